@@ -1,5 +1,6 @@
 """In My Notes as a library. Only the names in `__all__` are public; every submodule is private."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -7,6 +8,9 @@ if TYPE_CHECKING:
     from notes_connector.api import Notes
     from notes_connector.errors import NotesError
     from notes_connector.messages import Reply, Source, Status
+
+# onnxruntime reports to Microsoft, under a lasting device ID, unless this is set before it is first imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = ["Notes", "NotesError", "Reply", "Source", "Status"]
 
