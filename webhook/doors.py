@@ -8,8 +8,7 @@ from notes_connector.hearing import Transcriber
 from notes_connector.pipeline import Pipeline
 from notes_connector.services import Health, Service
 from notes_connector.workspace import Workspace
-from webhook.access.login import Login
-from webhook.access.tokens import Tokens
+from webhook.access.credentials import Credentials
 from webhook.http.app import create_app
 from webhook.http.command import command_routes
 from webhook.http.limits import RateLimit
@@ -39,30 +38,16 @@ def open_doors(
 def _http_doors(pipeline: Pipeline, health: Callable[[], dict[str, Health]], port: int | None) -> Iterator[Service]:
     workspace = pipeline.workspace
     settings = workspace.settings
-    tokens, login = Tokens(workspace.home), Login(workspace.home)
+    credentials = Credentials(workspace)
     limit = RateLimit(settings.webhook.requests_per_minute)
-    public_routes = [command_routes(pipeline, tokens, limit), sms_routes(pipeline, limit)]
-
-    def has_credentials() -> bool:
-        return bool(tokens.devices() or login.exists() or settings.sms.numbers)
-
-    def require_credentials() -> None:
-        if not has_credentials():
-            remedy = "Run `inmynotes devices add NAME`, or set INMYNOTES_WEBHOOK_TOKEN."
-            raise NotesError("The webhook stays closed without a token.", remedy)
-
-    try:
-        wanted = port is not None or has_credentials()
-    except NotesError:
-        wanted = True  # a damaged file, which the listener will report
-    if wanted:
-        app = create_app([*public_routes, page_routes(pipeline, login, limit, health)])
-        port = settings.webhook.port if port is None else port
-        yield LocalListener(app, settings.webhook.host, port, require_credentials)
+    public_routes = [command_routes(pipeline, credentials.tokens, limit), sms_routes(pipeline, limit)]
+    app = create_app([*public_routes, page_routes(pipeline, credentials.login, limit, health)])
+    address = settings.webhook.host, settings.webhook.port if port is None else port
+    yield LocalListener(app, *address, credentials, asked_for=port is not None)
     if settings.ngrok.domain:
         from webhook.http.tunnel import Tunnel
 
-        yield Tunnel(create_app(public_routes), workspace, require_credentials)
+        yield Tunnel(create_app(public_routes), workspace, credentials.require)
     if settings.sms.numbers:
         yield _SmsStatus(workspace)
 

@@ -47,8 +47,25 @@ def test_a_revocation_holds_at_once_and_for_that_device_alone(doors, home):
     assert (home / "devices.json").stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.parametrize("first", ["token", "login"])
+def test_the_first_token_or_login_opens_it_without_a_restart(start_doors, cli, first):
+    port = free_port()
+    doors = start_doors({"webhook.port": port}, token=None, port=None)
+    until(lambda: "without a token" in doors.supervisor.health()["webhook"].detail)
+    assert doors.supervisor.health()["webhook"].ok  # nobody asked for it, so there is nothing to be alerted to
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(("127.0.0.1", port))
+    if first == "token":
+        token = cli("devices", "add", "Phone", "--json").replies[0]["token"]
+        assert doors.post("hello", token=token).status_code == 200
+    else:
+        cli("devices", "login")
+        assert "In My Notes" in doors.client.get(doors.url).text
+    assert doors.post("hello", token=None).status_code == 401
+    assert doors.url == f"http://127.0.0.1:{port}"
+
+
 def test_it_stays_closed_until_there_is_a_token(start_doors):
-    assert start_doors(token=None, port=None).services == {}
     port = free_port()
     doors = start_doors(token=None, port=port)
     assert "without a token" in doors.failure("webhook")

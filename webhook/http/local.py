@@ -2,28 +2,34 @@
 
 import logging
 import threading
-from collections.abc import Callable
 
 from flask import Flask
 
 from notes_connector.services import Health
+from webhook.access.credentials import CLOSED, REMEDY, Credentials
 from webhook.addresses import http_url
 from webhook.http.listener import serving
 
 log = logging.getLogger(__name__)
 
+LOOK_SECONDS = 1.0
+
 
 class LocalListener:
     name = "webhook"
 
-    def __init__(self, app: Flask, host: str, port: int, require_credentials: Callable[[], None]) -> None:
+    def __init__(self, app: Flask, host: str, port: int, credentials: Credentials, *, asked_for: bool) -> None:
+        """Unless it was `asked_for`, having no token is no fault: many use the microphone or Telegram alone."""
         self.app = app
         self._address = (host, port)
-        self._require_credentials = require_credentials
+        self._credentials = credentials
+        self._asked_for = asked_for
+        self._idle = Health(True, "Starting")
         self.url: str | None = None  # while it is listening
 
     def run(self, stop: threading.Event) -> None:
-        self._require_credentials()
+        if not self._wait_for_credentials(stop):
+            return
         with serving(self.app, *self._address) as port:
             self.url = http_url(self._address[0], port)
             log.info("Listening on %s", self.url)
@@ -31,4 +37,14 @@ class LocalListener:
         self.url = None
 
     def health(self) -> Health:
-        return Health(True, f"Listening on {self.url}" if self.url else "Starting")
+        return Health(True, f"Listening on {self.url}") if self.url else self._idle
+
+    def _wait_for_credentials(self, stop: threading.Event) -> bool:
+        """False if told to stop."""
+        if not self._credentials.exist():
+            self._idle = Health(not self._asked_for, f"{CLOSED} {REMEDY}")
+            log.log(logging.WARNING if self._asked_for else logging.INFO, "%s", self._idle.detail)
+            while not (stop.wait(LOOK_SECONDS) or self._credentials.exist()):
+                pass
+        self._idle = Health(True, "Starting")
+        return not stop.is_set()
