@@ -34,6 +34,7 @@ class Runner:
 
     def run(self, command: Command) -> Reply:
         """Raises NotesError, with the command left unfinished, if it can't be done."""
+        self._close_replaced_question(command)
         turn = self._turn(command)
         proposal = self._replacing(self.planning.propose(turn), turn)
         if proposal.attachments:
@@ -82,6 +83,12 @@ class Runner:
             return entry
         last = next((e for e in recent if e.reply and e.reply.status not in _LEAVE_A_QUESTION_OPEN), None)
         return last if last and last.question else None
+
+    def _close_replaced_question(self, command: Command) -> None:
+        """Or its Yes would still send the mail that the edit corrects. One that holds a fact is reversed instead."""
+        earlier = self._journal.replaced_by(command) if command.replaces and not command.dry_run else None
+        if earlier and earlier.question and not earlier.question.waiting:
+            self._journal.queue.settle(earlier.command.id, f"edit/{command.id}")  # a bare id would mean an answer
 
     def _replacing(self, proposal: Proposal, turn: Turn) -> Proposal:
         """An edited message takes back what its earlier version filed, if it files something itself."""

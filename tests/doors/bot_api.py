@@ -25,6 +25,7 @@ class BotApi:
         self.calls = []
         self.files = {}
         self.failures = defaultdict(list)  # by method, or "file": the answers to give first; None lets one through
+        self.lost_answers = defaultdict(list)  # likewise, but the call takes effect
         self.on_confirm = lambda: None
         self._changed = threading.Condition()
         self._ids = count(500)
@@ -91,7 +92,8 @@ class BotApi:
             return 200, self.files[method]
         if method == "sendMessage" and len(fields["text"].encode("utf-16-le")) > 2 * 4096:
             return 400, {"description": "Bad Request: message is too long"}
-        return 200, {"result": getattr(self, f"_{method}", lambda _: True)(fields)}
+        result = getattr(self, f"_{method}", lambda _: True)(fields)
+        return self.lost_answers[kind].pop(0) if self.lost_answers[kind] else (200, {"result": result})
 
     def _getMe(self, _):
         return {"id": 4242, "is_bot": True, "first_name": "Notes", "username": "notes_test_bot"}

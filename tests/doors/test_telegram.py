@@ -118,6 +118,14 @@ def test_messages_from_an_outage_are_filed_once_in_order_with_their_dates(bot, s
     assert [(one.text, one.sent_at) for one in doors.commands()] == [(one["text"], sent_at) for one in messages]
 
 
+def test_a_reply_that_may_not_have_arrived_is_repeated_and_its_command_is_not(bot, doors, tom):
+    bot.lost_answers["sendMessage"] = [DOWN]
+    first, again = bot.ask("Tom likes figs"), bot.next_sent()
+    assert (again["text"], buttons(again)) == (first["text"], buttons(first))
+    assert "/undo" in bot.ask("/help")["text"]
+    assert len(doors.commands()) == tom.read_text().count("Figs") == 1
+
+
 def test_a_second_poller_is_reported_and_outlasted(bot, start_doors):
     bot.failures["getUpdates"] = [CONFLICT] * 1000
     doors = start_doors()

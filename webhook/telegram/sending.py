@@ -19,6 +19,8 @@ from webhook.wording import split_text
 log = logging.getLogger(__name__)
 
 LONGEST_MESSAGE = 4096
+# A typed yes may be meant for the chat's own question, so it never answers somebody else's.
+CONFIRM = "This was asked for elsewhere, and waits for you. Answer with the buttons."
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)  # Telegram would fetch a link that is in a note
 
 
@@ -58,7 +60,8 @@ class Courier:
         return max(reversed(theirs), key=lambda account: str(account) == notice.conversation, default=None)
 
     async def _send(self, bot: Bot, chat: int, notice: Notice) -> None:
-        parts = split_text(notice.text, LONGEST_MESSAGE)
+        text = f"{CONFIRM}\n\n{notice.text}" if notice.kind == "confirmation" else notice.text
+        parts = split_text(text, LONGEST_MESSAGE)
         for index in range(self._parts_sent[notice.key], len(parts)):
             keyboard = keyboard_for(notice.reply) if index == len(parts) - 1 else None
             # No parse mode, so a note's text is never read as markup.

@@ -23,7 +23,7 @@ function draw(notice) {
   const offered = choices(notice.reply?.id, notice.reply?.choices ?? []);
   const card = h(
     `div.notice.is-${notice.kind}`,
-    {},
+    { "data-question": Boolean(offered) && notice.reply.id },
     icon("bell"),
     h("div", {}, h("strong", {}, TITLES[notice.kind]), h("p.reply", {}, notice.text), offered),
     button("quiet.square", icon("close"), () => card.remove(), { "aria-label": "Dismiss" }),
@@ -34,6 +34,12 @@ function draw(notice) {
 
 export function notices() {
   const list = h("div.notices", { role: "log", "aria-label": "Notices" });
+  watch((now) => {
+    // A question may be answered in the inbox or through another door, or expire.
+    for (const card of list.querySelectorAll("[data-question]")) {
+      if (!now.questions.some(({ id }) => id === card.dataset.question)) card.remove();
+    }
+  });
   watch(async () => {
     try {
       if (!isWatched() || list.children.length >= MOST_SHOWN) return;
