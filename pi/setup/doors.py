@@ -89,7 +89,8 @@ def _android(guide: Guide) -> None:
     settings = guide.settings
     if is_loopback(settings.webhook.host) and not (settings.ngrok.domain or settings.page.hosts):
         raise NotesError("A phone can't reach this machine yet.", "Set up ngrok, or open the page to your network.")
-    name, tokens = guide.ask("android.name", "What is the phone called?", "Android"), Tokens(guide.home)
+    name = " ".join(guide.ask("android.name", "What is the phone called?", "Android").split())
+    tokens = Tokens(guide.home)
     if any(device.name == name and device.person == OWNER for device in tokens.devices()):
         tokens.revoke(name)  # setup is being run again
     task = write_task(guide.home, webhook_url(settings), tokens.add(name))
@@ -104,8 +105,10 @@ def _android(guide: Guide) -> None:
     started = datetime.now().astimezone()
 
     def first_command(workspace: Workspace) -> str | None:
-        entries = (entry for entry in workspace.journal.since(started) if entry.command.door == "webhook")
-        return next((f"Your phone got through: {entry.reply.text}" for entry in entries if entry.reply), None)
+        for entry in workspace.journal.since(started):
+            if entry.reply and entry.command.door == "webhook" and entry.command.conversation.startswith(f"{name}/"):
+                return f"Your phone got through: {entry.reply.text}"
+        return None
 
     _try_out(guide, "android.try", first_command)
 

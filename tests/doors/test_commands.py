@@ -2,12 +2,16 @@
 
 import re
 import socket
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing, suppress
+from xml.etree.ElementTree import parse
 
+import httpx
 import pytest
 from typer.testing import CliRunner
 
 from notes_connector.config.home import Home
+from notes_connector.config.settings import update_settings
 from notes_connector.errors import NotesError
 from pi.cli.devices import devices
 from pi.doctor import doors as doctor
@@ -15,7 +19,7 @@ from pi.setup import doors as setup
 from pi.setup.guide import Guide
 from pi.upkeep.instance import sole_daemon
 from tests.doors.bot_api import OWNER_ID
-from tests.doors.harness import free_port, until
+from tests.doors.harness import free_port, new_client, until
 from tests.doors.satellite import wyoming_settings
 from webhook.access.login import Login
 from webhook.access.pairings import Pairings
@@ -104,6 +108,61 @@ def test_setup_waits_until_telegram_is_paired(bot, vault, monkeypatch, capsys):
     set_up({"telegram.try": "yes"})
     assert Pairings(Home.find()).accounts() == {OWNER_ID: "owner"}
     assert "Paired." in capsys.readouterr().out
+
+
+def play_task(words):
+    """Send the request in the Tasker file as the phone would. None while nothing listens."""
+    if not task_file(Home.find()).exists():
+        return None
+    request = parse(task_file(Home.find())).find(".//Action[code='339']")
+    url, headers, body = (request.findtext(f"Str[@sr='arg{number}']") for number in (2, 3, 5))
+    headers = dict(line.split(":", 1) for line in headers.replace("%TIMEMS", "1").splitlines())
+    with suppress(httpx.ConnectError), new_client() as client:
+        return client.post(url, headers=headers, content=body.replace("%VOICE", words))
+
+
+@pytest.fixture
+def phone_port(vault, monkeypatch):
+    """As behind Tailscale's proxy, but the task is addressed straight to the listener on loopback."""
+    port = free_port()
+    update_settings(Home.find(), {"webhook.port": port, "webhook.wait_seconds": 80, "page.hosts": ["localhost"]})
+    monkeypatch.setattr(setup, "webhook_url", lambda _: f"http://127.0.0.1:{port}")
+    monkeypatch.setattr(setup, "TRIAL_SECONDS", 120)
+    return port
+
+
+def test_setup_waits_for_the_phones_own_request(phone_port, vault, capsys):
+    other = {"Authorization": f"Bearer {Tokens(Home.find()).add('Android Watch')}"}
+
+    def send_from_another_device():
+        with suppress(httpx.ConnectError), new_client() as client:
+            return client.post(f"http://127.0.0.1:{phone_port}/command", headers=other, content="note that it rains")
+
+    with ThreadPoolExecutor(1) as terminal:
+        walking = terminal.submit(set_up, {"android.try": "yes"})
+        assert until(send_from_another_device).status_code == 200
+        assert not wait([walking], timeout=3).done
+        spoken = play_task("note that my phone is set up")
+        walking.result()
+    assert spoken.text.startswith("Saved")
+    assert f"Your phone got through: {spoken.text}" in capsys.readouterr().out
+    assert "phone is set up" in (vault / "Inbox.md").read_text()
+    assert play_task("hello") is None  # the port is free again for `serve`
+
+
+def test_setup_gives_up_on_a_silent_phone_and_its_task_works_later(phone_port, start_doors, monkeypatch, capsys):
+    monkeypatch.setattr(setup, "TRIAL_SECONDS", 0)
+    set_up({"android.try": "yes"})
+    assert "Nothing came" in capsys.readouterr().out
+    start_doors(token=None, port=None)
+    assert until(lambda: play_task("note that my phone is set up")).text.startswith("Saved")
+
+
+def test_setup_says_why_the_phone_cannot_get_through(phone_port, monkeypatch, caplog):
+    monkeypatch.setattr(setup, "TRIAL_SECONDS", 0)
+    with socket.create_server(("127.0.0.1", phone_port)):
+        set_up({"android.try": "yes"})
+    assert caplog.text.count("already in use") == 1
 
 
 def test_doctor_is_silent_about_doors_that_are_off(pipeline):
