@@ -13,8 +13,8 @@ from pathlib import Path
 from notes_connector.config.home import Home
 from notes_connector.config.settings import load_settings, update_settings
 from notes_connector.errors import NotesError
-from notes_connector.files import write_private
-from notes_connector.journal.database import FILE_NAME, Database, locked_folder, migrate, set_aside
+from notes_connector.files import locked_folder, write_private
+from notes_connector.journal.database import FILE_NAME, Database, migrate, set_aside
 from notes_connector.journal.workers import live_workers
 from notes_connector.workspace import find_vault
 
@@ -60,7 +60,6 @@ def restore_backup(source: Path, vault: Path | None) -> Path:
             _replace(home.config / name, content)
         if vault and root != (home.config / Path(settings.vault or "").expanduser()).resolve():
             update_settings(home, {"vault": str(root)})
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with locked_folder(folder):
             set_aside(folder / FILE_NAME, "replaced")
             write_private(folder / FILE_NAME, journal)

@@ -1,6 +1,5 @@
 """Fetches the models listed in `models/downloads/`, resuming part files and checking every checksum."""
 
-import fcntl
 import hashlib
 import os
 import sys
@@ -16,10 +15,12 @@ from platformdirs import user_cache_path
 
 from notes_connector.assets import MODELS
 from notes_connector.errors import Unavailable
+from notes_connector.files import locked_folder
 
 HUB = "https://huggingface.co"
 TIMEOUT_SECONDS = 60
 CHUNK_BYTES = 1 << 18
+FOLDER_MODE = 0o777  # less the umask: models hold nothing private, and users may share them
 
 
 @dataclass(frozen=True)
@@ -50,9 +51,7 @@ def fetch(model: str, *, verify: bool = False, timeout: float = TIMEOUT_SECONDS)
     if not verify and is_fetched(model):
         return folder
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with (folder / ".lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with locked_folder(folder, FOLDER_MODE):
             for file in manifest(model):
                 target = folder / file.name
                 if not (_is_whole(target, file) and _has_checksum(target, file)):

@@ -1,8 +1,11 @@
 """Reading and writing our own files, outside the vault."""
 
 import codecs
+import fcntl
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 
@@ -33,3 +36,26 @@ def write_private(path: Path, content: bytes) -> None:
     finally:
         Path(temporary).unlink(missing_ok=True)
     sync_folder(path.parent)
+
+
+def locked_folder(folder: Path, mode: int = 0o700) -> AbstractContextManager[None]:
+    """Make a folder of ours if need be, and keep other threads and processes waiting for it."""
+    folder.mkdir(mode=mode, parents=True, exist_ok=True)
+    return folder_lock(folder, substitute=folder / ".lock")
+
+
+@contextmanager
+def folder_lock(folder: Path, substitute: Path) -> Iterator[None]:
+    """Some network file systems can't lock a folder, and there the file `substitute` is locked instead."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        except OSError:
+            opened = os.open(substitute, os.O_CREAT | os.O_RDWR, 0o600)
+            os.close(descriptor)
+            descriptor = opened
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

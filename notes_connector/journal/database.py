@@ -1,9 +1,7 @@
 """The journal's SQLite file: opening, migrating, and setting it aside when it is damaged."""
 
-import fcntl
 import json
 import logging
-import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +11,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from notes_connector.errors import NotesError, Unavailable
+from notes_connector.files import locked_folder
 from notes_connector.journal.migrations import MIGRATIONS, SCHEMA_VERSION
+from notes_connector.sqlite import ENDINGS, opening, transaction
 
 log = logging.getLogger(__name__)
 
@@ -37,15 +37,13 @@ class Database:
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
         self._lock = threading.RLock()
-        with self._errors_explained():
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with locked_folder(folder):
-                try:
-                    self._open()
-                except sqlite3.DatabaseError as error:
-                    if not _is_damage(error):
-                        raise
-                    self._start_afresh()
+        with self._errors_explained(), locked_folder(folder):
+            try:
+                self._open()
+            except sqlite3.DatabaseError as error:
+                if not _is_damage(error):
+                    raise
+                self._start_afresh()
 
     def read(self, sql: str, values: Sequence[object] = ()) -> list[sqlite3.Row]:
         return self._run(lambda: self._connection.execute(sql, values).fetchall())
@@ -59,8 +57,7 @@ class Database:
 
         def run() -> T:
             self._connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-            with self._connection:
-                self._connection.execute("BEGIN IMMEDIATE")
+            with transaction(self._connection):
                 return work(self._connection)
 
         return self._run(run)
@@ -89,15 +86,11 @@ class Database:
             return work()
 
     def _open(self) -> None:
-        connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
-        try:
+        with opening(self.path, BUSY_SECONDS) as connection:
             connection.row_factory, connection.text_factory = _whole_row, _whole_text
             migrate(connection, self.path)
             connection.execute("PRAGMA journal_mode = WAL")
             connection.execute("PRAGMA secure_delete = FAST")
-        except BaseException:
-            connection.close()
-            raise
         self._connection, self._inode = connection, self.path.stat().st_ino
 
     def _start_afresh(self) -> None:
@@ -121,8 +114,7 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
     if version > SCHEMA_VERSION:
         raise NotesError(f"The journal {path} was written by a newer In My Notes.", "Upgrade this one.")
     for number, statements in enumerate(MIGRATIONS[version:], version + 1):
-        with connection:
-            connection.execute("BEGIN IMMEDIATE")
+        with transaction(connection):
             for statement in statements:
                 connection.execute(statement)
             connection.execute(f"PRAGMA user_version = {number}")
@@ -131,20 +123,10 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
 def set_aside(path: Path, why: str) -> Path:
     """Rename a journal and its side files out of the way."""
     kept = path.with_name(f"{path.stem}.{why}-{datetime.now():%Y%m%d-%H%M%S-%f}{path.suffix}")
-    for ending in ("-wal", "-shm", ""):
+    for ending in ENDINGS:
         if (file := Path(f"{path}{ending}")).exists():
             file.rename(f"{kept}{ending}")
     return kept
-
-
-@contextmanager
-def locked_folder(folder: Path) -> Iterator[None]:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
 
 
 def _whole_text(stored: bytes) -> str:

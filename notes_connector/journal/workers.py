@@ -5,13 +5,12 @@ import os
 import secrets
 from pathlib import Path
 
-from notes_connector.journal.database import locked_folder
+from notes_connector.files import locked_folder
 
 
 class Worker:
     def __init__(self, journal_folder: Path) -> None:
         self._folder = journal_folder / "workers"
-        self._folder.mkdir(exist_ok=True)
         self.name = secrets.token_hex(8)
         with locked_folder(self._folder):
             for stale in set(self._folder.iterdir()) - set(live_workers(journal_folder)):

@@ -1,7 +1,5 @@
 """Carries a draft into the vault exactly once: whole, or not at all."""
 
-import fcntl
-import os
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -9,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from notes_connector.errors import NotesError, Unavailable
+from notes_connector.files import folder_lock
 from notes_connector.journal.journal import Journal
 from notes_connector.journal.outcomes import FileChange, Outcome
 from notes_connector.journal.queue import Intent
@@ -50,7 +49,7 @@ class Writer:
     def locked(self) -> Iterator[None]:
         """Keep every other writer of this vault out, whatever its home. The lock is on the vault's folder."""
         try:
-            with self._threads, _folder_lock(self._vault.root, fallback=self._journal.database.path.parent):
+            with self._threads, folder_lock(self._vault.root, self._journal.database.path.with_name("write.lock")):
                 yield
         except OSError as error:
             raise Unavailable(
@@ -146,19 +145,3 @@ def _outcome(command: Command, draft: Draft, build: Build) -> Outcome:
     outcome = built if isinstance(built, Outcome) else Outcome(reply=built)
     reply = outcome.reply.model_copy(update={"id": command.id, "heard": command.heard})
     return outcome.model_copy(update={"reply": reply, "reverses": tuple(draft.reverses)})
-
-
-@contextmanager
-def _folder_lock(folder: Path, fallback: Path) -> Iterator[None]:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        except OSError:  # some network file systems can't lock a folder
-            substitute = os.open(fallback / "write.lock", os.O_CREAT | os.O_RDWR, 0o600)
-            os.close(descriptor)
-            descriptor = substitute
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)

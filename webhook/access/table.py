@@ -1,16 +1,14 @@
 """A small private JSON file that the command line and a running server both use."""
 
-import fcntl
 import hashlib
 import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from notes_connector.errors import NotesError
-from notes_connector.files import write_private
+from notes_connector.files import locked_folder, write_private
 
 Rows = dict[str, dict[str, Any]]
 
@@ -41,13 +39,8 @@ class Table:
     @contextmanager
     def edit(self) -> Iterator[Rows]:
         """The rows to change in place. Other processes wait their turn."""
-        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        folder = os.open(self.path.parent, os.O_RDONLY)
-        try:
-            fcntl.flock(folder, fcntl.LOCK_EX)
+        with locked_folder(self.path.parent):
             rows = self.read()
             yield rows
             if rows != self.read():
                 write_private(self.path, json.dumps(rows, indent=2).encode())
-        finally:
-            os.close(folder)

@@ -3,8 +3,8 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from notes_connector.recall.index.passages import Passage
 from notes_connector.recall.index.schema import FORMAT, TABLES
 from notes_connector.recall.index.signs import Ids, Signs, signs_of
 from notes_connector.recall.index.terms import terms_of
+from notes_connector.sqlite import ENDINGS, opening, transaction
 from notes_connector.understand.lexicon import entry
 from notes_connector.vault.stamps import Stamp
 
@@ -48,15 +49,9 @@ class Store:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not path.exists():
                 path.touch(mode=0o600)
-        self._db = sqlite3.connect(
-            path or ":memory:", timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
-        )
-        try:
+        with opening(path, BUSY_SECONDS) as self._db:
             self._prepare()
             self._inode = path and path.stat().st_ino
-        except BaseException:
-            self._db.close()
-            raise
         self._signs = Signs()
         self._serial = 0
         self._size = (-1, -1), 0
@@ -75,7 +70,7 @@ class Store:
 
     def put(self, notes: Iterable[tuple[str, Stamp | None, list[Passage]]]) -> None:
         """Replace these notes' passages; with no stamp, the note has gone. An unchanged passage keeps its vector."""
-        with self._writing():
+        with transaction(self._db):
             for file, stamp, passages in notes:
                 self._replace(_key(file), passages)
                 self._db.execute("DELETE FROM notes WHERE file = ?", [_key(file)])
@@ -99,7 +94,7 @@ class Store:
         return self.passages([number for (number,) in found])
 
     def put_vectors(self, vectors: dict[int, Vectors]) -> None:
-        with self._writing():
+        with transaction(self._db):
             for number, vector in vectors.items():
                 if self._db.execute("DELETE FROM waiting WHERE id = ?", [number]).rowcount:
                     small = np.rint(vector * (127 / np.abs(vector).max())).astype(np.int8)
@@ -164,22 +159,16 @@ class Store:
         for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "secure_delete = FAST", "cache_size = -8000"):
             self._db.execute(f"PRAGMA {pragma}")
         if self._one("PRAGMA user_version") == 0:
-            with self._writing():
+            with transaction(self._db):
                 if self._one("PRAGMA user_version") == 0:
                     for statement in (*TABLES, f"PRAGMA user_version = {FORMAT}"):
                         self._db.execute(statement)
         if self._one("PRAGMA user_version") != FORMAT:
             raise sqlite3.DatabaseError("the index was made by another version")
         if self._one("SELECT total(version) FROM reading") != (version := _reading_version()):
-            with self._writing():
+            with transaction(self._db):
                 self._db.execute("UPDATE notes SET mtime = ?", [UNREAD])
                 self._db.execute("UPDATE reading SET version = ?", [version])
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        self._db.execute("BEGIN IMMEDIATE")
-        with self._db:
-            yield
 
     def _one(self, query: str) -> int:
         return int(self._db.execute(query).fetchone()[0])
@@ -191,7 +180,7 @@ class Store:
 
 
 def delete_store(path: Path) -> None:
-    for ending in ("", "-wal", "-shm"):
+    for ending in ENDINGS:
         Path(f"{path}{ending}").unlink(missing_ok=True)
 
 

@@ -1,6 +1,5 @@
 """Gets a Whisper model ready: downloads OpenAI's weights and converts them to CTranslate2's int8, without torch."""
 
-import fcntl
 import json
 import shutil
 import subprocess
@@ -11,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from notes_connector.downloads import fetch, models_folder
+from notes_connector.downloads import FOLDER_MODE, fetch, models_folder
 from notes_connector.errors import Unavailable
-from notes_connector.files import sync_folder
+from notes_connector.files import locked_folder, sync_folder
 
 HEAD_WIDTH = 64
 Weights = dict[str, NDArray[np.float32]]
@@ -29,9 +28,7 @@ def prepare(size: str) -> Path:
     if folder.is_dir():
         return folder
     try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with folder.with_name(f".{folder.name}.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with locked_folder(folder.parent, FOLDER_MODE):
             if not folder.is_dir():
                 source = fetch(f"whisper-{size}", verify=True)
                 _convert_apart(source, folder)
