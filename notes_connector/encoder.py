@@ -6,7 +6,6 @@ import os
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from notes_connector.downloads import fetch
+from notes_connector.text_cache import text_cache
 
 Vectors = NDArray[np.float32]
 
@@ -51,7 +51,7 @@ class Encoder:
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(MAX_TOKENS)
         self._session = open_session(folder / "model.onnx", threads)
-        self.vector = lru_cache(maxsize=4096)(self._vector)
+        self.vector = text_cache(4096)(self._vector)
 
     def read(self, text: str) -> Encoded:
         tokens = self.tokenizer.encode(text)

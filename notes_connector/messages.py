@@ -11,7 +11,8 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, field_validato
 class Record(BaseModel):
     """An immutable value that the journal can store as JSON."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True)
+    # By default the JSON parser keeps 16,384 strings for reuse, and ours are mostly ids and words that never recur.
+    model_config = ConfigDict(frozen=True, defer_build=True, cache_strings="keys")
 
 
 class Role(StrEnum):

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
 from notes_connector.markdown.reading import plain
+from notes_connector.text_cache import text_cache
 
 DETAILS = "Important Details"
 BOTH_SIDES = "likes and dislikes"
@@ -20,7 +20,7 @@ _LINK_REFERENCE = re.compile(r"(?<=\])\[[^\[\]]*\]")
 _EMOJI_CATEGORIES = frozenset({"So", "Sk", "Cf", "Cn", "Co"})
 
 
-@lru_cache(maxsize=2048)
+@text_cache(2048)
 def heading_key(heading: str) -> str:
     """Equal for headings that differ only in case, markup, emoji, a trailing colon or how accents are composed."""
     read = plain(_IMAGE.sub("", heading)) or plain(heading)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
-from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
+from notes_connector.text_cache import text_cache
 from notes_connector.understand.lexicon import lexicon, word_set
 from notes_connector.understand.words import is_common, singular, stem, words_of
 
@@ -65,7 +65,7 @@ def is_smell(text: str) -> bool:
     return not word_set("things.smell").isdisjoint(words_of(text))
 
 
-@lru_cache(maxsize=8192)
+@text_cache(8192)
 def core_of(text: str) -> str:
     """The words of a thing without the remark that follows it."""
     words = words_of(_ASIDE.split(text, maxsplit=1)[0] or text)
@@ -73,7 +73,7 @@ def core_of(text: str) -> str:
     return " ".join(words[:end])
 
 
-@lru_cache(maxsize=8192)
+@text_cache(8192)
 def detail_words(text: str) -> frozenset[str]:
     """The stems of a statement's words of substance, without its negation."""
     dropped = word_set("things.light") | word_set("things.grammar") | word_set("things.negations")
@@ -87,7 +87,7 @@ def _canonical(text: str) -> list[str]:
     return words
 
 
-@lru_cache(maxsize=8192)
+@text_cache(8192)
 def _thing_words(text: str) -> tuple[str, ...]:
     words = _canonical(text)
     while (opener := lexicon("things.openers").at(words)) and opener.end < len(words):

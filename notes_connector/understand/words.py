@@ -1,8 +1,8 @@
 """Words as they are compared: without case, accents, apostrophes or endings."""
 
 import re
-from functools import lru_cache
 
+from notes_connector.text_cache import text_cache
 from notes_connector.vault.names import fold
 
 _EMOJI = re.compile(r"([\u2600-\u27bf\u2b50\U0001f300-\U0001faff])")
@@ -11,7 +11,7 @@ _BREAKS = " \t\n,;:-–—"
 _PLURALS_WITH_THEIR_OWN_SENSE = frozenset({"blues", "news", "glasses", "greens", "shorts", "spirits", "bowls"})
 
 
-@lru_cache(maxsize=8192)
+@text_cache(8192)
 def words_of(text: str) -> tuple[str, ...]:
     """Lower-case words and emoji; "Won't" gives "wont"."""
     parts = _EMOJI.split(text)

@@ -108,6 +108,7 @@ def test_silence_a_sticker_and_a_file_too_big_are_each_explained(bot, start_door
     bot.failures["getFile"] = [(400, {"description": "Bad Request: file is too big"})]
     assert "20 MB" in bot.ask(document=bot.file(b"", mime_type="application/pdf"))["text"]
     assert doors.commands() == []
+    assert not doors.services["telegram"]._receiver._failed_downloads
 
 
 def test_a_photo_goes_among_the_attachments_and_beside_its_fact(bot, start_doors, write, vault, tom, home):

@@ -124,6 +124,17 @@ def test_the_limit_is_a_sliding_minute():
     limit.admit("phone")
 
 
+def test_the_limit_forgets_senders_who_have_gone():
+    now = 0.0
+    limit = RateLimit(1, clock=lambda: now)
+    for number in range(100):
+        now = number * 31.0
+        limit.admit(f"browser {number}")
+    assert list(limit._recent) == ["browser 98", "browser 99"]
+    with pytest.raises(TooManyRequests):
+        limit.admit("browser 98")
+
+
 def test_retries_with_one_key_are_filed_once(doors, tom):
     with ThreadPoolExecutor(8) as pool:
         replies = list(pool.map(lambda _: doors.post("Tom likes figs", headers={"Idempotency-Key": "k"}), range(8)))

@@ -23,7 +23,10 @@ class RateLimit:
 
     def admit(self, sender: str) -> None:
         with self._lock:
-            now, recent = self._clock(), self._recent[sender]
+            now = self._clock()
+            if sender not in self._recent:
+                self._forget_idle(now)
+            recent = self._recent[sender]
             while recent and recent[0] <= now - WINDOW_SECONDS:
                 recent.popleft()
             if len(recent) >= self._per_minute:
@@ -31,3 +34,9 @@ class RateLimit:
                 cause = f"That is more than {self._per_minute} requests in a minute."
                 raise TooManyRequests(f"{cause} Try again in {wait} s.", retry_after=wait)
             recent.append(now)
+
+    def _forget_idle(self, now: float) -> None:
+        """Each sign-in to the page and each follower of a meeting is a new sender."""
+        for sender, recent in list(self._recent.items()):
+            if not recent or recent[-1] <= now - WINDOW_SECONDS:
+                del self._recent[sender]

@@ -73,6 +73,7 @@ class Receiver:
         if file is None:
             return received if message.text else received.model_copy(update={"answer": incoming.UNSUPPORTED})
         kept = await self._download(update, *file)
+        del self._failed_downloads[update.update_id]
         field = "voice" if speech else "attachment"
         return received.model_copy(update={field: kept} if kept else {"answer": NOT_FETCHED})
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from notes_connector.markdown import outline
 from notes_connector.markdown.inert import plain
 from notes_connector.recall.days import find_day, without_stamp
+from notes_connector.recall.index.terms import words_once
 from notes_connector.understand.lexicon import lexicon, word_set
 from notes_connector.understand.statements import sentences
 from notes_connector.understand.words import words_of
@@ -50,7 +51,7 @@ def passages_of(note: Note, date_order: str = "dmy") -> Iterator[Passage]:
         for piece in (*_sentences(section), *_bullets(section)):
             text, day = without_stamp(piece.text, date_order)
             parent, parent_day = without_stamp(piece.parent, date_order)
-            if said := set(words_of(text)):
+            if said := set(words_once(text)):
                 context = ", ".join(label for label in (*labels, parent) if not said.issuperset(words_of(label)))
                 day = day or parent_day or section_day
                 yield Passage(note.file, section.path, piece.line, piece.raw, text, context, day)
@@ -93,14 +94,14 @@ def _sentences(section: outline.Section) -> Iterator[_Piece]:
     for paragraph in section.passages:
         spans = list(_spans(paragraph.raw))
         texts = [plain(paragraph.raw[start:end]) for start, end in spans]
-        if words_of(" ".join(texts)) != words_of(paragraph.text) or paragraph.raw.startswith(("|", ">")):
+        if words_once(" ".join(texts)) != words_once(paragraph.text) or paragraph.raw.startswith(("|", ">")):
             # Its markup, or a comment, runs across sentences, so they can't be cited apart.
             cited = paragraph.raw if len(paragraph.raw) <= 4 * LONGEST_CHARS else None
             yield from (_Piece(paragraph.line, cited or text, text) for text in _split(paragraph.text))
             continue
         for number, (_, end) in enumerate(spans):
             # "It is in the shed" means nothing without the sentence before it.
-            leans = number and not word_set("recall/passages.leaning").isdisjoint(words_of(texts[number])[:1])
+            leans = number and not word_set("recall/passages.leaning").isdisjoint(words_once(texts[number])[:1])
             first = number - bool(leans)
             line = paragraph.line + paragraph.raw.count("\n", 0, spans[first][0])
             yield _Piece(line, paragraph.raw[spans[first][0] : end], " ".join(texts[first : number + 1]))

@@ -1,20 +1,22 @@
 """The terms that a text is indexed and searched by."""
 
 import threading
-from functools import lru_cache
 
 import Stemmer
 
+from notes_connector.text_cache import text_cache
 from notes_connector.understand.lexicon import lexicon, word_set
 from notes_connector.understand.words import words_of
 
+# A passage is read once, and in the cache would only push out what commands need.
+words_once = words_of.__wrapped__
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemming = threading.Lock()  # a stemmer serves one thread at a time
 
 
 def terms_of(text: str) -> dict[str, str]:
     """Each stem, with the word that it first came from."""
-    said = list(words_of(text.replace("'s ", " ").replace("’s ", " ")))
+    said = list(words_once(text.replace("'s ", " ").replace("’s ", " ")))
     for table in (lexicon("things.synonyms"), lexicon("recall/terms.synonyms"), lexicon("recall/terms.forms")):
         for hit in reversed(list(table.find(said))):
             said[hit.start : hit.end] = hit.label.split()
@@ -26,7 +28,7 @@ def terms_of(text: str) -> dict[str, str]:
     return terms
 
 
-@lru_cache(maxsize=16384)
+@text_cache(16384)
 def _stem(word: str) -> str:
     with _stemming:
         return str(_stemmer.stemWord(word))
