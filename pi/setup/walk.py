@@ -9,11 +9,14 @@ from pi.setup.guide import Guide
 from pi.setup.service import service_paused
 from pi.setup.steps import STEPS
 from pi.upkeep.instance import is_serving
+from pi.upkeep.systemd import UNIT, other_service_user, sandbox_remedy, unit_state
 
 
 def walk(guide: Guide, steps: Sequence[str]) -> bool:
     """Whether all went well."""
     failed = []
+    if user := other_service_user():
+        guide.warn(f"The service runs as {user}, and won't see these settings. For it: sudo -u {user} inmynotes setup")
     with nullcontext() if guide.unattended else service_paused(guide):
         for step in steps:
             guide.console.rule(STEPS[step], align="left")
@@ -43,7 +46,10 @@ def _sum_up(guide: Guide, failed: list[str]) -> None:
         guide.warn(f"No question took these answers: {', '.join(guide.unused_answers)}. Check their spelling.")
     if workspace.is_starter:
         guide.warn(f"You are on the starter vault, {workspace.vault.root}. Obsidian doesn't see what is saved there.")
-    if is_serving(workspace):
+    is_ours = not other_service_user()
+    if is_ours and (remedy := sandbox_remedy(workspace.vault.root)):
+        guide.warn(f"The service's sandbox keeps it from writing to {workspace.vault.root}. {remedy}")
+    if is_serving(workspace) or (is_ours and unit_state(UNIT) == "active"):  # it may be on the vault it had before
         guide.warn("The running service has the old settings: `sudo systemctl restart inmynotes` gives it these.")
     if failed:
         guide.warn(f"Not finished. When you are ready: inmynotes setup --only {','.join(failed)}")

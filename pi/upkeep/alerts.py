@@ -17,6 +17,7 @@ from notes_connector.workspace import Workspace
 LOOK_SECONDS = 20
 MENDED_SECONDS = 600  # a fault that is back sooner than this is the same fault
 DAEMON_STORE = "daemon"
+VAULT = "vault"
 _DOCTOR = "Run inmynotes doctor to see what to do."
 
 
@@ -48,7 +49,9 @@ class Alerts:
         self._published: object = None
 
     def run(self, stop: threading.Event) -> None:
-        self._publish({})
+        # No report until the first look: an empty one would pass a microphone that is about to fail.
+        self._workspace.journal.store(DAEMON_STORE).delete("failing")
+        self._published = None
         while not stop.wait(LOOK_SECONDS):
             self.look(time.time())
 
@@ -57,9 +60,9 @@ class Alerts:
 
     def look(self, now: float) -> None:
         """Writes only when something changed, to spare the SD card."""
-        health = self._health()
-        self._publish(health)
-        faults = {fault.name: fault for fault in (*self._failing_services(health), *self._storage_faults())}
+        health, vault = self._health(), self._vault_health()
+        self._publish({**health, VAULT: vault})
+        faults = {fault.name: fault for fault in (*self._failing_services(health), *self._storage_faults(vault))}
         stored = self._episodes.items()
         for name in faults.keys() | stored.keys():
             episode = _Episode(**stored[name]) if name in stored else _Episode(now, now)
@@ -103,17 +106,22 @@ class Alerts:
             else:
                 yield Fault(name, f"One part of me, {name}, isn't working. {_DOCTOR}", limits.other_minutes * 60)
 
-    def _storage_faults(self) -> Iterator[Fault]:
+    def _vault_health(self) -> Health:
+        """As the daemon finds it, which from inside its sandbox may not be as `doctor` does."""
+        try:
+            self._workspace.writer.presence.require_writable()
+        except Unavailable as error:
+            return Health(False, error.cause)
+        return Health(True)
+
+    def _storage_faults(self, vault: Health) -> Iterator[Fault]:
         limits = self._workspace.settings.alerts
         if (free := min(free_megabytes(self._workspace).values(), default=limits.disk_free_mb)) < limits.disk_free_mb:
             yield Fault("disk", f"My disk is nearly full: {free} megabytes are left. Please make some room.")
-        try:
-            self._workspace.writer.presence.require_writable()
-        except Unavailable:
+        if not vault.ok:
             text = f"I can't write to your vault. What you tell me is kept until I can. {_DOCTOR}"
-            yield Fault("vault", text, limits.other_minutes * 60)
-            return
-        if self._workspace.vault.conflicts():
+            yield Fault(VAULT, text, limits.other_minutes * 60)
+        elif self._workspace.vault.conflicts():
             yield Fault("conflicts", f"A note was changed on two devices at once, and has a conflict copy. {_DOCTOR}")
 
 

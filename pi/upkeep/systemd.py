@@ -1,6 +1,8 @@
 """What we tell systemd, and ask it."""
 
 import os
+import pwd
+import shlex
 import socket
 import subprocess
 from contextlib import suppress
@@ -8,16 +10,45 @@ from pathlib import Path
 
 UNIT = "inmynotes"
 DEFAULT_BEAT_SECONDS = 10.0
+RUNNING_MARK = Path("/run/systemd/system")
+
+
+def _properties(unit: str, *names: str) -> dict[str, str]:
+    """Empty where there is no systemd, or no such unit."""
+    if not RUNNING_MARK.is_dir():
+        return {}
+    command = ["systemctl", "show", f"--property=LoadState,{','.join(names)}", unit]
+    shown = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    fields = {name: value for name, _, value in (line.partition("=") for line in shown.splitlines())}
+    return fields if fields.get("LoadState") == "loaded" else {}
 
 
 def unit_state(unit: str) -> str | None:
     """Such as "active" or "failed"; None where there is no systemd, or no such unit."""
-    if not Path("/run/systemd/system").is_dir():
+    return _properties(unit, "ActiveState").get("ActiveState")
+
+
+def other_service_user() -> str | None:
+    """Whom the service runs as, if that isn't us: then it has other settings than ours."""
+    user = _properties(UNIT, "User").get("User")
+    with suppress(KeyError):
+        if user and (int(user) if user.isdecimal() else pwd.getpwnam(user).pw_uid) != os.geteuid():
+            return user
+    return None
+
+
+def sandbox_remedy(folder: Path) -> str | None:
+    """What to do, if the unit keeps the service from writing to this folder."""
+    fields = _properties(UNIT, "ProtectSystem", "ReadWritePaths")
+    if fields.get("ProtectSystem") != "strict":
         return None
-    command = ["systemctl", "show", "--property=LoadState,ActiveState", unit]
-    shown = subprocess.run(command, capture_output=True, text=True, check=False).stdout
-    fields = dict(line.split("=", 1) for line in shown.split())
-    return fields["ActiveState"] if fields.get("LoadState") == "loaded" else None
+    allowed = ["/home", *shlex.split(fields.get("ReadWritePaths", ""))]  # ProtectSystem leaves /home alone
+    if any(folder.resolve().is_relative_to(os.path.realpath(path.lstrip("-+"))) for path in allowed):
+        return None
+    return (
+        f'Run `sudo systemctl edit {UNIT}`, add the lines `[Service]` and `ReadWritePaths="-{folder}"`, '
+        f"then run `sudo systemctl restart {UNIT}`."
+    )
 
 
 class Notifier:
