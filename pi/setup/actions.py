@@ -23,13 +23,11 @@ def run(guide: Guide) -> None:
     present = "caldav" if calendar.caldav_url else "google" if calendar.google_client_id else "file"
     asked_for = guide.is_answered("calendar") or not guide.unattended
     kind = guide.choose("calendar.kind", "Where do events go?", _CALENDARS, present)
-    if kind == "file" and present != "file":
-        guide.save(_NO_REMOTE_CALENDAR)
-    elif (
-        kind != "file"
-        and asked_for
-        and (kind != present or guide.confirm("calendar.again", "Sign in again?", guide.unattended))
-    ):
+    if kind == "file":
+        if present != "file":
+            guide.save(_NO_REMOTE_CALENDAR)
+        guide.say(f"Events go to {_CALENDARS[kind]}.")
+    elif asked_for and (kind != present or guide.confirm("calendar.again", "Sign in again?", guide.unattended)):
         (_caldav if kind == "caldav" else _google)(guide)
 
 
@@ -40,6 +38,8 @@ def _time_zone(guide: Guide) -> None:
             guide.save({"time_zone": known_zone(zone)})
         except ValueError as error:
             raise NotesError(f"{error}.", "Run setup again.") from None
+    if guide.unattended:
+        guide.say(f"Your time zone: {guide.settings.zone.key}")
 
 
 def _mail(guide: Guide) -> None:

@@ -24,6 +24,7 @@ def run(guide: Guide) -> None:
     if server == "off":
         if in_use != "off":
             guide.save({"llm.mode": "off"})
+        guide.say("No LLM is used.")
         return
     from notes_connector.llm.trial import offered_models, try_llm
 
