@@ -8,6 +8,8 @@ const REFRESH_MS = 2000;
 const FRESH_MS = 45_000; // as long as the fade in meeting.css
 const KINDS = { fact: "Fact", task: "Task", mail: "Mail", event: "Event", question: "Answer", image: "Picture" };
 
+const titleOf = (file) => file.split("/").at(-1).replace(/\.md$/i, "");
+
 // Calls load now and then while the page can be seen. Gives a function that calls it at once.
 export function poll(load) {
   const refresh = () => load().catch(() => {});
@@ -45,7 +47,7 @@ export function meetingView(decide) {
       {},
       h("p.eyebrow", {}, KINDS[card.kind]),
       h("p.reply", {}, card.text),
-      h("p.hint", {}, `“${card.heard}”`, source && ` · ${source.file}`),
+      h("p.hint", {}, `“${card.heard}”`, source?.file && ` · ${titleOf(source.file)}`),
       card.state === "accepted" ? h("span.pill.is-saved", {}, "Accepted") : choices && h("div.choices", {}, choices),
     );
   }

@@ -2,11 +2,11 @@
 
 import { get, post } from "../api.js";
 import { fill, h } from "../dom.js";
-import { button, heading } from "../parts/layout.js";
+import { button, empty, heading } from "../parts/layout.js";
 import { meetingView, poll, telling } from "../parts/meeting.js";
 
 const ABOUT = "Transcribes the room and suggests things to do. Nothing is done until you accept it.";
-const NO_MICROPHONE = "The service is running without a microphone. For a recording, run “inmynotes meeting FILE”.";
+const NO_MICROPHONE = "The service is running without one. For a recording, run “inmynotes meeting FILE”.";
 
 const watchers = [];
 let refresh;
@@ -38,7 +38,7 @@ function nameForm(label, action, submit) {
 
 function build(panel) {
   const start = nameForm("Title", "Start listening", (name) => change("start", { name }));
-  const unable = h("p.hint", { hidden: true }, NO_MICROPHONE);
+  const unable = empty("microphone", "No microphone", NO_MICROPHONE);
   const link = h("input", { "aria-label": "Their link", readonly: true, hidden: true, onfocus: () => link.select() });
   const invite = nameForm("Follower’s name", "Make a link", async (name) => {
     link.value = location.origin + (await change("followers", { name })).link;
@@ -55,7 +55,8 @@ function build(panel) {
     if (meeting && during.hidden) {
       view = meetingView((decision) => change("cards", decision));
       link.hidden = true;
-      fill(during, view.element, invite, link, end);
+      // The way to stop comes first, where new cards can't move it or push it off a phone's screen.
+      fill(during, end, view.element, invite, link);
     }
     during.hidden = !meeting;
     if (meeting) view.show(meeting);
