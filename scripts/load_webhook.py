@@ -2,6 +2,7 @@
 
 crash   10 clients send commands and retry them; the server gets `kill -9` half way. Each must be filed once.
 speed   the webhook's throughput against the pipeline's own, then its memory over many commands.
+steady  its memory alone, with the notes emptied every 1,000 commands, so that no growth is the vault's.
 """
 
 import argparse
@@ -19,9 +20,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from notes_connector.messages import Command, Role, Sender, Status
 from notes_connector.pipeline import Pipeline
@@ -42,14 +44,25 @@ def sentence(number: int) -> str:
     return f"under Parcels in {PEOPLE[number % len(PEOPLE)]}'s note put parcel {number}"
 
 
+def empty_notes(vault: Path) -> None:
+    for person in PEOPLE:
+        (vault / "People" / f"{person}.md").write_text("# Parcels\n")
+
+
 def make_vault(folder: Path) -> tuple[Path, Path]:
     vault, home = folder / "vault", folder / "home"
     (vault / "People").mkdir(parents=True)
-    for person in PEOPLE:
-        (vault / "People" / f"{person}.md").write_text("# Parcels\n")
+    empty_notes(vault)
     home.mkdir()
     (home / "config.toml").write_text('[webhook]\nrequests_per_minute = 1000000\n[voice]\nengine = "whisper"\n')
     return vault, home
+
+
+class Memory(NamedTuple):
+    """In MB. The system may drop mapped files at any time, which would hide a leak if only the whole were watched."""
+
+    resident: float
+    heap: float
 
 
 class Server:
@@ -79,9 +92,10 @@ class Server:
         for connection in self._connections.values():
             connection.close()
 
-    def megabytes(self) -> float:
-        pages = int(Path(f"/proc/{self._process.pid}/statm").read_text().split()[1])
-        return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+    def memory(self) -> Memory:
+        resident, mapped = map(int, Path(f"/proc/{self._process.pid}/statm").read_text().split()[1:3])
+        page = os.sysconf("SC_PAGE_SIZE") / 2**20
+        return Memory(resident * page, (resident - mapped) * page)
 
     def send(self, number: int) -> dict[str, Any]:
         """Try under one key until the command's own reply comes."""
@@ -148,8 +162,16 @@ def seconds_for(work: Callable[[range], list[str]], numbers: range) -> float:
     return time.perf_counter() - started
 
 
+def rounds_of(commands: int) -> list[range]:
+    return [range(start, start + ROUND) for start in range(0, max(commands, 10 * ROUND), ROUND)]
+
+
+def statuses(server: Server, clients: ThreadPoolExecutor, numbers: range) -> list[str]:
+    return [reply["status"] for reply in clients.map(server.send, numbers)]
+
+
 def speed(commands: int) -> bool:
-    rounds = [range(start, start + ROUND) for start in range(0, max(commands, 10 * ROUND), ROUND)]
+    rounds = rounds_of(commands)
     warm_up, compared, rest = rounds[0], rounds[1:9], rounds[9:]
     with (
         running_server() as (server, clients),
@@ -160,31 +182,45 @@ def speed(commands: int) -> bool:
         def directly(numbers: range) -> list[str]:
             return [pipeline.handle(Command(text=sentence(n), sender=Sender(role=Role.OWNER))).status for n in numbers]
 
-        def by_webhook(numbers: range) -> list[str]:
-            return [reply["status"] for reply in clients.map(server.send, numbers)]
-
+        by_webhook = partial(statuses, server, clients)
         # They take turns, so that whatever else the machine is doing slows both alike.
         turns = [[seconds_for(way, numbers) for way in (directly, by_webhook)] for numbers in [warm_up, *compared]]
         own, webhook = (len(compared) * ROUND / sum(seconds) for seconds in zip(*turns[1:], strict=True))
         print(
             f"pipeline {own:.1f} commands/s, webhook {webhook:.1f}: {webhook / own:.2f} of the pipeline's", flush=True
         )
-        memory = []
-        for numbers in rest:
-            seconds_for(by_webhook, numbers)
-            memory.append(server.megabytes())
-            if numbers.stop % 1000 == 0:
-                print(f"{memory[-1]:.1f} MB after {numbers.stop} commands", flush=True)
-    return webhook / own >= LEAST_THROUGHPUT_SHARE and max(memory) - memory[0] <= MOST_GROWTH_MB
+        is_flat = stays_flat(server, clients, rest, emptying=False)
+    return webhook / own >= LEAST_THROUGHPUT_SHARE and is_flat
+
+
+def steady(commands: int) -> bool:
+    rounds = rounds_of(commands)
+    with running_server() as (server, clients):
+        for numbers in rounds[:9]:
+            seconds_for(partial(statuses, server, clients), numbers)
+        return stays_flat(server, clients, rounds[9:], emptying=True)
+
+
+def stays_flat(server: Server, clients: ThreadPoolExecutor, rounds: list[range], *, emptying: bool) -> bool:
+    readings = []
+    for numbers in rounds:
+        seconds_for(partial(statuses, server, clients), numbers)
+        readings.append(now := server.memory())
+        if numbers.stop % 1000 == 0:
+            print(f"{now.resident:.1f} MB after {numbers.stop} commands, {now.heap:.1f} of it heap", flush=True)
+            if emptying:
+                empty_notes(server.vault)
+    return all(max(series) - series[0] <= MOST_GROWTH_MB for series in zip(*readings, strict=True))
 
 
 def main() -> None:
+    tests = {"crash": (crash, 500), "speed": (speed, 10_000), "steady": (steady, 10_000)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("test", choices=("crash", "speed"))
-    parser.add_argument("--commands", type=int, help="500 for crash and 10,000 for speed, by default")
+    parser.add_argument("test", choices=tests)
+    parser.add_argument("--commands", type=int, help="500 for crash and 10,000 for the others, by default")
     arguments = parser.parse_args()
-    passed = crash(arguments.commands or 500) if arguments.test == "crash" else speed(arguments.commands or 10_000)
-    sys.exit(0 if passed else "A target was missed.")
+    test, commands = tests[arguments.test]
+    sys.exit(0 if test(arguments.commands or commands) else "A target was missed.")
 
 
 if __name__ == "__main__":
