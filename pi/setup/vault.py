@@ -41,7 +41,11 @@ def _require_folder(guide: Guide, root: Path) -> None:
     if not root.exists() and guide.confirm(
         "vault.create", f"Make {root}?", default=not guide.unattended or guide.is_answered("sync")
     ):
-        root.mkdir(parents=True)
+        try:
+            root.mkdir(parents=True)
+        except OSError as error:
+            remedy = "Name a folder in your home, or make this one with sudo and give it to this user."
+            raise NotesError(f"Can't make {root}: {error.strerror}.", remedy) from None
     if not root.is_dir():
         raise NotesError(f"{root} isn't a folder.", "Correct the path, or add --answer vault.create=yes to make it.")
     if not os.access(root, os.R_OK | os.W_OK | os.X_OK):

@@ -51,6 +51,7 @@ def test_unattended_it_stays_on_the_starter_vault_and_says_so(cli):
     [
         (["--yes", "--only", "vaults"], "Choose among"),
         (["--yes", "--only", "vault", *answers(vault="/proc/nowhere")], "isn't a folder"),
+        (["--yes", "--only", "vault", *answers(vault="/proc/nowhere", vault__create="yes")], "with sudo"),
         (["--yes", "--only", "private", *answers(privat__folders="Diary")], "No question took"),
         (["--yes", "--only", "people", *answers(people__template="Gone.md")], "isn't there"),
         (["--yes", "--only", "people", *answers(people__folder="../Out")], "outside the vault"),
