@@ -21,6 +21,7 @@ from notes_connector.workspace import Workspace
 log = logging.getLogger(__name__)
 
 _LEAVE_A_QUESTION_OPEN = {Status.IGNORED, Status.ERROR}
+_ACTIONS_THAT_FILE = {"reminder_add", "event_add"}
 
 
 class Runner:
@@ -124,6 +125,7 @@ class Runner:
         if turn.command.dry_run and plan.needs() in (Permission.MAIL, Permission.DRAFT):
             reply = Reply(status=Status.IGNORED, text="A dry run doesn't reach mail or send invitations.")
             return self._carrier.conclude(proposal, turn, reply)
+        self._undo_replaced(plan, turn.command)
         try:
             result = self.planning.actions.carry_out(plan, turn)
         except Unavailable as error:
@@ -131,6 +133,15 @@ class Runner:
         if isinstance(result, Question):
             return self._carrier.conclude(replace(proposal, question=result), turn, None)
         return self._carrier.conclude(proposal, turn, result)
+
+    def _undo_replaced(self, plan: ActionPlan, command: Command) -> None:
+        """An action makes its own write, so an edited message's earlier version is taken back by a command apart."""
+        if command.replaces and not command.dry_run and plan.to_json()["type"] in _ACTIONS_THAT_FILE:
+            earlier = self._journal.replaced_by(command)
+            if earlier and earlier.files and not earlier.undone:
+                undo = {"type": "undo", "command": earlier.command.id}
+                shared = command.model_dump(include={"sender", "door", "sent_at"})
+                self._handle(Command(plans=(undo,), conversation="edits", repeat_key=f"edit/{command.id}", **shared))
 
     def _pass_to_owner(self, proposal: Proposal, reply: Reply) -> None:
         if (question := proposal.question) and reply.status is Status.QUESTION:

@@ -88,6 +88,26 @@ def test_an_edit_corrects_its_fact(bot, doors, tom):
     assert tom.read_text() == TOM.replace("Olives\n", "Olives\n- Plums\n")
 
 
+@pytest.mark.parametrize(
+    ("words", "holder"),
+    [("remind me to {} tomorrow at 5 pm", "*.md"), ("add {} to my calendar tomorrow at 5 pm", "*.ics")],
+)
+def test_an_edit_corrects_its_reminder_or_event(bot, doors, vault, words, holder):
+    def kept():
+        text = "".join(file.read_text() for file in vault.rglob(holder)).lower()
+        return [what for what in ("call the vet", "call the bank", "call the school") for _ in range(text.count(what))]
+
+    message = bot.message(words.format("call the vet"))
+    bot.next_sent()
+    assert kept() == ["call the vet"]
+    for what in ("call the bank", "Call the bank", "call the school"):
+        bot.edit(message, words.format(what))
+        assert bot.next_sent()["text"].startswith("Added")
+        assert kept() == [what.lower()]
+    bot.ask("/undo")
+    assert kept() == []
+
+
 def test_forwarded_words_are_kept_and_never_obeyed(bot, doors, tom, vault):
     origin = {"forward_origin": {"type": "hidden_user", "date": 1, "sender_user_name": "Ravi"}}
     bot.ask("Tom likes figs")
