@@ -8,7 +8,10 @@ import pytest
 
 from notes_connector.encoder import shared_encoder
 from notes_connector.markdown.headings import heading_key
+from notes_connector.markdown.outline import parse
 from notes_connector.messages import Command
+from notes_connector.recall.index.indexer import PASSAGES_A_WRITE
+from notes_connector.recall.index.store import Store
 from notes_connector.recall.index.terms import _stem
 from notes_connector.text_cache import LONG_CHARACTERS, SHORT, text_cache
 from notes_connector.understand.things import _thing_words, core_of, detail_words
@@ -62,6 +65,22 @@ def test_indexing_keeps_no_passages_words(pipeline, write):
         return words_of.cache_info().misses
 
     assert kept_after_indexing(range(2)) == kept_after_indexing(range(2, 12))
+
+
+def test_indexing_holds_few_long_notes_at_once(pipeline, write, monkeypatch):
+    for note in range(7):
+        write(f"{note}.md", "".join(f"- Parcel {number}\n" for number in range(PASSAGES_A_WRITE // 2)))
+    put, written = Store.put, []
+    monkeypatch.setattr(Store, "put", lambda store, notes: (written.append(len(notes)), put(store, notes)))
+    pipeline.recall.indexer.step()
+    progress = pipeline.recall.indexer.progress()
+    assert (written, progress.notes_left, progress.passages) == ([2, 2, 2, 1], 0, 7 * PASSAGES_A_WRITE // 2)
+
+
+def test_a_plain_bullet_holds_its_words_once():
+    plain, marked = parse("- Green tea\n- **Black** tea\n").sections[0].bullets
+    assert plain.raw is plain.text
+    assert (marked.raw, marked.text) == ("**Black** tea", "Black tea")
 
 
 def test_reading_the_journal_keeps_none_of_its_values():

@@ -150,6 +150,7 @@ class Layout:
             return None
         checked = None if start["box"] is None else start["box"] in "xX-"
         raw = _join(self.lines.rows, words.start, end, column)
+        raw = text if raw == text else raw  # most are alike, and parsed notes are kept
         return Bullet(text, raw, item.start + 1, checked, depth, wikilinks(shown))
 
     def _passages(self, block: Block) -> Iterator[Passage]:

@@ -28,6 +28,7 @@ T = TypeVar("T")
 
 NOTES_A_STEP = 25
 PASSAGES_A_STEP = 16
+PASSAGES_A_WRITE = 1000  # Python seldom gives back the memory of a peak, so long notes are not held together
 POLL_SECONDS = 1.0
 MOST_SETTLING_POLLS = 60
 CLOSE_SECONDS = 10.0
@@ -216,10 +217,15 @@ class Indexer:
 
     def _read_notes(self, store: Store, only: Collection[str] | None = None) -> bool:
         wanted = islice(reversed(self._stale), NOTES_A_STEP) if only is None else only
-        if files := [file for file in wanted if file in self._stale]:
-            store.put([self._read(file) for file in files])
-            for file in files:
-                del self._stale[file]
+        files = [file for file in wanted if file in self._stale]
+        batch = []
+        for file in files:
+            batch.append(self._read(file))
+            if file == files[-1] or sum(len(passages) for _, _, passages in batch) >= PASSAGES_A_WRITE:
+                store.put(batch)
+                for stored, _, _ in batch:
+                    del self._stale[stored]
+                batch = []
         return bool(files)
 
     def _read(self, file: str) -> tuple[str, Stamp | None, list[Passage]]:
