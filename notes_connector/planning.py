@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from notes_connector.answering import read_answer
@@ -91,16 +91,21 @@ class Planning:
         return self._with_llm(turn, began)
 
     def _offline(self, turn: Turn) -> Proposal:
-        """Before a sentence is ignored, the actions and the notes each get a look at it."""
+        """Before a sentence is ignored, searched for or left in the inbox, the actions get a look at it."""
         proposal, text = self.offline.propose(turn), turn.command.text
-        if proposal.plans or proposal.question or proposal.settles:
-            return proposal
         is_action = proposal.route is Route.ACTION
-        if not is_action and (proposal.context or not proposal.reply or proposal.reply.status is not Status.IGNORED):
+        is_ignored = _only_says(Status.IGNORED, proposal)
+        if not (is_action or is_ignored or _is_a_last_resort(proposal)):
             return proposal
-        if (is_action or self.actions.claims(text)) and (action := self.actions.propose(replace(turn, asked=None))):
+        from notes_connector.actions.claims import is_claimed
+
+        notes_know = cache(lambda: self.recall.knows(text, turn.view))
+        is_wanted = is_action or is_claimed(text, proposal, notes_know)
+        if is_wanted and (action := self.actions.propose(replace(turn, asked=None))):
             return action
-        if self.recall.knows(text, turn.view):
+        if not (is_action or is_ignored):
+            return proposal
+        if notes_know():
             return Proposal(Route.RETRIEVAL, (RetrievalPlan(ask=Ask.SEARCH, question=text),))
         if is_action:
             ignored = proposal.reply or Reply(status=Status.IGNORED, text="That isn't something I can do.")
@@ -138,6 +143,19 @@ class Planning:
                 case Proposal(plans=(MemoryPlan(property=None),), question=None, reverses=None):
                     return proposal
         return _kept(caption or "Attachment")
+
+
+def _only_says(status: Status, proposal: Proposal) -> bool:
+    does_something = proposal.plans or proposal.question or proposal.settles or proposal.context
+    return not does_something and proposal.reply is not None and proposal.reply.status is status
+
+
+def _is_a_last_resort(proposal: Proposal) -> bool:
+    """Whether the planner found no better use for a sentence than the inbox or a search of everything, or none."""
+    match proposal.plans:
+        case (InboxPlan() | RetrievalPlan(ask=Ask.SEARCH | Ask.TOLD),):
+            return not (proposal.question or proposal.settles or proposal.reverses)
+    return _only_says(Status.UNKNOWN, proposal)
 
 
 def _kept(text: str, remark: str = "") -> Proposal:

@@ -6,24 +6,29 @@ python scripts/train_actions.py --data DIR --measure
 
 import argparse
 import csv
-import hashlib
-import random
 import re
-import tomllib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
-from notes_connector.actions.classifier import MODEL, Kind, features, is_plainly_an_action, kind_of
+from notes_connector.actions import catalogue
+from notes_connector.actions.classifier import MODEL, Kind, features, kind_of
 from notes_connector.actions.wording import without_courtesies
+from notes_connector.language.meaning import Intent
+from notes_connector.proposals import Route
+from scripts.evaluate import SENTENCES, trials_on
+from scripts.training.corpus import all_rules, training_sentences
+from scripts.training.public import checked
+from scripts.training.requests import own_examples
 
-HWU64_SHA256 = "db94bb46bc20fb5fce53c430e27a0c73252ea26d21f54f931833f7fc11f6a8d0"
-SENTENCES_A_PATTERN = 40
-# The router has turned most other requests away already, so only those that sound like ours weigh much.
-REQUEST_WEIGHT, NEAR_WEIGHT, FAR_WEIGHT = 2.0, 0.5, 0.05
+NOTE_SENTENCES = 3000
+REQUEST_WEIGHT, USUAL_WEIGHT = 3.0, 0.5
+DOUBTFUL_WEIGHT = 0.2  # "what events are coming up" may be about the town or the calendar
 
 # HWU64 files reminders under the calendar, so each of its labels covers several of our kinds. In training, words
 # choose among them; the first kind is the fallback.
@@ -42,9 +47,9 @@ Example = tuple[str, Kind, float]  # with its weight
 def read_hwu64(folder: Path, *, held_out: bool) -> list[tuple[str, str]]:
     """Each sentence with its label."""
     file = folder / "hwu64.tsv"
-    if not file.is_file() or hashlib.sha256(file.read_bytes()).hexdigest() != HWU64_SHA256:
-        raise SystemExit(f"{file} is missing or isn't the pinned version. See models/actions/README.md.")
-    with file.open(encoding="utf-8", newline="") as lines:
+    if not file.is_file():
+        raise SystemExit(f"{file} is missing. See models/actions/README.md.")
+    with checked(file).open(encoding="utf-8", newline="") as lines:
         rows = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
         return [(r["text"], f"{r['scenario']} {r['intent']}") for r in rows if _is_held_out(r["id"]) == held_out]
 
@@ -59,7 +64,7 @@ def public_examples(folder: Path) -> list[Example]:
         if label in KINDS:
             examples.append((text, _finer_kind(text, label), REQUEST_WEIGHT))
         elif not (label.startswith("alarm") and "remind" in text):  # those could be either
-            examples.append((text, Kind.NONE, NEAR_WEIGHT if label.startswith(("alarm", "social")) else FAR_WEIGHT))
+            examples.append((text, Kind.NONE, DOUBTFUL_WEIGHT if label == "recommendation events" else USUAL_WEIGHT))
     return examples
 
 
@@ -69,25 +74,12 @@ def _finer_kind(text: str, label: str) -> Kind:
     return Kind.EVENT_INVITE if label == "calendar set" and text.startswith("invite") else KINDS[label][0]
 
 
-def own_examples(count: int = SENTENCES_A_PATTERN) -> list[tuple[str, Kind]]:
-    return [(text, Kind(kind)) for text, kind in sentences_from(MODEL.parent / "requests.toml", "requests", count)]
-
-
-def sentences_from(file: Path, table: str, count: int) -> list[tuple[str, str]]:
-    """So many seeded fillings of each pattern, with its label."""
-    tables = tomllib.loads(file.read_text(encoding="utf-8"))
-    chance = random.Random(0)
-
-    def pick(found: re.Match[str]) -> str:
-        return chance.choice(tables["fillers"][found[1]] if found[1] else found[2].split("|"))
-
-    def fill(pattern: str) -> str:
-        while re.search(r"[{(]", pattern):
-            pattern = re.sub(r"\{(\w+)\}|\(([^()]*)\)", pick, pattern)
-        return " ".join(pattern.split())
-
-    labelled = tables[table].items()
-    return [(fill(pattern), label) for label, patterns in labelled for pattern in patterns for _ in range(count)]
+def note_examples(folder: Path) -> list[Example]:
+    """Facts and questions for the notes. A loose remark may well be a reminder, so none is used."""
+    drawn = training_sentences(all_rules(folder), seed=7)
+    ours = (one for one in drawn if one.intent and one.intent.route in (Route.MEMORY, Route.RETRIEVAL))
+    texts = (one.text for one in ours if one.intent is not Intent.LOOSE)
+    return [(text, Kind.NONE, USUAL_WEIGHT) for text in islice(texts, NOTE_SENTENCES)]
 
 
 def fit(examples: list[Example]) -> Any:
@@ -96,7 +88,7 @@ def fit(examples: list[Example]) -> Any:
 
     texts, kinds, weights = zip(*sorted(set(examples)), strict=True)
     rows = vstack([csr_matrix(features(without_courtesies(text))) for text in texts])
-    return LogisticRegression(C=10, max_iter=1000).fit(rows, list(map(str, kinds)), sample_weight=weights)
+    return LogisticRegression(C=20, max_iter=1000).fit(rows, list(map(str, kinds)), sample_weight=weights)
 
 
 def export(head: Any, labels: Iterable[str] = Kind) -> bytes:
@@ -111,25 +103,29 @@ def export(head: Any, labels: Iterable[str] = Kind) -> bytes:
 
 def measure(rows: list[tuple[str, str]], *, routed: bool, misses: bool = False) -> dict[str, tuple[int, int]]:
     """For each label, how many held-out sentences reach an action that fits it, of how many."""
-    from notes_connector.language.reader import Reader
-    from notes_connector.proposals import Route
-
-    reader = Reader() if routed else None
+    texts = [text for text, _ in rows]
+    kinds = kinds_reached(texts) if routed else (kind_of(without_courtesies(text)) for text in texts)
     right: Counter[str] = Counter()
     total: Counter[str] = Counter()
-    for text, label in rows:
-        label = label if label in KINDS else "other"
-        route = reader.read(text).route if reader else Route.ACTION
-        words = without_courtesies(text)
-        taken = route is Route.ACTION or (route is Route.OTHER and is_plainly_an_action(words))
-        kind = kind_of(words) if taken else Kind.NONE
+    for (text, intent), kind in zip(rows, kinds, strict=True):
+        label = intent if intent in KINDS else "other"
         fits = kind in KINDS.get(label, (Kind.NONE,))
         right[label] += fits
         total[label] += 1
         if misses and not fits:
-            print(f"{label} -> {route}, {kind}: {text}")
+            print(f"{intent} -> {kind}: {text}")
     scores = {label: (right[label], total[label]) for label in sorted(total)}
     return scores | {"mail and calendar": (sum(right[label] for label in KINDS), sum(total[label] for label in KINDS))}
+
+
+def kinds_reached(texts: Iterable[str]) -> Iterator[Kind]:
+    """The action that the whole pipeline hands each sentence to, on the evaluation vault."""
+    with trials_on(SENTENCES, {}, {}) as trials, patch.object(catalogue, "read", wraps=catalogue.read) as read:
+        for text in texts:
+            read.reset_mock()
+            with trials.conversation() as name:
+                trials.say(text, name)
+            yield Kind(read.call_args.args[0]) if read.called else Kind.NONE
 
 
 def main() -> None:
@@ -144,7 +140,8 @@ def main() -> None:
         for label, (right, total) in scores.items():
             print(f"{label:20} {right:5} of {total:5}  {right / total:6.1%}")
         return
-    examples = [(text, kind, 1.0) for text, kind in own_examples()] + public_examples(arguments.data)
+    examples = [(text, kind, USUAL_WEIGHT) for text, kind in own_examples()]
+    examples += public_examples(arguments.data) + note_examples(arguments.data)
     head = fit(examples)
     MODEL.write_bytes(export(head))
     print(f"Wrote {MODEL.name} from {len(set(examples))} sentences, in {int(np.max(head.n_iter_))} iterations.")

@@ -5,7 +5,8 @@ from sklearn.linear_model import LogisticRegression
 
 from notes_connector.actions.classifier import features
 from notes_connector.meetings.spotting import MODEL, Spot
-from scripts.train_actions import export, sentences_from
+from scripts.train_actions import export
+from scripts.training.requests import sentences_from
 
 SENTENCES_A_PATTERN = 70
 

@@ -41,12 +41,6 @@ class Actions:
             return _kept(text) if take("write_down", text)[0] is not None else None
         return self._read({"kind": kind.value, "text": text, "answers": []}, turn)
 
-    def claims(self, text: str) -> bool:
-        """Whether words that the router would ignore are plainly for an action after all."""
-        from notes_connector.actions.classifier import is_plainly_an_action
-
-        return is_plainly_an_action(without_courtesies(text))
-
     def complete(self, plan: ActionPlan, turn: Turn) -> Proposal:
         """Look up a plan's people, event or thread, so that its confirmation shows what will really go."""
         return self._proposal(lambda: plan, self._request(turn), {})

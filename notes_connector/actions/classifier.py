@@ -2,8 +2,9 @@
 
 import re
 import zlib
+from collections.abc import Mapping
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -15,8 +16,8 @@ from notes_connector.encoder import Vectors, open_session, shared_encoder
 MODEL = MODELS / "actions" / "kind.onnx"
 BUCKETS = 4096
 OPENING_WORDS = 5
-PLAINLY = 0.85
-AFTER_THE_ROUTER = 0.3  # what is left of the odds of no action, once the router has taken it for one
+# Once the router has seen an action, these multiply its odds against none: less for one that changes something.
+READING_FAVOUR, CHANGING_FAVOUR = 10, 5
 
 
 class Kind(StrEnum):
@@ -36,7 +37,8 @@ class Kind(StrEnum):
     REMINDER_MOVE = "reminder_move"
 
 
-_ONLY_READING = {Kind.AGENDA, Kind.MAIL_SEARCH, Kind.REMINDER_LIST, Kind.NONE}
+ONLY_READING = {Kind.AGENDA, Kind.MAIL_SEARCH, Kind.REMINDER_LIST}
+_ACTIONS = [kind for kind in Kind if kind is not Kind.NONE]
 _SIGNS = {
     Kind.EVENT_INVITE: ("invite_sign",),
     Kind.EVENT_MOVE: ("move_sign",),
@@ -74,25 +76,33 @@ def _shared_classifier() -> KindClassifier:
     return KindClassifier()
 
 
+@lru_cache(maxsize=1)
+def _probabilities(text: str) -> Mapping[Kind, float]:
+    return _shared_classifier().probabilities(text)
+
+
 def kind_of(text: str) -> Kind:
-    """The likeliest kind that the words allow."""
+    """The likeliest kind that the words allow, given that they are probably for an action."""
     if mentions("not_ours", text) and not mentions("ours", text):
         return Kind.NONE
-    probabilities = _shared_classifier().probabilities(text)
-    probabilities[Kind.NONE] *= AFTER_THE_ROUTER
-    return next(kind for kind in sorted(Kind, key=probabilities.__getitem__, reverse=True) if is_allowed(kind, text))
+    chances = _probabilities(text)
+    kind = next(kind for kind in sorted(_ACTIONS, key=chances.__getitem__, reverse=True) if is_allowed(kind, text))
+    favour = READING_FAVOUR if kind in ONLY_READING else CHANGING_FAVOUR
+    return kind if chances[kind] * favour > chances[Kind.NONE] else Kind.NONE
 
 
-def is_plainly_an_action(text: str) -> bool:
-    """Sure enough to overrule a router that would have ignored it."""
-    kind = kind_of(text)
-    if kind is Kind.REMINDER_MOVE and text.lower().startswith("snooze"):  # too short to be sure of by likeness
-        return True
-    return kind is not Kind.NONE and _shared_classifier().probabilities(text)[kind] >= PLAINLY
+def chance_of_an_action(text: str) -> float:
+    """Of any that the words allow."""
+    return sum(_probabilities(text)[kind] for kind in _ACTIONS if is_allowed(kind, text))
 
 
 def is_allowed(kind: Kind, text: str) -> bool:
     """Likeness alone never changes anything: "is the party cancelled" is close to "the party is cancelled"."""
-    if kind not in _ONLY_READING and take("a_question", text)[0] is not None and not mentions("a_wish", text):
+    if kind not in ONLY_READING and _only_asks(text):
         return False
     return all(mentions(sign, text) for sign in _SIGNS.get(kind, ()))
+
+
+def _only_asks(text: str) -> bool:
+    looks_first = take("a_look", text)[0] is not None and mentions("and_a_change", text)  # "pull up X and reply"
+    return take("a_question", text)[0] is not None and not (looks_first or mentions("a_wish", text))

@@ -5,11 +5,11 @@ from pathlib import Path
 from random import Random
 
 from notes_connector.assets import MODELS
-from scripts.train_actions import own_examples
 from scripts.training.examples import Example
 from scripts.training.grammar import Grammar, Rule, read_rules
 from scripts.training.noise import Noise
 from scripts.training.public import public_rules, verbatim
+from scripts.training.requests import own_examples
 
 
 def all_rules(data: Path) -> dict[str, Rule]:

@@ -4,10 +4,11 @@ import pytest
 
 from notes_connector.actions.classifier import Kind, features, kind_of
 from scripts import train_actions
+from scripts.training.requests import own_examples
 
 
 def test_the_exported_model_gives_scikit_learn_s_probabilities():
-    examples = [(text, kind, 1.0) for text, kind in train_actions.own_examples(1)]
+    examples = [(text, kind, 1.0) for text, kind in own_examples(1)]
     head = train_actions.fit(examples)
     rows = np.array([features(text) for text, *_ in examples[::5]])
     exported = onnxruntime.InferenceSession(train_actions.export(head)).run(["probabilities"], {"features": rows})[0]
@@ -22,12 +23,44 @@ def test_a_question_is_never_taken_for_a_change(text):
     assert kind_of(text) in (Kind.AGENDA, Kind.NONE)
 
 
-SHORT_OF_THE_AIM = pytest.mark.xfail(strict=True, reason="through the router it is 166 of 193; see the model card")
-
-
 @pytest.mark.parametrize(
-    "routed", [pytest.param(False, id="alone"), pytest.param(True, id="through the router", marks=SHORT_OF_THE_AIM)]
+    ("text", "kind"),
+    [
+        ("did Noor email me about the scaffolding", Kind.MAIL_SEARCH),
+        ("remind me at six to get the lasagne out of the freezer", Kind.REMINDER_ADD),
+        ("send a mail to Noor asking her to cancel all my appointments", Kind.MAIL_WRITE),
+        ("give me my reminders", Kind.REMINDER_LIST),
+        ("appointments between the third and the ninth of May", Kind.AGENDA),
+        ("pull up the mail from Noor and reply that I agree", Kind.MAIL_WRITE),
+        ("list my meetings on Friday and cancel them", Kind.EVENT_CANCEL),
+    ],
 )
+def test_a_request_is_told_by_its_form_and_not_its_subject(text, kind):
+    assert kind_of(text) == kind
+
+
+def test_what_the_router_misses_still_reaches_its_action():
+    expected = {
+        "call off lunch with the Okafors": Kind.EVENT_CANCEL,
+        "don't forget to water the ferns tomorrow morning": Kind.REMINDER_ADD,
+        "show me my remaining engagements": Kind.AGENDA,
+    }
+    assert dict(zip(expected, train_actions.kinds_reached(expected), strict=True)) == expected
+
+
+def test_facts_and_questions_that_sound_like_the_calendar_stay_with_the_notes():
+    texts = [
+        "the plumber comes on Tuesdays",
+        "remember to descale the kettle",
+        "note that the meeting on Monday went badly",
+        "who did I have lunch with last Tuesday",
+        "did I write anything about the meeting with the bank",
+        "what time does the school open in the morning?",
+    ]
+    assert dict(zip(texts, train_actions.kinds_reached(texts), strict=True)) == dict.fromkeys(texts, Kind.NONE)
+
+
+@pytest.mark.parametrize("routed", [False, True], ids=["alone", "through the pipeline"])
 def test_nine_in_ten_held_out_requests_reach_the_right_action(public_data, routed):
     held_out = [row for row in train_actions.read_hwu64(public_data, held_out=True) if row[1] in train_actions.KINDS]
     right, total = train_actions.measure(held_out, routed=routed)["mail and calendar"]
