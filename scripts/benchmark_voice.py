@@ -7,6 +7,7 @@ DIR/speech holds recordings of ordinary talk. It needs flite, and `pip install f
 """
 
 import argparse
+import math
 import os
 import platform
 import resource
@@ -93,14 +94,22 @@ class Bench:
             "talk at 0.9 times its speed": (talk.recordings(0.9), 0.5),
         }
         for name, (sounds, share) in scenes.items():
-            listener, spent, seconds, commands = self._ears.listener(live=True), 0.0, 0.0, 0
-            for sound in sounds:
-                began = time.process_time()
-                commands += sum(listener.feed(frame) is not None for frame in into_frames([sound]))
-                spent, seconds = spent + time.process_time() - began, seconds + len(sound) / RATE
-                if seconds >= 60 * minutes * share:
-                    break
-            print(f"{seconds / 60:.1f} minutes of {name}: {commands} false commands, {spent / seconds:.1%} of a core")
+            self._wait_through(name, sounds, minutes * share)
+
+    def overhear(self, folder: Path) -> None:
+        self._wait_through(folder.name, Talk(folder).lines(), math.inf)
+
+    def _wait_through(self, name: str, sounds: Iterable[Samples], minutes: float) -> None:
+        listener, spent, seconds, commands = self._ears.listener(live=True), 0.0, 0.0, 0
+        for sound in sounds:
+            began = time.process_time()
+            for heard in filter(None, map(listener.feed, into_frames([sound]))):
+                commands += 1
+                print(f"  after {seconds:.0f} s: {heard.transcript}")
+            spent, seconds = spent + time.process_time() - began, seconds + len(sound) / RATE
+            if seconds >= 60 * minutes:
+                break
+        print(f"{seconds / 60:.1f} minutes of {name}: {commands} false commands, {spent / seconds:.1%} of a core")
 
     def memory(self, size: int) -> None:
         import_module("webhook.doors")
@@ -149,7 +158,8 @@ def _parts(bench: Bench, names: list[str]) -> Iterator[tuple[str, Callable[[int]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, required=True, metavar="DIR")
-    parser.add_argument("--parts", nargs="+", choices=SIZES, default=list(SIZES))
+    parser.add_argument("--parts", nargs="*", choices=SIZES, default=list(SIZES))
+    parser.add_argument("--other", nargs="+", type=Path, default=[], help="more folders of sound with no command")
     parser.add_argument("--full", action="store_true")
     parser.add_argument("--size", type=int, help="clips, or minutes, for each part")
     parser.add_argument("--engine", choices=("vosk", "whisper"), help="in place of the configured one")
@@ -163,8 +173,11 @@ def main() -> None:
             ears = Ears(pipeline.workspace, settings)
             threads = thread_count(settings.threads)
             print(f"{ears.engine.name}, {threads} threads, on {platform.machine()} with {os.cpu_count()} cores")
-            for name, measure in _parts(Bench(pipeline, ears, options.data), options.parts):
+            bench = Bench(pipeline, ears, options.data)
+            for name, measure in _parts(bench, options.parts):
                 measure(options.size or SIZES[name][options.full])
+            for other in options.other:
+                bench.overhear(other)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,9 @@ SENTENCES = Path(__file__).parent.parent / "evaluation" / "sentences"
 KINDS = {"like", "dislike", "detail", "gift", "yes-no", "list"}
 VOICES = ("slt", "rms", "awb", "kal16")
 BEFORE, AFTER = RATE, 7 * RATE // 2  # samples of silence around a command
+PAUSE = 4 * RATE // 5
 TALKERS = 6
+RECORDINGS = {".opus", ".ogg", ".flac", ".wav", ".mp3"}
 
 
 @dataclass(frozen=True)
@@ -53,13 +55,17 @@ class Talk:
     """Recordings of people saying anything but a command."""
 
     def __init__(self, folder: Path) -> None:
-        self.files = sorted(path for path in folder.rglob("*") if path.suffix in {".opus", ".flac", ".wav", ".mp3"})
+        self.files = sorted(path for path in folder.rglob("*") if path.suffix in RECORDINGS)
         if not self.files:
             raise SystemExit(f"There are no recordings in {folder}.")
         self._random = np.random.default_rng(0)
 
     def recordings(self, speed: float = 1) -> Iterator[Samples]:
         return (Resampler(round(RATE * speed)).convert(read(path), last=True) for path in self.files)
+
+    def lines(self) -> Iterator[Samples]:
+        """Each recording after a pause, where a wake phrase is likeliest to be believed."""
+        return (np.pad(read(path), (PAUSE, 0)) for path in self.files)
 
     def babble(self, length: int, level: float) -> Samples:
         voices = (read(self.files[at]) for at in self._random.integers(len(self.files), size=TALKERS))

@@ -1,0 +1,1 @@
+"""The surroundings that soak.py gives a real `inmynotes serve`."""
