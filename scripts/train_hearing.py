@@ -23,7 +23,8 @@ from scripts.training.grammar import Grammar, Rule
 SENTENCES = 90_000
 DISCOUNT = 0.8
 FEWEST = {1: 2, 2: 2, 3: 4}  # sightings of a gram of each order; rarer ones are mostly made-up words
-THING_RULES = ("food", "music", "media", "smells", "other")
+THING_RULES = ("food", "music", "media", "smells", "other", "gift-noun", "grocery", "allergen", "instrument", "pet")
+SHORTEST_PART = 6  # letters, of a word in a longer thing that is listed by itself too
 
 Gram = tuple[str, ...]
 
@@ -75,6 +76,13 @@ def arpa_lines(probabilities: dict[Gram, float], weights: dict[Gram, float]) -> 
     yield "\n\\end\\\n"
 
 
+def things_in(rules: dict[str, Rule]) -> list[str]:
+    lines = (line for rule in THING_RULES for line in rules[rule].lines)
+    things = {line.source for line in lines if line.plain and line.nodes == [line.source]}
+    parts = {word for thing in things for word in thing.split() if word.islower() and word.isalpha()}
+    return sorted(things | {word for word in parts if len(word) >= SHORTEST_PART})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of public data sets")
@@ -91,7 +99,7 @@ def main() -> None:
         arpa.write_text("\n".join(arpa_lines(probabilities, weights)), "utf-8")
         NGramModel.readfile(str(arpa)).write(str(binary), NGramModel.str_to_type("bin"))
         (options.out / "commands.lm.xz").write_bytes(lzma.compress(binary.read_bytes()))
-    things = sorted({line.source for rule in THING_RULES for line in rules[rule].lines if line.plain})
+    things = things_in(rules)
     (options.out / "things.txt").write_text("".join(f"{thing}\n" for thing in things), "utf-8")
     print(f"{len(probabilities):,} n-grams and {len(things):,} things are in {options.out}")
 

@@ -6,24 +6,21 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 
-from notes_connector.assets import MODELS
-from notes_connector.sounds.matcher import WORD, SoundMatcher
+from notes_connector.sounds.matcher import WORD
 from pi.hearing.engines.protocols import Transcript
 from pi.hearing.likelihood import is_known, log_likelihood, tokens_of
+from pi.hearing.mending import mends_of
 from pi.hearing.names import Names
 
 # Scores are log-probabilities by the recogniser, to which the wording adds at this weight.
 WORDING_WEIGHT = 0.35
 WORD_BONUS = 3.0  # else the shortest guess would always read best
 STRANGER_COST = 8.0  # of reading a word as the name of someone who isn't in the vault
-MEND_COST = 0.6
-MEND_COST_PER_DIFFERENCE = 8.0
-ODD_WORD_ALIKE = 0.8  # how like a thing a non-word must sound to become it
-SPLIT_WORD_ALIKE = 0.94  # and how like it several real words
 DOUBT = 0.7  # a guess that scores this near the best is a rival
+MOST_MENDS = 4
 LONGEST_RESCORED = 40  # words
 
-_NEGATION = re.compile(r"\b(?:no|not|never|cannot|dislike\w*|hate[sd]?|loathe[sd]?|\w+n['’]t)\b")
+_NEGATION = re.compile(r"\b(?:no|not|never|cannot|dislike\w*|hate[sd]?|loathe[sd]?|detest\w*|\w+n['’]t)\b")
 
 
 @dataclass(frozen=True)
@@ -48,7 +45,7 @@ def choose(guesses: Sequence[Candidate], names: Names, opening: str = "") -> Tra
         return Transcript(surest.text)
 
     def command(guess: Candidate) -> str:
-        return re.split(re.escape(opening), guess.text, maxsplit=1, flags=re.I)[-1] if opening else guess.text
+        return _command_in(guess.text, opening)
 
     @cache
     def total(guess: Candidate) -> float:
@@ -57,10 +54,12 @@ def choose(guesses: Sequence[Candidate], names: Names, opening: str = "") -> Tra
     kept = "".join(word for word in _read(command(surest), names).people if is_known(word) and not names.has_word(word))
     best = max((g for g in guesses if _negations(g) >= _negations(surest) and kept in g.text.lower()), key=total)
     rivals = [guess for guess in guesses if total(guess) > total(best) - DOUBT]
+    for _ in range(MOST_MENDS):
+        if (mended := max([best, *_mended(best, names, opening)], key=total)) is best:
+            break
+        best = mended
     turned = any(_negations(rival) != _negations(best) for rival in (surest, *rivals))
     sure = not turned and not any(names.differ(rival.text, best.text) for rival in rivals)
-    while (mended := max([best, *_mends(best, names)], key=total)) is not best:
-        best = mended
     people = _read(command(best), names).people
     return Transcript(WORD.sub(lambda word: _capitalised(word[0], people), best.text), sure)
 
@@ -92,31 +91,14 @@ def _read(text: str, names: Names) -> _Reading:
     return max(readings, key=lambda reading: reading.score)
 
 
-def _mends(guess: Candidate, names: Names) -> Iterator[Candidate]:
-    text = guess.text
-    for start, end, words, similarity in (*names.sound_alikes(text), *_thing_alikes(text, names)):
-        mended = Candidate(
-            text[:start] + words + text[end:], guess.score - MEND_COST - MEND_COST_PER_DIFFERENCE * (1 - similarity)
-        )
-        if _negations(mended) == _negations(guess):
+def _mended(guess: Candidate, names: Names, opening: str) -> Iterator[Candidate]:
+    command = _command_in(guess.text, opening)
+    head = guess.text.removesuffix(command)
+    for mend in mends_of(command, names):
+        mended = Candidate(head + command[: mend.start] + mend.words + command[mend.end :], guess.score - mend.cost)
+        if _negations(mended) >= _negations(guess) and mended.text.lower() != guess.text.lower():
             yield mended
 
 
-def _thing_alikes(text: str, names: Names) -> Iterator[tuple[int, int, str, float]]:
-    words = list(WORD.finditer(text))
-    for first in range(len(words)):
-        for last in range(first, min(first + 3, len(words))):
-            if names.has_word(words[last][0].removesuffix("'s")):
-                break
-            start, end = words[first].start(), words[last].end()
-            is_odd = not all(is_known(word[0].lower()) for word in words[first : last + 1])
-            if not is_odd and first == last:
-                continue
-            alike = _things().rank(text[start:end], ODD_WORD_ALIKE if is_odd else SPLIT_WORD_ALIKE)
-            for thing, similarity in alike[:2]:
-                yield start, end, thing, similarity
-
-
-@cache
-def _things() -> SoundMatcher:
-    return SoundMatcher((MODELS / "hearing" / "things.txt").read_text("utf-8").splitlines())
+def _command_in(text: str, opening: str) -> str:
+    return re.split(re.escape(opening), text, maxsplit=1, flags=re.I)[-1] if opening else text

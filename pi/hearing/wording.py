@@ -19,7 +19,8 @@ RUN_ONS = _set(
     "down look looked looking check written wrote put somewhere something nothing everything what's probably already"
 )
 # What follows it only when somebody is talking about their notes.
-PASSING_REMARKS = _set("somewhere someplace anyway though too either or but because which from of app")
+PASSING_REMARKS = _set("somewhere someplace anyway though too either or but because from of app")
+AFTER_WHICH = _set("i we you he she they are were was means reminds nobody")  # but "which foods..." asks
 DANGLING = _set(
     "remember note that the a an my your his their our and or but to of with for in on at from under into about is are "
     "was has have does doesn't don't can't isn't not really also very likes loves hates dislikes enjoys adores prefers "
@@ -58,7 +59,10 @@ class WakePhrase:
 
 
 def is_passing_remark(command: str) -> bool:
-    return any(word in PASSING_REMARKS for word in _words(command)[:1])
+    first, second, *_ = *_words(command), "", ""
+    if first == "which":
+        return second in AFTER_WHICH or (second == "is" and not command.endswith("?"))
+    return first in PASSING_REMARKS
 
 
 def as_meant(command: str) -> str:

@@ -4,6 +4,7 @@ from pi.hearing.names import Names
 from pi.hearing.rescoring import Candidate, choose
 
 NAMES = Names({"Abeera": [], "Tom": [], "Will": [], "Dad": [], "Daniel Reyes": ["Daniel"], "Sean": [], "Shaun": []})
+LIKE_WORDS = Names({"Tom": [], "Mei": [], "Thuy": [], "Viktor": [], "Abeera": []})
 
 
 def chosen(*guesses):
@@ -17,6 +18,11 @@ def chosen(*guesses):
         ("Abira's birthday is in May", "Abeera's birthday is in May"),
         ("will can't stand olives", "Will can't stand olives"),
         ("Tom likes tirramisoo.", "Tom likes tiramisu."),
+        ("Tom is mad about Turros", "Tom is mad about churros"),
+        ("Tom loves ice-stating", "Tom loves ice skating"),
+        ("the Tom like olives", "does Tom like olives"),
+        ("if idea for Tom, a kite", "gift idea for Tom, a kite"),
+        ("Tom and Joy is sailing", "Tom enjoys sailing"),
     ],
 )
 def test_mends_by_sound(heard, meant):
@@ -29,6 +35,34 @@ def test_mends_by_sound(heard, meant):
 )
 def test_leaves_strangers_rivals_and_real_words_alone(text):
     assert chosen((text, 0)).text == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tom was born on October 30th, 1987",
+        "Tom's birthday is July 2 1979",
+        "Tom was born on 27 May 1994",
+        "Tom is moving in May",
+        "Tom and I stayed up till 2 talking",
+        "Tom's email is viktor57 at example dot com",
+        "who did I lend the ladder to",
+        "gift idea for Abeera a kite",
+        "Tom grew up in Pune",
+        "Tom loves a crumpet",
+        "Tom likes gooseberry jam",
+        "Tom bikes to work",
+        "Tom adored the play",
+        "Tom does like jazz",
+    ],
+)
+def test_what_was_heard_right_stays(text):
+    assert choose([Candidate(text, 0)], LIKE_WORDS).text == text
+
+
+def test_a_word_that_sounds_like_an_aversion_is_asked_about():
+    heard = chosen(("Tom absolutely loads sprouts", 0))
+    assert (heard.text, heard.sure) == ("Tom absolutely loathes sprouts", False)
 
 
 def test_prefers_the_guess_that_reads_as_a_command():

@@ -1,7 +1,7 @@
 import pytest
 
 from notes_connector.messages import Reply, Status
-from pi.hearing.wording import WakePhrase, as_meant, is_unfinished
+from pi.hearing.wording import WakePhrase, as_meant, is_passing_remark, is_unfinished
 from pi.speech.phrasing import LONGEST_PHRASE, phrases, spoken_reply
 
 WAKE = WakePhrase("in my notes")
@@ -61,3 +61,18 @@ def test_choices_are_read_out_unless_the_question_has_them():
     asked = Reply(status=Status.QUESTION, text="Which list?", choices=("Work", "Home"))
     assert spoken_reply(asked) == "Which list? Work, or Home?"
     assert spoken_reply(asked.model_copy(update={"text": "Work or home?"})) == "Work or home?"
+
+
+@pytest.mark.parametrize(
+    ("words", "is_passing"),
+    [
+        ("which foods does Tom like?", False),
+        ("which of my friends like jazz", False),
+        ("which is Tom's favourite film?", False),
+        ("which I can never find.", True),
+        ("which is annoying.", True),
+        ("somewhere, I think", True),
+    ],
+)
+def test_a_question_that_opens_with_which_is_no_passing_remark(words, is_passing):
+    assert is_passing_remark(words) is is_passing
