@@ -20,13 +20,12 @@ from notes_connector.actions import catalogue
 from notes_connector.actions.classifier import MODEL, Kind, features, kind_of
 from notes_connector.actions.wording import without_courtesies
 from notes_connector.language.meaning import Intent
-from notes_connector.proposals import Route
 from scripts.evaluate import SENTENCES, trials_on
 from scripts.training.corpus import all_rules, training_sentences
 from scripts.training.public import checked
 from scripts.training.requests import own_examples
 
-NOTE_SENTENCES = 3000
+NOTE_SENTENCES = 4000
 REQUEST_WEIGHT, USUAL_WEIGHT = 3.0, 0.5
 DOUBTFUL_WEIGHT = 0.2  # "what events are coming up" may be about the town or the calendar
 
@@ -75,10 +74,9 @@ def _finer_kind(text: str, label: str) -> Kind:
 
 
 def note_examples(folder: Path) -> list[Example]:
-    """Facts and questions for the notes. A loose remark may well be a reminder, so none is used."""
+    """Facts, questions for the notes, and small talk. A loose remark may well be a reminder, so none is used."""
     drawn = training_sentences(all_rules(folder), seed=7)
-    ours = (one for one in drawn if one.intent and one.intent.route in (Route.MEMORY, Route.RETRIEVAL))
-    texts = (one.text for one in ours if one.intent is not Intent.LOOSE)
+    texts = (one.text for one in drawn if one.intent not in (None, Intent.ACTION, Intent.LOOSE))
     return [(text, Kind.NONE, USUAL_WEIGHT) for text in islice(texts, NOTE_SENTENCES)]
 
 

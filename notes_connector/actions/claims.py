@@ -45,4 +45,5 @@ def _is_a_look_up(text: str, notes_know: Callable[[], bool]) -> bool:
     if kind_of(text) not in ONLY_READING:
         return False
     chance = chance_of_an_action(text)
-    return chance >= BEYOND_THE_NOTES or (chance >= LIKELY and not notes_know())
+    has_a_sign = mentions("look_up_sign", text) or bool(take_when(text)[0])  # "is this thing on" has none
+    return chance >= BEYOND_THE_NOTES or (chance >= LIKELY and has_a_sign and not notes_know())

@@ -56,6 +56,7 @@ def test_facts_and_questions_that_sound_like_the_calendar_stay_with_the_notes():
         "who did I have lunch with last Tuesday",
         "did I write anything about the meeting with the bank",
         "what time does the school open in the morning?",
+        "testing testing, is it on",
     ]
     assert dict(zip(texts, train_actions.kinds_reached(texts), strict=True)) == dict.fromkeys(texts, Kind.NONE)
 
