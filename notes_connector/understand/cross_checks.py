@@ -35,10 +35,21 @@ def _each_checked(placed: Sequence[Placed], text: str) -> Iterator[Frame]:
             yield _as_detail(frame, text[start : one.end])
         elif frame.topic in THINGS:
             yield _as_stated(frame, stated, before, lead, text[one.end :] if one is placed[-1] else "")
+        elif frame.topic is Topic.DETAIL and (disliked := _long_disliked(f"{lead} {frame.item}", text[one.end :])):
+            yield replace(frame, topic=Topic.DISLIKE, item=disliked, topic_confidence=1.0)
         elif frame.topic is not Topic.CONVERSATION and lead != text[start : one.start]:
             yield _with_its_verb(frame, lead)
         else:
             yield frame
+
+
+def _long_disliked(predicate: str, after: str) -> str | None:
+    """The thing in "has never liked X", unless more follows that may turn it, such as "until now"."""
+    spans = Spans(predicate)
+    verb = next(lexicon("mending.lasting_dislikes").find(spans.words), None)
+    if not verb or words_of(after) or not set(spans.words[: verb.start]) <= word_set("mending.preamble"):
+        return None
+    return spans.after(verb.end) if word_set("mending.turns").isdisjoint(spans.words[verb.end :]) else None
 
 
 def _with_whole_name(frame: Frame, lead: str) -> Frame:
@@ -57,11 +68,19 @@ def _as_stated(frame: Frame, stated: Topic | None, before: str, lead: str, after
     may_turn = turns_after or not set(words_of(before)) <= word_set("mending.preamble")
     if stated and (stated is frame.topic or not may_turn):
         frame = replace(frame, topic=stated, topic_confidence=1.0)
+    if frame.topic in SIDES and _may_be_reversed(lead, after):
+        return replace(frame, topic_confidence=0.0)
     spans = Spans(f"{before} {lead}")
     hedge = next(lexicon("mending.hedges").find(spans.words), None)
     if hedge and frame.topic in SIDES and not (frame.hedge or frame.changed or turns_after):
         return replace(frame, hedge=spans.text_of(hedge.start, hedge.end).lower())
     return frame
+
+
+def _may_be_reversed(lead: str, after: str) -> bool:
+    words = (*words_of(lead), *words_of(after)[:1])
+    is_denied = not word_set("mending.strong_denials").isdisjoint(words_of(lead))
+    return is_denied and not word_set("mending.reversals").isdisjoint(words)
 
 
 def _takes_no_side(lead: str, frame: Frame) -> bool:

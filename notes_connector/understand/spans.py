@@ -135,12 +135,9 @@ def _with_its_tail(last: Placed, text: str) -> Placed:
     words = words_of(tail)
     leads = word_set("mending.thing_tails" if frame.topic in THINGS else "mending.detail_tails")
     is_claimed = frame.qualifier or frame.when or frame.hedge or frame.changed or frame.property
-    if (
-        is_claimed
-        or not 1 < len(words) <= LONGEST_TAIL
-        or words[0] not in leads
-        or lexicon("mending.asides").labels(tail)
-    ):
+    is_cut_short = len(words) == 1 and not word_set("mending.unfinished").isdisjoint(words_of(frame.item or "")[-1:])
+    carries_on = 1 < len(words) <= LONGEST_TAIL and words[0] in leads and not lexicon("mending.asides").labels(tail)
+    if is_claimed or not (is_cut_short or carries_on):
         return last
     end = last.end + len(tail)
     return Placed(replace(frame, item=text[last.start : end]), last.start, end)

@@ -42,6 +42,10 @@ def fact(topic, item, who="Greta"):
             [("like", "figs"), ("like", "dill")],
             [("like", "figs"), ("dislike", "dill")],
         ),
+        ("Greta has never liked figs", [("detail", "never liked figs")], [("dislike", "figs")]),
+        ("Greta likes steak well done", [("like", "steak well")], [("like", "steak well done")]),
+        ("Greta likes steak medium rare", [("like", "steak")], [("like", "steak medium rare")]),
+        ("Greta gets seasick on boats", [("dislike", "boats")], [("detail", "Greta gets seasick on boats")]),
         ("I don't think Greta likes figs", [("dislike", "figs")], [("dislike", "figs")]),
         ("Greta likes figs, no, she hates them", [("dislike", "figs")], [("dislike", "figs")]),
         ("Greta doesn't just like figs", [("like", "figs")], [("like", "figs")]),
@@ -70,6 +74,21 @@ def test_a_name_that_was_cut_short_is_made_whole(mend):
 
 def test_a_hedge_that_was_missed_is_kept(mend):
     assert mend("Greta used to like figs", fact("like", "figs"))[0].hedge == "used to"
+
+
+@pytest.mark.parametrize(
+    ("text", "is_in_doubt"),
+    [
+        ("Greta has never liked anything more than figs", True),
+        ("Greta didn't like figs until now", True),
+        ("Greta couldn't love figs more", True),
+        ("Greta doesn't like figs any more", False),
+        ("Greta has never liked figs", False),
+    ],
+)
+def test_a_denial_that_later_words_may_reverse_leaves_the_side_in_doubt(mend, text, is_in_doubt):
+    (frame,) = mend(text, fact("dislike", "figs"))
+    assert (frame.topic_confidence == 0) is is_in_doubt
 
 
 def test_a_clause_without_an_item_takes_the_last(mend):
