@@ -68,6 +68,8 @@ def _as_stated(frame: Frame, stated: Topic | None, before: str, lead: str, after
     may_turn = turns_after or not set(words_of(before)) <= word_set("mending.preamble")
     if stated and (stated is frame.topic or not may_turn):
         frame = replace(frame, topic=stated, topic_confidence=1.0)
+    if frame.topic in SIDES and not (stated or is_negated(f"{before} {lead}")) and (verdict := _verdict_in(after)):
+        frame = replace(frame, topic=verdict, topic_confidence=1.0)
     if frame.topic in SIDES and _may_be_reversed(lead, after):
         return replace(frame, topic_confidence=0.0)
     spans = Spans(f"{before} {lead}")
@@ -75,6 +77,14 @@ def _as_stated(frame: Frame, stated: Topic | None, before: str, lead: str, after
     if hedge and frame.topic in SIDES and not (frame.hedge or frame.changed or turns_after):
         return replace(frame, hedge=spans.text_of(hedge.start, hedge.end).lower())
     return frame
+
+
+def _verdict_in(after: str) -> Topic | None:
+    """The side, if all that follows the item is "is really yucky" or the like."""
+    words = words_of(after)
+    is_plain = set(words[:-1]) <= word_set("statements.own") | word_set("mending.verdict_verbs")
+    side = lexicon("mending.verdicts").label(words[-1:]) if is_plain else None
+    return Topic(side) if side else None
 
 
 def _may_be_reversed(lead: str, after: str) -> bool:
