@@ -51,12 +51,15 @@ def mends_of(text: str, names: Names) -> Iterator[Mend]:
             yield Mend(start, end, name, _cost(similarity))
     for word, faint in FAINT_WORDS.items():
         yield from (Mend(*found.span(), word, COST) for found in faint.finditer(text))
+    said = WORD.findall(text.lower())
+    has_a_verb = any(word in CUES or f"{word}s" in CUES for word in said)
     # Where nobody is named, a non-word is as likely to be a stranger as a thing.
-    is_of_somebody = names.any_in(text) or not SPEAKER_WORDS.isdisjoint(WORD.findall(text.lower()))
+    is_of_somebody = names.any_in(text) or not SPEAKER_WORDS.isdisjoint(said)
     for start, end, words in _stretches(text, names):
         may_be_a_thing = is_of_somebody and not _BEFORE_A_PROPER_NOUN.search(text[:start])
         heard, is_odd = text[start:end], may_be_a_thing and not all(map(_is_a_word, words))
-        for other, cost in (*_thing_alikes(heard, words, is_odd=is_odd), *_cue_alikes(heard, words)):
+        cues = () if has_a_verb else _cue_alikes(heard, words)
+        for other, cost in (*_thing_alikes(heard, words, is_odd=is_odd), *cues):
             yield Mend(start, end, other, cost)
 
 
@@ -80,7 +83,7 @@ def _thing_alikes(heard: str, words: list[str], *, is_odd: bool) -> Iterator[tup
 
 def _cue_alikes(heard: str, words: list[str]) -> Iterator[tuple[str, float]]:
     for cue, similarity in _cues().rank(heard, SPLIT_CUE_ALIKE if len(words) > 1 else REAL_WORDS_ALIKE)[:1]:
-        if not any(word in CUES or word[:STEM] == cue[:STEM] for word in words):
+        if not any(word[:STEM] == cue[:STEM] for word in words):
             # A dislike taken for a like is the worse slip, and a mend that makes one is asked about.
             yield cue, 0 if cue in AVERSIONS and similarity >= REAL_WORDS_ALIKE else _cost(similarity)
 

@@ -20,6 +20,7 @@ DOUBT = 0.7  # a guess that scores this near the best is a rival
 MOST_MENDS = 4
 LONGEST_RESCORED = 40  # words
 
+_BARE_NO = re.compile(r"(\w+),? no (?!longer)")  # "Tom, no sign language"
 _NEGATION = re.compile(r"\b(?:no|not|never|cannot|dislike\w*|hate[sd]?|loathe[sd]?|detest\w*|\w+n['’]t)\b")
 
 
@@ -60,8 +61,9 @@ def choose(guesses: Sequence[Candidate], names: Names, opening: str = "") -> Tra
         best = mended
     turned = any(_negations(rival) != _negations(best) for rival in (surest, *rivals))
     sure = not turned and not any(names.differ(rival.text, best.text) for rival in rivals)
+    may_be_knows = any(names.has_word(found[1]) for found in _BARE_NO.finditer(best.text))
     people = _read(command(best), names).people
-    return Transcript(WORD.sub(lambda word: _capitalised(word[0], people), best.text), sure)
+    return Transcript(WORD.sub(lambda word: _capitalised(word[0], people), best.text), sure and not may_be_knows)
 
 
 def _capitalised(word: str, people: set[str]) -> str:

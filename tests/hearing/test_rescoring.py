@@ -52,6 +52,7 @@ def test_leaves_strangers_rivals_and_real_words_alone(text):
         "Tom loves a crumpet",
         "Tom likes gooseberry jam",
         "Tom bikes to work",
+        "Tom likes loads of things",
         "Tom adored the play",
         "Tom does like jazz",
     ],
@@ -63,6 +64,12 @@ def test_what_was_heard_right_stays(text):
 def test_a_word_that_sounds_like_an_aversion_is_asked_about():
     heard = chosen(("Tom absolutely loads sprouts", 0))
     assert (heard.text, heard.sure) == ("Tom absolutely loathes sprouts", False)
+
+
+def test_a_bare_no_after_a_name_may_be_knows():
+    assert not chosen(("Tom, no sign language", 0)).sure
+    assert chosen(("Tom no longer smokes", 0)).sure
+    assert chosen(("Tom has no car", 0)).sure
 
 
 def test_prefers_the_guess_that_reads_as_a_command():
