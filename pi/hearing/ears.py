@@ -102,10 +102,12 @@ class Ears:
         window = whisper.encode(samples)
         if language is None:
             language, certainty = whisper.language_of(window)
+        if language == "en":
+            return Speech(self._open_whisper().hear_talk(window, self.names()), language, certainty)
         guess = whisper.decode_fully(window, language=language, beams=2)[0]
         if guess.is_phantom:
             return Speech("", language, certainty)
-        if not translate or language == "en":
+        if not translate:
             return Speech(guess.text, language, certainty)
         english = whisper.decode_fully(window, language=language, translate=True, beams=2)[0]
         return Speech(guess.text, language, certainty, None if english.is_phantom else english.text)

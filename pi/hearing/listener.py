@@ -11,7 +11,7 @@ from notes_connector.messages import Command
 from pi.hearing.audio import FRAME, Samples, frames_in
 from pi.hearing.engines.protocols import Engine, Spotting
 from pi.hearing.names import Names
-from pi.hearing.tape import Tape
+from pi.hearing.tape import SMOOTHING, Tape
 from pi.hearing.utterance import TAIL, Utterance
 from pi.hearing.wording import ROUGHLY_ALIKE, WakePhrase, as_meant, is_passing_remark, is_unfinished
 
@@ -20,6 +20,7 @@ GATE_LEAD = frames_in(0.3)
 GATE_LINGERS = frames_in(0.6)
 LONGEST_LEAD_IN = frames_in(1.8)  # room for "um, hey Google"
 SPOTTING_ERROR = frames_in(0.6)  # in noise, the spotter may miss the phrase's first sounds
+PHRASE_LENGTH = frames_in(1.4)  # by which the spotter would have spoken up
 ANSWER_BEGINS_AFTER = frames_in(0.12)
 ANSWER_WAIT_SECONDS = 8
 COMMAND_WAIT = frames_in(6)  # after the wake phrase alone
@@ -124,6 +125,16 @@ class Listener:
             return
         if spotting := self._spotter.feed(np.concatenate(frames)):
             self._confirm(spotting)
+        elif self._tape.rose_above_a_din(PHRASE_LENGTH):
+            self._confirm_unspotted()
+
+    def _confirm_unspotted(self) -> None:
+        """A din deafens the spotter. With no word from it, the recogniser isn't told what to expect."""
+        began = PHRASE_LENGTH + SMOOTHING
+        skimmed = self._engine.skim(np.concatenate(self._tape.last(began + TAIL)))
+        if self._wake.command_in(skimmed, over_talk=True, at_least=ROUGHLY_ALIKE) is not None:
+            self._stood_out = True
+            self._begin(began, woken=True)
 
     def _confirm(self, spotting: Spotting) -> None:
         """The phrase must open what its speaker says, so a voice that was already talking is heard from its start."""

@@ -15,6 +15,7 @@ FAINTEST_VOICE = -68  # decibels, as are the rest
 ABOVE_FLOOR = 6
 BACKGROUND = frames_in(0.66)
 ABOVE_BACKGROUND = 3.5
+DIN_BELOW_VOICE = 24
 PAUSE = frames_in(0.45)
 PAUSE_BELOW_VOICE = 11
 SURE_PAUSE_BELOW_VOICE = 24
@@ -61,6 +62,15 @@ class Tape:
     def stands_out(self, position: int) -> bool:
         """Whether the voice heard since `position` is well above what came before, be that silence or other talk."""
         return self.peak_level(position, BACKGROUND) < self.peak_level(0, position) - ABOVE_BACKGROUND
+
+    def rose_above_a_din(self, position: int) -> bool:
+        """Whether a louder sound began just at `position`, and has lasted, in a room that is never quiet."""
+        levels = list(islice(self._levels, position + BACKGROUND))
+        if len(levels) < position + BACKGROUND or max(levels) - self.floor > DIN_BELOW_VOICE:
+            return False
+        loud = max(levels[position + SMOOTHING :]) + ABOVE_BACKGROUND
+        has_just_risen = levels[position - 1] > loud >= levels[position]
+        return has_just_risen and sum(level > loud for level in levels[:position]) >= position / 2
 
     def pause_before(self, position: int, within: int) -> int | None:
         """Where the voice heard since `position` began after a pause, or None if it has been talking for longer."""

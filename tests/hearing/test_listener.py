@@ -1,10 +1,12 @@
 import csv
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from notes_connector.errors import NotesError
 from pi.hearing.audio import FRAME_SECONDS, into_frames, read_frames, write_wav
+from pi.hearing.engines.whisper_engine import STYLE
 from pi.hearing.interruption import Interruption
 from pi.hearing.names import Names
 from tests.hearing.clips import commands, noise, scene, silence, spoken
@@ -18,6 +20,37 @@ def test_hears_a_name_from_the_vault_after_hey_google(ears):
 def test_hears_a_faint_voice_over_noise(ears):
     samples = scene("In my notes, Tom likes green apples") // 20
     assert commands(ears.listener(), samples + noise(10, 10)[: len(samples)]) == ["tom likes green apples"]
+
+
+class DeafSpotter:
+    def feed(self, frame):
+        return None
+
+    def reset(self):
+        pass
+
+
+def test_a_voice_that_rises_above_a_din_is_heard_without_the_spotter(ears, monkeypatch):
+    monkeypatch.setattr(ears.engine, "spotter", lambda _: DeafSpotter())
+
+    def heard(text, din):
+        samples = scene(1, text, 1)
+        return commands(ears.listener(), samples + noise(10, din)[: len(samples)])
+
+    assert heard("In my notes, my sister likes apples", 250) == ["my sister likes apples"]
+    assert heard("In my view, my sister likes apples", 250) == []
+    assert heard("In my notes, my sister likes apples", 0) == []  # a quiet room is left to the spotter
+
+
+def test_a_hearing_that_echoes_the_prompt_is_tried_again_without_it(ears, whisper, monkeypatch):
+    decode = whisper.decode
+
+    def echoing(window, prompt="", **options):
+        guesses = decode(window, prompt=prompt, **options)
+        return [replace(guesses[0], text=f"In my notes, {STYLE}")] if STYLE in prompt else guesses
+
+    monkeypatch.setattr(whisper, "decode", echoing)
+    assert commands(ears.listener(), scene("In my notes, Tom likes green apples")) == ["tom likes green apples"]
 
 
 def test_chimes_for_the_wake_phrase_alone_and_waits_through_a_thought(ears):
@@ -95,6 +128,10 @@ def test_interpreting_tells_the_language(ears):
     speech = ears.interpret(spoken("The meeting will begin on Monday morning"), translate=True)
     assert (speech.language, speech.english) == ("en", None)
     assert "Monday" in speech.text
+
+
+def test_interpreting_knows_the_vault_s_names(ears):
+    assert "Abeera" in ears.interpret(spoken("I will ask Abeera about the tickets")).text
 
 
 def test_stop_is_heard_over_a_reply_unless_the_reply_says_it(ears):

@@ -16,6 +16,7 @@ BEAMS = 5
 SKIM_TOKENS = 10
 # It names nobody, so that an echo of it could never be filed as a fact.
 STYLE = "remember who likes, loves, hates, loathes or is allergic to what."
+PLAIN_STYLE = "please."  # for a second try, when that one is echoed
 ECHOES = ("likes loves", "loves hates", "hates loathes", "loathes or is")
 
 
@@ -34,6 +35,12 @@ class WhisperEngine:
 
     def dictation(self, names: Names, opening: str = "") -> Dictation:
         return _WhisperDictation(self._whisper, names, opening)
+
+    def hear_talk(self, window: Window, names: Names) -> str:
+        """English that isn't said to us, and so isn't mended towards a command."""
+        spellings = _worth_prompting(self._whisper, window, names, "")
+        guess = self._whisper.decode_fully(window, prompt=_prompt(spellings, ""), beams=BEAMS)[0]
+        return "" if guess.is_phantom else guess.text
 
 
 class _WhisperDictation:
@@ -56,15 +63,22 @@ class _WhisperDictation:
         return choose(heard, self._names, self._opening) if heard and not guesses[0].is_phantom else Transcript()
 
     def _hear(self, window: Window) -> list[Guess]:
-        names = self._names.spellings
-        if not self._names.fit_in_prompt:
-            names = self._names.sounding_like(self._whisper.decode(window, prompt=_prompt([], self._opening))[0].text)
-        return self._whisper.decode_fully(window, prompt=_prompt(names, self._opening), beams=BEAMS)
+        names = _worth_prompting(self._whisper, window, self._names, self._opening)
+        guesses = self._whisper.decode_fully(window, prompt=_prompt(names, self._opening), beams=BEAMS)
+        if not _echoes_prompt(guesses[0].text):
+            return guesses
+        return self._whisper.decode_fully(window, prompt=_prompt(names, self._opening, style=PLAIN_STYLE), beams=BEAMS)
 
 
-def _prompt(names: list[str], opening: str) -> str:
+def _worth_prompting(whisper: Whisper, window: Window, names: Names, opening: str) -> list[str]:
+    if names.fit_in_prompt:
+        return names.spellings
+    return names.sounding_like(whisper.decode(window, prompt=_prompt([], opening))[0].text)
+
+
+def _prompt(names: list[str], opening: str, style: str = STYLE) -> str:
     listed = f"{', '.join(names)}. " if names else ""
-    return f"{listed}{opening.capitalize()}, {STYLE}" if opening else listed.strip()
+    return f"{listed}{opening.capitalize()}, {style}" if opening else listed.strip()
 
 
 def _echoes_prompt(text: str) -> bool:
