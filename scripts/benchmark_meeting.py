@@ -1,6 +1,6 @@
 """Measures the meeting listener: python -m scripts.benchmark_meeting [--data DIR]
 
-It hears a scripted meeting of synthetic voices (needs flite), and with --data the read speech in DIR/speech.
+It hears scripted meetings of synthetic voices (needs flite), and with --data the read speech in DIR/speech.
 """
 
 import argparse
@@ -23,7 +23,7 @@ from pi.hearing.audio import FRAME_SECONDS, Samples, frames_in, read_frames
 from pi.hearing.ears import Ears
 from pi.hearing.meeting import transcribe
 
-SCRIPT = Path(__file__).parent.parent / "evaluation" / "meeting" / "script.tsv"
+SCRIPTS = Path(__file__).parent.parent / "evaluation" / "meeting"
 VOICES = ("slt", "rms", "awb")
 NOTES = {
     "People/Tom.md": "## Likes\n- Jazz\n",
@@ -34,8 +34,8 @@ NOTES = {
 }
 
 
-def script() -> list[dict[str, str]]:
-    with SCRIPT.open(encoding="utf-8", newline="") as rows:
+def script(name: str) -> list[dict[str, str]]:
+    with (SCRIPTS / f"{name}.tsv").open(encoding="utf-8", newline="") as rows:
         return list(csv.DictReader(rows, delimiter="\t"))
 
 
@@ -45,10 +45,10 @@ def lay_notes(vault: Path) -> None:
         (vault / file).write_text(text)
 
 
-def missed(cards: list[Card]) -> list[dict[str, str]]:
+def missed(name: str, cards: list[Card]) -> list[dict[str, str]]:
     """The planted items for which no card of the right kind holds the key word."""
     left, unfound = list(cards), []
-    for row in (row for row in script() if row["kind"] != "nothing"):
+    for row in (row for row in script(name) if row["kind"] != "nothing"):
         if card := next((c for c in left if c.kind == row["kind"] and row["holds"].lower() in c.text.lower()), None):
             left.remove(card)
         else:
@@ -65,8 +65,8 @@ def _with_pauses(clips: Iterable[Path]) -> Iterator[Samples]:
             yield from [np.zeros_like(frame)] * frames_in(1.2)
 
 
-def _spoken(folder: Path) -> Iterator[Path]:
-    for number, row in enumerate(script()):
+def _spoken(name: str, folder: Path) -> Iterator[Path]:
+    for number, row in enumerate(script(name)):
         clip = folder / f"{number}.wav"
         subprocess.run(["flite", "-voice", VOICES[number % len(VOICES)], "-t", row["words"], "-o", clip], check=True)
         yield clip
@@ -98,11 +98,12 @@ def main() -> None:
         lay_notes(vault := Path(scratch, "vault"))
         with closing(Pipeline(Workspace.open(vault, Path(scratch, "home")))) as pipeline:
             meetings, ears = Meetings(pipeline), Ears(pipeline.workspace)
-            print("The scripted meeting")
-            unfound = missed(_hear(meetings, ears, list(_spoken(Path(scratch)))))
-            planted = sum(row["kind"] != "nothing" for row in script())
-            print(f"  {planted - len(unfound)} of {planted} planted items found")
-            print(*(f"  missed {row['kind']}: {row['words']}" for row in unfound), sep="\n")
+            for name in sorted(file.stem for file in SCRIPTS.glob("*.tsv")):
+                print(f"The scripted meeting: {name}")
+                unfound = missed(name, _hear(meetings, ears, list(_spoken(name, Path(scratch)))))
+                planted = sum(row["kind"] != "nothing" for row in script(name))
+                print(f"  {planted - len(unfound)} of {planted} planted items found")
+                print(*(f"  missed {row['kind']}: {row['words']}" for row in unfound), sep="\n")
             if arguments.data:
                 print("Read speech", flush=True)
                 for card in _hear(meetings, ears, sorted((arguments.data / "speech").glob("*.opus"))):

@@ -8,7 +8,7 @@ from notes_connector.meetings.spotting import MODEL, Spot
 from scripts.train_actions import export
 from scripts.training.requests import sentences_from
 
-SENTENCES_A_PATTERN = 70
+SENTENCES_A_PATTERN = 90
 
 
 def main() -> None:

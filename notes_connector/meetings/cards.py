@@ -102,7 +102,10 @@ class CardMaker:
 
 
 def _job(turn: Turn) -> str:
-    return gist.after("before_a_job", turn.command.text) or turn.command.text
+    """What is to be done; or the whole sentence, where that alone would be "shred them"."""
+    job = gist.after("before_a_job", turn.command.text)
+    is_bare = job and job.split()[1:2] in (["it"], ["them"], ["those"])
+    return job if job and not is_bare else turn.command.text
 
 
 def _is_undertaken(turn: Turn) -> bool:

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from notes_connector.assets import MODELS
+from notes_connector.meetings import gist
 
 MODEL = MODELS / "meetings" / "spotter.onnx"
 FEWEST_WORDS, MOST_WORDS = 3, 40
@@ -28,6 +29,7 @@ class Spot(StrEnum):
 # The largest chance of its being nothing at which a sentence may still raise a card. The first three also need a
 # known person or an answer in the notes, which turns most mistakes away.
 _MOST_DOUBT = {Spot.FACT: 0.5, Spot.MAIL: 0.5, Spot.QUESTION: 0.5, Spot.TASK: 0.25, Spot.EVENT: 0.25, Spot.IMAGE: 0.2}
+_MOST_DOUBT_IF_UNDERTAKEN = dict.fromkeys((Spot.FACT, Spot.MAIL, Spot.TASK, Spot.EVENT, Spot.IMAGE), 0.55)
 
 
 def sentences_of(text: str) -> list[str]:
@@ -41,8 +43,10 @@ def spot(sentence: str) -> Spot:
         return Spot.NOTHING
     row = _session().run(["probabilities"], {"features": features(sentence)[None]})[0][0]
     chances = dict(zip(Spot, map(float, row), strict=True))
-    likeliest = max(_MOST_DOUBT, key=chances.__getitem__)
-    return likeliest if chances[Spot.NOTHING] <= _MOST_DOUBT[likeliest] else Spot.NOTHING
+    is_undertaken = gist.after("undertakings", sentence) is not None and not sentence.endswith("?")
+    doubts = _MOST_DOUBT_IF_UNDERTAKEN if is_undertaken else _MOST_DOUBT
+    likeliest = max(doubts, key=chances.__getitem__)
+    return likeliest if chances[Spot.NOTHING] <= doubts[likeliest] else Spot.NOTHING
 
 
 @cache

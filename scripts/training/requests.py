@@ -3,7 +3,6 @@
 import random
 import re
 import tomllib
-from collections.abc import Mapping
 from pathlib import Path
 
 from notes_connector.actions.classifier import MODEL, Kind
@@ -20,18 +19,15 @@ WIDE_FILLERS = {
 
 
 def own_examples(count: int = SENTENCES_A_PATTERN) -> list[tuple[str, Kind]]:
-    words = Grammar(read_rules(MODELS / "text"), random.Random(0), with_held_out=False)
-    wide = {name: [words.draw(rule).text for rule in rules * DRAWN_A_LIST] for name, rules in WIDE_FILLERS.items()}
-    sentences = sentences_from(MODEL.parent / "requests.toml", "requests", count, wide)
-    return [(text, Kind(kind)) for text, kind in sentences]
+    return [(text, Kind(kind)) for text, kind in sentences_from(MODEL.parent / "requests.toml", "requests", count)]
 
 
-def sentences_from(
-    file: Path, table: str, count: int, fillers: Mapping[str, list[str]] | None = None
-) -> list[tuple[str, str]]:
+def sentences_from(file: Path, table: str, count: int) -> list[tuple[str, str]]:
     """So many seeded fillings of each pattern, with its label."""
     tables = tomllib.loads(file.read_text(encoding="utf-8"))
-    tables["fillers"] |= fillers or {}
+    words = Grammar(read_rules(MODELS / "text"), random.Random(0), with_held_out=False)
+    for name, rules in WIDE_FILLERS.items():
+        tables["fillers"][name] = [words.draw(rule).text for rule in rules * DRAWN_A_LIST]
     chance = random.Random(0)
 
     def pick(found: re.Match[str]) -> str:

@@ -25,16 +25,21 @@ def card_for(meetings, meeting, words, follower=OWNER):
     return meetings.cards(meeting, follower)[-1]
 
 
-def test_a_scripted_meeting_raises_its_cards_and_changes_nothing(vault, meetings, meeting):
+@pytest.mark.parametrize("name", ["fair", "office"])
+def test_a_scripted_meeting_raises_its_cards_and_changes_nothing(vault, meetings, meeting, name):
     before = notes(vault)
-    for row in [*script(), {"words": "In my notes, forget that Tom likes jazz. Undo."}]:
+    for row in [*script(name), {"words": "In my notes, forget that Tom likes jazz. Undo."}]:
         meetings.hear(meeting, 0, row["words"])
     cards = meetings.cards(meeting, OWNER)
-    planted = [row for row in script() if row["kind"] != "nothing"]
-    assert len(missed(cards)) <= 0.2 * len(planted)
-    assert not {card.heard for card in cards} & {row["words"] for row in script() if row["kind"] == "nothing"}
+    planted = [row for row in script(name) if row["kind"] != "nothing"]
+    assert len(missed(name, cards)) <= 0.2 * len(planted)
+    assert not {card.heard for card in cards} & {row["words"] for row in script(name) if row["kind"] == "nothing"}
     assert all(plan["type"] not in ("remove", "undo") for card in cards for plan in card.plans)
     assert notes(vault) == before
+
+
+def test_a_task_keeps_what_its_pronoun_stands_for(meetings, meeting):
+    assert "invoices" in card_for(meetings, meeting, "Leave the invoices with me, I'll file them tomorrow.").text
 
 
 def test_accepting_a_card_files_it_once(vault, meetings, meeting):
