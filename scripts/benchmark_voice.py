@@ -35,7 +35,7 @@ from pi.hearing.audio import FRAME_SECONDS, FULL_SCALE, RATE, Samples, into_fram
 from pi.hearing.ears import Ears
 from pi.hearing.engines.whisper import thread_count
 from pi.hearing.engines.whisper_files import prepare
-from pi.hearing.memory import release_memory
+from pi.hearing.memory import release_large_blocks_at_once, release_memory
 from pi.speech.voices import open_voice
 from scripts.benchmark_voice_clips import BEFORE, SENTENCES, Clip, Talk, noises, spoken_commands
 
@@ -165,6 +165,7 @@ def main() -> None:
     parser.add_argument("--engine", choices=("vosk", "whisper"), help="in place of the configured one")
     parser.add_argument("--threads", type=int)
     options = parser.parse_args()
+    release_large_blocks_at_once()  # as the microphone's loop does
     changes = {key: value for key in ("engine", "threads") if (value := getattr(options, key))}
     settings = load_settings(Home.find()).voice.model_copy(update=changes)
     with tempfile.TemporaryDirectory() as folder:

@@ -17,7 +17,7 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
-from itertools import cycle
+from itertools import count, cycle
 from pathlib import Path
 from statistics import median
 
@@ -38,6 +38,7 @@ DOORS_EVERY = 25  # spoken commands
 REPLY_SECONDS, START_SECONDS = 15, 600
 MOST_UNANSWERED_IN_A_ROW = 10
 PARTS = 10
+WEIGH_EVERY = 7  # looks at the helpers, since weighing them is slow
 LEAD = 2 * RATE  # samples of quiet before a command, in which the end of the last reply is let go by
 
 
@@ -49,7 +50,7 @@ class Appliance:
         as_in_the_unit = {"MALLOC_ARENA_MAX": "2"}
         environment = inherited | ours | as_in_the_unit | room.environment
         self._process = subprocess.Popen([sys.executable, "-m", "pi", "serve"], env=environment)
-        self._room = room
+        self._room, self._looks = room, count()
         self.most_in_helpers = 0.0
 
     def close(self) -> None:
@@ -62,13 +63,14 @@ class Appliance:
     def is_using(self, device: str) -> bool:
         """Whether its helper for "record" or "play" is running."""
         helpers, size = [], 0.0
+        is_weighing = next(self._looks) % WEIGH_EVERY == 0
         for listing in Path(f"/proc/{self._process.pid}/task").glob("*/children"):
             with suppress(OSError, IndexError):  # it has just ended
                 for child in listing.read_text().split():
                     words = Path(f"/proc/{child}/cmdline").read_text().split("\0")
                     if "serve" not in words:  # until it execs, a child shows all of its parent's memory
                         helpers += words
-                        size += _megabytes(Path(f"/proc/{child}/smaps_rollup"), "Pss")
+                        size += _megabytes(Path(f"/proc/{child}/smaps_rollup"), "Pss") if is_weighing else 0
         self.most_in_helpers = max(self.most_in_helpers, size)
         return device in helpers
 
@@ -111,9 +113,8 @@ def speak(appliance: Appliance, callers: Callers, clips: list[Clip], commands: i
             if not unanswered:
                 resident.append(appliance.megabytes("VmRSS"))
                 if len(resident) % (commands // PARTS) == 0:
-                    print(
-                        f"{median(resident[-(commands // PARTS) :]):.0f} MB up to command {len(resident)}", flush=True
-                    )
+                    usual, peak = median(resident[-(commands // PARTS) :]), appliance.megabytes("VmHWM")
+                    print(f"Up to command {len(resident)}: {usual:.0f} MB, and {peak:.0f} MB at most", flush=True)
             if len(resident) >= commands:
                 break
     return resident
@@ -138,7 +139,7 @@ def soak(commands: int) -> bool:
             taken = Counter(entry.command.door for entry in workspace.journal.newest_first())
     # By a fifth of the way every model has been loaded and every clip heard.
     _, settled, *_, last = (median(part) for part in np.array_split(resident, 5))
-    print("Commands by door:", ", ".join(f"{door} {count}" for door, count in taken.most_common()))
+    print("Commands by door:", ", ".join(f"{door} {number}" for door, number in taken.most_common()))
     print(f"Peak: {peak:.0f} MB, and {helpers:.0f} MB in its helper processes")
     print(f"From the second fifth of the run to the last: {last - settled:+.0f} MB")
     return set(taken) == {DOOR, *DOORS} and peak + helpers <= MOST_MB and last - settled <= MOST_GROWTH_MB

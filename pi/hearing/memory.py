@@ -2,8 +2,18 @@
 
 import ctypes
 
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
+LARGE_BLOCK, MOST_KEPT = 2 << 20, 16 << 20
+
 
 def release_memory() -> None:
     """glibc keeps what each thread has freed, so the recogniser's peak and the voice's would otherwise add up."""
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
+
+
+def release_large_blocks_at_once() -> None:
+    """Left to itself, glibc learns to put the voice's tensors on its heap, where the gaps double their cost."""
+    if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
+        set_option(M_MMAP_THRESHOLD, LARGE_BLOCK)
+        set_option(M_TRIM_THRESHOLD, MOST_KEPT)

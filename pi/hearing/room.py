@@ -17,7 +17,7 @@ from pi.hearing.audio import Samples, frames_in, write_wav
 from pi.hearing.ears import Ears
 from pi.hearing.interruption import Interruption
 from pi.hearing.listener import Heard, Listener
-from pi.hearing.memory import release_memory
+from pi.hearing.memory import release_large_blocks_at_once, release_memory
 from pi.hearing.microphone import Microphone
 from pi.hearing.mute import Mute
 from pi.hearing.panel import Panel
@@ -69,6 +69,7 @@ class RoomDoor:
 
     def run(self, stop: threading.Event) -> None:
         self._stop = stop
+        release_large_blocks_at_once()
         if not self._load():
             return
         try:

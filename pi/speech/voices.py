@@ -77,7 +77,7 @@ class Piper:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = settings.threads
         options.enable_cpu_mem_arena = False  # an arena would keep the memory of the longest sentence for good
-        options.enable_mem_pattern = False
+        options.enable_mem_pattern = options.enable_mem_reuse = False
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
             config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))

@@ -10,8 +10,8 @@ import numpy as np
 
 from pi.hearing.audio import RATE, Samples
 
-SPEED = 8  # times real time
-STEP = RATE // 5  # samples
+SPEED = 20  # times real time
+STEP = RATE // 2  # samples
 HISS = 10  # a microphone that gives pure zeros is taken for dead
 
 
@@ -60,7 +60,7 @@ class Room:
     def _step(self, samples: Samples) -> None:
         os.write(self._microphone, samples.tobytes())
         with suppress(BlockingIOError):
-            for _ in range(2):  # the server writes a small buffer at a time
+            for _ in range(4):  # the server writes a small buffer at a time
                 os.read(self._speaker, STEP)
                 time.sleep(0.001)
         time.sleep(STEP / RATE / SPEED)

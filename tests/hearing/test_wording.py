@@ -57,6 +57,13 @@ def test_a_long_sentence_is_said_in_short_phrases():
     assert " ".join(phrases(text)) == text.strip()
 
 
+def test_numbers_count_for_the_words_that_they_become():
+    text = "The numbers are 07700 900123 and 07700 900456 and " + "1234567890" * 4
+    said = list(phrases(text))
+    assert max(sum(map(str.isdigit, phrase)) for phrase in said) <= 10
+    assert "".join(said).replace(" ", "") == text.replace(" ", "")
+
+
 def test_choices_are_read_out_unless_the_question_has_them():
     asked = Reply(status=Status.QUESTION, text="Which list?", choices=("Work", "Home"))
     assert spoken_reply(asked) == "Which list? Work, or Home?"
