@@ -10,6 +10,8 @@ from notes_connector.meetings import gist
 
 MODEL = MODELS / "meetings" / "spotter.onnx"
 FEWEST_WORDS, MOST_WORDS = 3, 40
+# A long sentence is likelier to be a story than a request, and is allowed this share of the doubt.
+LONG_SENTENCE, LONG_SENTENCE_SHARE = 20, 0.4
 
 _SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\bMr\.)(?<!\bDr\.)(?<!\bMrs\.)(?<![ap]\.m\.)\s+")
 
@@ -46,7 +48,8 @@ def spot(sentence: str) -> Spot:
     is_undertaken = gist.after("undertakings", sentence) is not None and not sentence.endswith("?")
     doubts = _MOST_DOUBT_IF_UNDERTAKEN if is_undertaken else _MOST_DOUBT
     likeliest = max(doubts, key=chances.__getitem__)
-    return likeliest if chances[Spot.NOTHING] <= doubts[likeliest] else Spot.NOTHING
+    most_doubt = doubts[likeliest] * (LONG_SENTENCE_SHARE if len(sentence.split()) > LONG_SENTENCE else 1)
+    return likeliest if chances[Spot.NOTHING] <= most_doubt else Spot.NOTHING
 
 
 @cache
