@@ -103,9 +103,9 @@ class CardMaker:
 
 def _job(turn: Turn) -> str:
     """What is to be done; or the whole sentence, where that alone would be "shred them"."""
-    job = gist.after("before_a_job", turn.command.text)
-    is_bare = job and job.split()[1:2] in (["it"], ["them"], ["those"])
-    return job if job and not is_bare else turn.command.text
+    words = (gist.after("before_a_job", turn.command.text) or "").split()
+    is_bare = words[1:2] in (["it"], ["them"], ["those"]) or words[-1:] in (["it"], ["them"], ["that"])
+    return " ".join(words) if words and not is_bare else turn.command.text
 
 
 def _is_undertaken(turn: Turn) -> bool:

@@ -47,6 +47,8 @@ def spot(sentence: str) -> Spot:
     chances = dict(zip(Spot, map(float, row), strict=True))
     is_undertaken = gist.after("undertakings", sentence) is not None and not sentence.endswith("?")
     doubts = _MOST_DOUBT_IF_UNDERTAKEN if is_undertaken else _MOST_DOUBT
+    if not sentence.endswith("?") and gist.after("asking", sentence) is None:
+        chances[Spot.QUESTION] = 0
     likeliest = max(doubts, key=chances.__getitem__)
     most_doubt = doubts[likeliest] * (LONG_SENTENCE_SHARE if len(sentence.split()) > LONG_SENTENCE else 1)
     return likeliest if chances[Spot.NOTHING] <= most_doubt else Spot.NOTHING

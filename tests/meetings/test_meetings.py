@@ -25,7 +25,7 @@ def card_for(meetings, meeting, words, follower=OWNER):
     return meetings.cards(meeting, follower)[-1]
 
 
-@pytest.mark.parametrize("name", ["fair", "office"])
+@pytest.mark.parametrize("name", ["fair", "office", "trip"])
 def test_a_scripted_meeting_raises_its_cards_and_changes_nothing(vault, meetings, meeting, name):
     before = notes(vault)
     for row in [*script(name), {"words": "In my notes, forget that Tom likes jazz. Undo."}]:
@@ -40,6 +40,7 @@ def test_a_scripted_meeting_raises_its_cards_and_changes_nothing(vault, meetings
 
 def test_a_task_keeps_what_its_pronoun_stands_for(meetings, meeting):
     assert "invoices" in card_for(meetings, meeting, "Leave the invoices with me, I'll file them tomorrow.").text
+    assert "gutter" in card_for(meetings, meeting, "The gutter needs clearing, so I'll see to that.").text
 
 
 def test_accepting_a_card_files_it_once(vault, meetings, meeting):
