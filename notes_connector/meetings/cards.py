@@ -104,7 +104,7 @@ class CardMaker:
 def _job(turn: Turn) -> str:
     """What is to be done; or the whole sentence, where that alone would be "shred them"."""
     words = (gist.after("before_a_job", turn.command.text) or "").split()
-    is_bare = words[1:2] in (["it"], ["them"], ["those"]) or words[-1:] in (["it"], ["them"], ["that"])
+    is_bare = words[1:2] in (["it"], ["them"], ["those"]) or words[-1:] in (["it"], ["them"], ["that"], ["more"])
     return " ".join(words) if words and not is_bare else turn.command.text
 
 
