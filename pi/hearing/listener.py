@@ -129,10 +129,10 @@ class Listener:
             self._confirm_unspotted()
 
     def _confirm_unspotted(self) -> None:
-        """A din deafens the spotter. With no word from it, the recogniser isn't told what to expect."""
+        """A din deafens the spotter. With no word from it, the recogniser must hear the very phrase, unprompted."""
         began = PHRASE_LENGTH + SMOOTHING
         skimmed = self._engine.skim(np.concatenate(self._tape.last(began + TAIL)))
-        if self._wake.command_in(skimmed, over_talk=True, at_least=ROUGHLY_ALIKE) is not None:
+        if self._wake.command_in(skimmed) is not None:
             self._stood_out = True
             self._begin(began, woken=True)
 

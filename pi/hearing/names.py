@@ -44,6 +44,10 @@ class Names:
     def any_in(self, text: str) -> bool:
         return bool(self._people_in(text))
 
+    def same_in(self, one: str, other: str) -> bool:
+        """Whether both texts name somebody, and the same people."""
+        return self._people_in(one) == self._people_in(other) != set()
+
     def differ(self, one: str, other: str) -> bool:
         """Whether each text names somebody whom the other doesn't."""
         first, second = self._people_in(one), self._people_in(other)

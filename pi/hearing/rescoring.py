@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from notes_connector.sounds.matcher import WORD
 from pi.hearing.engines.protocols import Transcript
@@ -17,7 +17,7 @@ WORDING_WEIGHT = 0.35
 WORD_BONUS = 3.0  # else the shortest guess would always read best
 STRANGER_COST = 8.0  # of reading a word as the name of someone who isn't in the vault
 DOUBT = 0.7  # a guess that scores this near the best is a rival
-MOST_MENDS = 4
+MOST_MENDS, MOST_ODD = 4, 2
 LONGEST_RESCORED = 40  # words
 
 _BARE_NO = re.compile(r"(\w+),? no (?!longer)")  # "Tom, no sign language"
@@ -53,7 +53,11 @@ def choose(guesses: Sequence[Candidate], names: Names, opening: str = "") -> Tra
         return guess.score + WORDING_WEIGHT * _read(command(guess), names).score
 
     kept = "".join(word for word in _read(command(surest), names).people if is_known(word) and not names.has_word(word))
-    best = max((g for g in guesses if _negations(g) >= _negations(surest) and kept in g.text.lower()), key=total)
+    allowed = [guess for guess in guesses if _negations(guess) >= _negations(surest) and kept in guess.text.lower()]
+    # A guess with a non-word in it reads badly until it is mended, so it gets that chance before it is judged.
+    odd = (guess for guess in allowed if not all(is_known(w) or names.has_word(w) for w in _plain_words(guess)))
+    mended_odd = (one for guess in islice(odd, MOST_ODD) for one in _mended(guess, names, opening))
+    best = max([*allowed, *(one for one in mended_odd if names.same_in(one.text, surest.text))], key=total)
     rivals = [guess for guess in guesses if total(guess) > total(best) - DOUBT]
     for _ in range(MOST_MENDS):
         if (mended := max([best, *_mended(best, names, opening)], key=total)) is best:
@@ -64,6 +68,10 @@ def choose(guesses: Sequence[Candidate], names: Names, opening: str = "") -> Tra
     may_be_knows = any(names.has_word(found[1]) for found in _BARE_NO.finditer(best.text))
     people = _read(command(best), names).people
     return Transcript(WORD.sub(lambda word: _capitalised(word[0], people), best.text), sure and not may_be_knows)
+
+
+def _plain_words(guess: Candidate) -> list[str]:
+    return [word.removesuffix("'s") for word in WORD.findall(guess.text.lower())]
 
 
 def _capitalised(word: str, people: set[str]) -> str:

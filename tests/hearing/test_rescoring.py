@@ -76,6 +76,11 @@ def test_prefers_the_guess_that_reads_as_a_command():
     assert chosen(("that ask for slippers", -1), ("Dad asked for slippers", -2)).text == "Dad asked for slippers"
 
 
+def test_a_lesser_guess_may_win_once_mended_but_never_by_gaining_a_friend():
+    assert chosen(("Tom likes screen apples", -1), ("Tom likes screenapples", -1.5)).text == "Tom likes green apples"
+    assert chosen(("Adira likes figs", -1), ("Abira likes figs", -1.5)).text == "Adira likes figs"
+
+
 def test_a_stranger_does_not_become_a_friend():
     assert chosen(("Tim likes figs", -1), ("Tom likes figs", -1.5)).text == "Tim likes figs"
 
