@@ -9,20 +9,20 @@ from itertools import islice
 from pathlib import Path
 
 import torch
-from huggingface_hub import hf_hub_download
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from notes_connector.assets import MODELS
 from notes_connector.encoder import shared_encoder
+from notes_connector.language.labels import INTENTS, SUBJECTS, WHAT, WHO, tag_count
 from notes_connector.language.reader import Reader
 from notes_connector.language.tagger import Tagger
 from scripts.training import classifiers, measures, network, tuning
 from scripts.training.corpus import all_rules, held_out_sentences, training_sentences
 from scripts.training.examples import Example, Targets, targets_of
 from scripts.training.grammar import Rule
-from scripts.training.public import checked, requests
+from scripts.training.public import requests
 
-BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+OUTPUTS = {"intents": len(INTENTS), "who": tag_count(WHO), "what": tag_count(WHAT), "subjects": len(SUBJECTS)}
 STAGES = ("tune", "export", "router", "category", "measure")
 # For each round of tuning, its batches and its share of the full learning rate.
 ROUNDS = {1: (2000, 1.0), 2: (1500, 0.65), 3: (1500, 0.4), 4: (900, 0.3), 5: (350, 0.18)}
@@ -33,7 +33,7 @@ def tune_tagger(rules: dict[str, Rule], work: Path, rounds: list[int]) -> None:
     """Each round goes on from the weights that the one before it left in `work`."""
     work.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(0)
-    model = network.pretrained(checked(Path(hf_hub_download(BASE_MODEL, "model.safetensors"))))
+    model = network.pretrained(OUTPUTS)
     for number in rounds:
         torch.manual_seed(number)
         if number > 1:
@@ -43,7 +43,7 @@ def tune_tagger(rules: dict[str, Rule], work: Path, rounds: list[int]) -> None:
 
 
 def export_tagger(rules: dict[str, Rule], weights: Path, models: Path) -> None:
-    model = network.Network().eval()
+    model = network.Network(OUTPUTS).eval()
     model.load_state_dict(torch.load(weights))
     held_out = islice(held_out_sentences(rules, seed=1), CALIBRATION_SENTENCES)
     temperatures = tuning.temperatures(model, as_targets(held_out))

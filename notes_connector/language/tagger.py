@@ -9,7 +9,7 @@ import numpy as np
 from notes_connector.encoder import Vectors, open_session, shared_encoder
 from notes_connector.language.labels import WHAT, WHO
 from notes_connector.language.spans import Probabilities, Span, find_spans
-from notes_connector.language.tokens import tokenise
+from notes_connector.language.tokens import Tokens, tokenise
 from notes_connector.language.word_table import word_table
 
 
@@ -25,16 +25,26 @@ class Tagged:
     what: list[Span]
 
 
-class Tagger:
+class TunedEncoder:
+    """A model that borrows the frozen encoder's tokenizer and word table."""
+
     def __init__(self, model: Path) -> None:
         self._tokenizer = shared_encoder().tokenizer
         self._words = word_table()
         self._session = open_session(model)
 
-    def tag(self, text: str, known: Set[str]) -> Tagged:
+    def run(self, text: str, known: Set[str]) -> tuple[Tokens, list[Vectors]]:
         tokens = tokenise(self._tokenizer, text, known)
         inputs = {"words": self._words[tokens.ids], "traits": np.array(tokens.traits, dtype=np.int64)}
-        vector, intents, who, what, subjects = self._session.run(None, inputs)
+        return tokens, self._session.run(None, inputs)
+
+
+class Tagger:
+    def __init__(self, model: Path) -> None:
+        self._encoder = TunedEncoder(model)
+
+    def tag(self, text: str, known: Set[str]) -> Tagged:
+        tokens, (vector, intents, who, what, subjects) = self._encoder.run(text, known)
         return Tagged(
             text=text,
             whole=tokens.whole,

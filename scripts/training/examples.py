@@ -43,13 +43,9 @@ class Example:
 
 @dataclass(frozen=True)
 class Targets:
-    """The lists have an entry for each token."""
-
     tokens: Tokens
     intent: int
-    who: list[int]
-    what: list[int]
-    subjects: list[int]
+    tags: dict[str, list[int]]  # for each head that reads words, an entry for each token
 
 
 def targets_of(example: Example, tokenizer: Tokenizer) -> Targets:
@@ -65,7 +61,7 @@ def targets_of(example: Example, tokenizer: Tokenizer) -> Targets:
         if piece.what and piece.what.role is Role.ITEM:
             subjects[first] = SUBJECTS.index(piece.what.subject)
         before = piece
-    return Targets(tokens, INTENTS.index(example.intent), who, what, subjects)
+    return Targets(tokens, INTENTS.index(example.intent), {"who": who, "what": what, "subjects": subjects})
 
 
 def _tag(mark: Mark | None, before: Mark | None) -> int:

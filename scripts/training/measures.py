@@ -27,7 +27,7 @@ def labelled_frames(example: Example, tokenizer: Tokenizer) -> tuple[Frame, ...]
     """The frames that a tagger without fault would give."""
     targets = targets_of(example, tokenizer)
     firsts, bounds = targets.tokens.firsts, targets.tokens.bounds
-    subjects = _certain(targets.subjects, len(SUBJECTS))
+    subjects = _certain(targets.tags["subjects"], len(SUBJECTS))
     tagged = Tagged(
         text=example.text,
         whole=targets.tokens.whole,
@@ -35,8 +35,8 @@ def labelled_frames(example: Example, tokenizer: Tokenizer) -> tuple[Frame, ...]
         intents=_certain([targets.intent], len(INTENTS))[0],
         subject=subjects[0],
         subjects=subjects[firsts],
-        who=find_spans(_certain(targets.who, tag_count(WHO))[firsts], WHO, bounds),
-        what=find_spans(_certain(targets.what, tag_count(WHAT))[firsts], WHAT, bounds),
+        who=find_spans(_certain(targets.tags["who"], tag_count(WHO))[firsts], WHO, bounds),
+        what=find_spans(_certain(targets.tags["what"], tag_count(WHAT))[firsts], WHAT, bounds),
     )
     return build_frames(tagged, INTENTS[targets.intent], 1.0)
 

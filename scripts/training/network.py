@@ -1,19 +1,20 @@
-"""The tagger: all-MiniLM-L6-v2 with a head for the intent and three for the words."""
+"""all-MiniLM-L6-v2 with a head named "intents" for the sentence, and others for its words."""
 
 import json
 from pathlib import Path
 
 import numpy as np
 import torch
+from huggingface_hub import hf_hub_download
 from torch import Tensor, nn
 from torch.nn import functional
 
-from notes_connector.language.labels import INTENTS, SUBJECTS, WHAT, WHO, tag_count
 from notes_connector.language.tokens import MAX_TOKENS, TRAITS
 from notes_connector.language.word_table import STEP, VOCABULARY, word_table
+from scripts.training.public import checked
 
+BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 WIDTH, HEADS, LAYERS = 384, 12, 6
-OUTPUTS = {"intents": len(INTENTS), "who": tag_count(WHO), "what": tag_count(WHAT), "subjects": len(SUBJECTS)}
 
 
 class Layer(nn.Module):  # type: ignore[misc]
@@ -36,7 +37,7 @@ class Layer(nn.Module):  # type: ignore[misc]
 
 
 class Network(nn.Module):  # type: ignore[misc]
-    def __init__(self) -> None:
+    def __init__(self, outputs: dict[str, int]) -> None:
         super().__init__()
         # Words stay as they were pre-trained, so that those never seen here keep their place among the rest.
         self.words = nn.Embedding(VOCABULARY, WIDTH).requires_grad_(False)
@@ -44,7 +45,7 @@ class Network(nn.Module):  # type: ignore[misc]
         self.traits = nn.Embedding.from_pretrained(torch.zeros(TRAITS, WIDTH), freeze=False)
         self.norm = nn.LayerNorm(WIDTH, eps=1e-12)
         self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
-        self.heads = nn.ModuleDict({name: nn.Linear(WIDTH, size) for name, size in OUTPUTS.items()})
+        self.heads = nn.ModuleDict({name: nn.Linear(WIDTH, size) for name, size in outputs.items()})
 
     def forward(self, words: Tensor, traits: Tensor, positions: Tensor, mask: Tensor | None) -> Tensor:
         states = self.norm(words + self.positions(positions)) + self.traits(traits)
@@ -69,11 +70,11 @@ class Deployed(nn.Module):  # type: ignore[misc]
         states = self.network(vectors[None], traits[None], torch.arange(traits.shape[0])[None], None)[0]
         vector = states.mean(0)
         scores = {name: head(vector if name == "intents" else states) for name, head in self.network.heads.items()}
-        return vector, *((scores[name] / self.temperatures[name]).softmax(-1) for name in OUTPUTS)
+        return vector, *((scores[name] / self.temperatures[name]).softmax(-1) for name in scores)
 
 
-def pretrained(safetensors: Path) -> Network:
-    source = _read_safetensors(safetensors)
+def pretrained(outputs: dict[str, int]) -> Network:
+    source = _read_safetensors(checked(Path(hf_hub_download(BASE_MODEL, "model.safetensors"))))
     weights = {
         "words.weight": source["embeddings.word_embeddings.weight"]
         + source["embeddings.token_type_embeddings.weight"][0],
@@ -93,7 +94,7 @@ def pretrained(safetensors: Path) -> Network:
             for ours, theirs in parts.items():
                 tensors = [source[f"encoder.layer.{layer}.{name}.{kind}"] for name in theirs]
                 weights[f"layers.{layer}.{ours}.{kind}"] = torch.cat(tensors)
-    network = Network()
+    network = Network(outputs)
     network.load_state_dict(network.state_dict() | weights)
     return network
 

@@ -1,4 +1,4 @@
-"""Fine-tunes the tagger, calibrates it, and exports it with 8-bit weights."""
+"""Fine-tunes a network, calibrates it, and exports it with 8-bit weights."""
 
 import tempfile
 import warnings
@@ -14,13 +14,13 @@ from torch.nn import functional
 
 from scripts.training.classifiers import best_temperature
 from scripts.training.examples import UNLABELLED, Targets
-from scripts.training.network import LAYERS, OUTPUTS, WIDTH, Deployed, Network
+from scripts.training.network import LAYERS, WIDTH, Deployed, Network
 
 # Sentences are packed end to end into rows, and masked from each other, so that no time goes on padding.
 ROWS, ROW_TOKENS = 6, 64
 TOP_RATE, HEAD_RATE, RATE_PER_LAYER = 3.5e-4, 2e-3, 0.85
 WARM_UP = 0.05
-LOSS_WEIGHTS = {"intents": 1.0, "who": 1.5, "what": 2.5, "subjects": 1.5}
+LOSS_WEIGHTS = {"intents": 1.0, "who": 1.5, "what": 2.5, "subjects": 1.5, "gist": 1.5}
 SMOOTHING = 0.01
 
 
@@ -86,11 +86,12 @@ def temperatures(network: Network, held_out: Iterable[Targets]) -> dict[str, flo
             torch.cat([scores[name] for scores, _ in results]).numpy(),
             torch.cat([labels[name] for _, labels in results]).numpy(),
         )
-        for name in OUTPUTS
+        for name in network.heads
     }
 
 
 def export(model: Deployed, target: Path) -> None:
+    heads = list(model.network.heads)
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         full = Path(folder) / "full.onnx"
         torch.onnx.export(
@@ -98,8 +99,8 @@ def export(model: Deployed, target: Path) -> None:
             (torch.ones(5, WIDTH, dtype=torch.uint8), torch.ones(5, dtype=torch.int64)),
             full,
             input_names=["words", "traits"],
-            output_names=["vector", *OUTPUTS],
-            dynamic_axes={name: {0: "tokens"} for name in ("words", "traits", "who", "what", "subjects")},
+            output_names=["vector", *heads],
+            dynamic_axes={name: {0: "tokens"} for name in ("words", "traits", *heads) if name != "intents"},
             opset_version=17,
             dynamo=False,
         )
@@ -118,14 +119,15 @@ def _place(target: Targets, rows: list[list[Targets]]) -> bool:
 def _batch(rows: list[list[Targets]]) -> Batch:
     cells: list[tuple[int, ...]] = []
     intents: list[int] = []
+    heads = list(rows[0][0].tags)
     for row in rows:
         for one in row:
-            columns = zip(one.tokens.ids, one.tokens.traits, one.who, one.what, one.subjects, strict=True)
+            columns = zip(one.tokens.ids, one.tokens.traits, *one.tags.values(), strict=True)
             cells += [(len(intents), position, *column) for position, column in enumerate(columns)]
             intents.append(one.intent)
-        cells += [(-1, 0, 0, 0, UNLABELLED, UNLABELLED, UNLABELLED)] * (-len(cells) % ROW_TOKENS)
-    sentences, positions, ids, traits, who, what, subjects = torch.tensor(cells).T.reshape(7, -1, ROW_TOKENS)
-    labels = {"intents": torch.tensor(intents), "who": who, "what": what, "subjects": subjects}
+        cells += [(-1, 0, 0, 0, *[UNLABELLED] * len(heads))] * (-len(cells) % ROW_TOKENS)
+    sentences, positions, ids, traits, *tags = torch.tensor(cells).T.reshape(4 + len(heads), -1, ROW_TOKENS)
+    labels = {"intents": torch.tensor(intents), **dict(zip(heads, tags, strict=True))}
     return Batch(ids, traits, positions, sentences, {name: label.flatten() for name, label in labels.items()})
 
 
