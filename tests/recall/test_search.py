@@ -163,3 +163,11 @@ class TestPrivacy:
         apply(type="memory", person="Ines", location=["Secrets"], item="Owes 5555")
         assert "5555" in ask("told").text
         assert "5555" not in ask("told", role=Role.ROOM).model_dump_json()
+
+
+def test_an_open_question_in_a_note_is_no_answer(search, write):
+    write("Jobs.md", "- Where is the stopcock?\n- Where is the meter? Under the stairs.\n- Paint for the shed: teal?\n")
+    assert search("Where is the stopcock?").status == "unknown"
+    assert "stairs" in search("Where is the meter?").text
+    assert "teal" in search("What paint for the shed?").text
+    assert "stopcock?" in search("What did I ask about the stopcock?").text

@@ -20,6 +20,7 @@ FRAGMENT_WORDS = 5  # a line this short is read with its heading
 def answering(query: Query, hits: list[Hit], view: View, speaker: str) -> list[Hit]:
     """The hit that answers, if one does. Of lines that begin alike, the newest alone or else all of them."""
     hits = [hit for hit in hits if not _is_somebody_elses(query, hit.passage, view, speaker)]
+    hits = [hit for hit in hits if not judge.only_asks(query, hit.passage)]
     best = next((hit for hit in hits[:JUDGED] if judge.answers(query, hit)), None)
     if best is None:
         return []

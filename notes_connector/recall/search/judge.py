@@ -11,6 +11,7 @@ from notes_connector.recall.index.terms import terms_of
 from notes_connector.recall.search.query import Query
 from notes_connector.recall.search.searcher import Hit
 from notes_connector.understand.lexicon import entry, lexicon, word_set
+from notes_connector.understand.statements import sentences
 from notes_connector.understand.words import words_of
 
 # A passage that has every key term of the question needs only this relevance, or with no reranker this cosine.
@@ -44,6 +45,15 @@ def answers(query: Query, hit: Hit) -> bool:
     else:
         is_close = hit.relevance + SIMILARITY_WEIGHT * hit.similarity > PARAPHRASE_SCORE
     return is_close and not _is_of_a_rival(query, hit.passage, noted, missing)
+
+
+def only_asks(query: Query, passage: Passage) -> bool:
+    """Whether the passage leaves the same matter open, as a line of a meeting's transcript may."""
+    if not passage.text.endswith("?") or not word_set("recall/questions.of_questions").isdisjoint(words_of(query.text)):
+        return False
+    *before, last = sentences(passage.text)
+    is_a_question = bool(lexicon("recall/questions.openers").labels(last))  # "A scarf?" is only unsure
+    return is_a_question and terms_of(" ".join(before)).keys().isdisjoint(query.key_terms)
 
 
 def _is_of_a_rival(query: Query, passage: Passage, noted: dict[str, str], missing: list[str]) -> bool:
