@@ -10,10 +10,11 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
+from rapidfuzz import fuzz
 
 from notes_connector.meetings.meetings import OWNER, Meetings
 from notes_connector.meetings.records import Card
@@ -90,24 +91,47 @@ def _hear(meetings: Meetings, ears: Ears, clips: list[Path]) -> list[Card]:
     return cards
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--data", type=Path, help="a folder whose speech/ holds recordings with nothing to act on")
-    arguments = parser.parse_args()
+@contextmanager
+def _fresh_listener(meeting_model: str) -> Iterator[tuple[Meetings, Ears]]:
+    """With a vault of its own, so that one meeting's note answers nothing in the next."""
     with tempfile.TemporaryDirectory() as scratch:
         lay_notes(vault := Path(scratch, "vault"))
         with closing(Pipeline(Workspace.open(vault, Path(scratch, "home")))) as pipeline:
-            meetings, ears = Meetings(pipeline), Ears(pipeline.workspace)
-            for name in sorted(file.stem for file in SCRIPTS.glob("*.tsv")):
-                print(f"The scripted meeting: {name}")
-                unfound = missed(name, _hear(meetings, ears, list(_spoken(name, Path(scratch)))))
-                planted = sum(row["kind"] != "nothing" for row in script(name))
-                print(f"  {planted - len(unfound)} of {planted} planted items found")
-                print(*(f"  missed {row['kind']}: {row['words']}" for row in unfound), sep="\n")
-            if arguments.data:
-                print("Read speech", flush=True)
-                for card in _hear(meetings, ears, sorted((arguments.data / "speech").glob("*.opus"))):
-                    print(f"  {card.kind}: {card.heard}")
+            voice = pipeline.workspace.settings.voice.model_copy(update={"meeting_model": meeting_model})
+            yield Meetings(pipeline), Ears(pipeline.workspace, voice)
+
+
+def _nearest(heard: str, spoken: list[str]) -> int:
+    return max(range(len(spoken)), key=lambda number: fuzz.ratio(heard, spoken[number]))
+
+
+def _measure_script(name: str, meeting_model: str) -> None:
+    print(f"The scripted meeting: {name}", flush=True)
+    with tempfile.TemporaryDirectory() as folder, _fresh_listener(meeting_model) as (meetings, ears):
+        cards = _hear(meetings, ears, list(_spoken(name, Path(folder))))
+    rows, unfound = script(name), missed(name, cards)
+    planted, spoken = sum(row["kind"] != "nothing" for row in rows), [row["words"] for row in rows]
+    needless = [card for card in cards if rows[_nearest(card.heard, spoken)]["kind"] == "nothing"]
+    print(f"  {planted - len(unfound)} of {planted} planted items found; {len(needless)} cards from the other lines")
+    for row in unfound:
+        print(f"  missed {row['kind']}: {row['words']}")
+    for card in needless:
+        print(f"  needless {card.kind}: {card.heard}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--data", type=Path, help="a folder whose speech/ holds recordings with nothing to act on")
+    parser.add_argument("--scripts", nargs="*", default=sorted(file.stem for file in SCRIPTS.glob("*.tsv")))
+    parser.add_argument("--meeting-model", choices=("off", "small"), default="small", help="as in the settings")
+    arguments = parser.parse_args()
+    for name in arguments.scripts:
+        _measure_script(name, arguments.meeting_model)
+    if arguments.data:
+        print("Read speech", flush=True)
+        with _fresh_listener(arguments.meeting_model) as (meetings, ears):
+            for card in _hear(meetings, ears, sorted((arguments.data / "speech").glob("*.opus"))):
+                print(f"  {card.kind}: {card.heard}")
 
 
 if __name__ == "__main__":

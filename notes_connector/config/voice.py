@@ -15,6 +15,7 @@ class VoiceSettings(Section):
     vosk_model: str = ""  # a folder to use in place of the download
     whisper_model: WhisperSize = "base"
     second_hearing: bool = True  # whether Whisper hears again what Vosk is unsure of
+    meeting_model: Literal["off", "base", "small"] = "small"  # hears again what may raise a card in a meeting
     threads: int = Field(default=0, ge=0, le=64)  # 0 for one a core, up to four
     pause_seconds: float = Field(default=0.75, ge=0.4, le=3)  # the silence that ends a sentence
     microphone: str = ""  # part of a device's name; empty for the system's default

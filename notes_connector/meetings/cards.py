@@ -1,33 +1,24 @@
 """Turns a spotted sentence into a card, using only what one follower may see."""
 
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from notes_connector.actions.plans import EventAddPlan, MailDraftPlan, ReminderAddPlan
+from notes_connector.actions.when.days import ImpossibleWhen
 from notes_connector.actions.when.reading import When, read_when
 from notes_connector.actions.when.spelling import spell
-from notes_connector.meetings import gist
+from notes_connector.meetings import gist, spotting
+from notes_connector.meetings.people import naming_whom, recipient_in, spoken_of
 from notes_connector.meetings.spotting import Spot
 from notes_connector.messages import Status
 from notes_connector.pipeline import Pipeline
 from notes_connector.plans import ActionPlan, Ask, InboxPlan, MemoryPlan, Plan, RetrievalPlan
 from notes_connector.rights import Permission
 from notes_connector.turn import Turn
-from notes_connector.vault.view import Person, View
 from notes_connector.wording import describe
 
 Fields = dict[str, Any]  # of a Card
-
-
-def people_in(text: str, view: View) -> list[Person]:
-    """Those named, with a capital, so that "will" and "rose" are nobody. A shared first name needs its surname."""
-    words = [word.strip(',.;:?!"“”').removesuffix("'s").removesuffix("’s") for word in text.split()]
-    found: list[Person] = []
-    for start, word in enumerate(words):
-        if word[:1].isupper():
-            named = view.people_named(" ".join(words[start : start + 2])) or view.people_named(word)
-            found += named if len(named) == 1 and named[0].name != view.owner else []
-    return list(dict.fromkeys(found))
 
 
 class CardMaker:
@@ -37,79 +28,108 @@ class CardMaker:
 
     def make(self, kind: Spot, turn: Turn) -> Fields | None:
         """None if the sentence lacks what such a card needs. The turn's command holds the sentence, and isn't run."""
-        said = gist.without_leading("fillers", turn.command.text)
-        turn = replace(turn, command=turn.command.model_copy(update={"text": said}))
-        if kind is Spot.FACT:
-            return self._fact(turn)
-        if kind is Spot.QUESTION:
-            return self._answer(turn)
-        if kind is Spot.IMAGE:
-            scene = gist.after("before_a_scene", said.replace("a sketch", "a picture"))
-            return {"text": f"Make a picture of {scene}", "request": f"Generate an image of {scene}"} if scene else None
-        if kind is Spot.MAIL:
-            return self._mail(turn)
-        return self._event(turn) if kind is Spot.EVENT else self._task(turn)
+        about = spotting.read(turn.command.text).gist
+        is_asked = gist.opens_with("asking", _whole(turn)) and turn.command.text.endswith("?")
+        if is_asked and kind in (Spot.FACT, Spot.TASK) and (answer := self._answer("", turn)):
+            return answer | {"kind": Spot.QUESTION}
+        match kind:
+            case Spot.FACT if not is_asked:
+                return self._fact(about, turn)
+            case Spot.QUESTION:
+                return self._answer(about, turn)
+            case Spot.IMAGE if about:
+                return {"text": f"Make a picture of {about}", "request": f"Generate an image of {about}"}
+            case Spot.MAIL:
+                return self._mail(about, turn)
+            case Spot.EVENT:
+                return self._event(about, turn)
+            case Spot.TASK:
+                return self._task(about, turn)
+        return None
 
-    def _fact(self, turn: Turn) -> Fields | None:
-        if not (people := people_in(turn.command.text, turn.view)):
+    def _fact(self, statement: str, turn: Turn) -> Fields | None:
+        statement = statement if spoken_of(statement, turn.view) else _whole(turn)
+        if not (people := spoken_of(statement, turn.view)):
             return None
-        proposal = self._pipeline.planning.offline.propose(turn)
+        proposal = self._pipeline.planning.offline.propose(_saying(statement, turn))
         if proposal.reply and proposal.reply.status is Status.DUPLICATE:
             return None
         files = {person.file for person in people}
         plans: list[Plan] = [plan for plan in proposal.plans if isinstance(plan, MemoryPlan) and plan.file in files]
-        plans = plans or [MemoryPlan(person=people[0].name, file=people[0].file, item=gist.titled(turn.command.text))]
-        return _doing("; ".join(map(describe, plans)), *plans)
+        plans = plans or [MemoryPlan(person=people[0].name, file=people[0].file, item=gist.titled(statement))]
+        card = _doing("; ".join(map(describe, plans)), *plans)
+        trial = self._pipeline.handle(turn.command.model_copy(update={"plans": card["plans"], "dry_run": True}))
+        return None if trial.status is Status.DUPLICATE else card
 
-    def _answer(self, turn: Turn) -> Fields | None:
-        proposed = self._pipeline.planning.offline.propose(turn).plans
-        search = RetrievalPlan(ask=Ask.SEARCH, question=turn.command.text)
-        reply = self._pipeline.recall.answer(next((p for p in proposed if isinstance(p, RetrievalPlan)), search), turn)
-        return {"text": reply.text, "sources": reply.sources[:1]} if reply.status is Status.ANSWERED else None
+    def _answer(self, question: str, turn: Turn) -> Fields | None:
+        question = naming_whom(question, turn.command.text, turn.view)
+        for wording in dict.fromkeys(filter(None, (question, _whole(turn)))):
+            asking = _saying(f"{gist.titled(wording)}?", turn)
+            proposed = self._pipeline.planning.offline.propose(asking).plans
+            search = RetrievalPlan(ask=Ask.SEARCH, question=asking.command.text)
+            plan = next((plan for plan in proposed if isinstance(plan, RetrievalPlan)), search)
+            reply = self._pipeline.recall.answer(plan, asking)
+            if reply.status is Status.ANSWERED:
+                return {"text": reply.text, "sources": reply.sources[:1]}
+        return None
 
-    def _mail(self, turn: Turn) -> Fields | None:
-        job = _job(turn)
-        if Permission.DRAFT not in turn.rights or not (people := people_in(job, turn.view)):
-            return self._task(turn) if _is_undertaken(turn) and gist.after("mailing", job) else None
-        subject = gist.titled(gist.after("before_a_subject", job) or job)
-        plan = MailDraftPlan(to=(people[0].name,), subject=subject, body=subject)
-        return _doing(f"Draft a mail to {people[0].name}: {subject}", plan)
+    def _mail(self, subject: str, turn: Turn) -> Fields | None:
+        person = recipient_in(turn.command.text, subject, turn.view)
+        if person is None or Permission.DRAFT not in turn.rights:
+            return self._task("", turn) if gist.after("mailing", turn.command.text) is not None else None
+        subject = gist.titled(subject)
+        plan = MailDraftPlan(to=(person.name,), subject=subject, body=subject)
+        return _doing(f"Draft a mail to {person.name}: {subject}".removesuffix(": "), plan)
 
-    def _event(self, turn: Turn) -> Fields | None:
-        when = self._when(_job(turn), turn)
-        if when.day is None or when.vague:
-            return self._task(turn) if _is_undertaken(turn) else None
-        if when.at is None and not (_is_undertaken(turn) or gist.after("after_an_event", turn.command.text)):
-            return None  # a day was only mentioned
-        title = gist.without_trailing("after_an_event", gist.without_leading("before_an_event", when.rest))
-        title = gist.titled(title) if gist.without_leading("just_meeting", title) else "Meeting"
+    def _event(self, name: str, turn: Turn) -> Fields | None:
+        when = self._when(turn.command.text, turn)
+        if when is None or when.vague:
+            return _doing(f"For the inbox, as its day is unclear: {_whole(turn)}", InboxPlan(item=_whole(turn)))
+        if when.day is None or when.day < self._now(turn).date():
+            return None
+        named = self._when(name, turn)
+        title = gist.titled(named.rest if named and named.day else name).removesuffix("'s") or "Meeting"
         plan: ActionPlan = EventAddPlan(title=title, day=when.day, at=when.at, minutes=when.minutes)
         return _doing(f"{title}, on {spell(when.day, when.at)}", plan) if plan.needs() in turn.rights else None
 
-    def _task(self, turn: Turn) -> Fields | None:
-        job = _job(turn)
-        if len(job.split()) < 2:
-            return None
+    def _task(self, job: str, turn: Turn) -> Fields | None:
+        job = gist.without_leading("before_a_job", job) if _stands_alone(job) else _whole(turn)
         when = self._when(job, turn)
-        if when.day is None or not when.rest:
+        if when is None or when.day is None or when.day < self._now(turn).date() or not when.rest:
             return _doing(gist.titled(job), InboxPlan(item=gist.titled(job))) | {"kind": Spot.TASK}
         task = gist.titled(gist.without_trailing("before_a_day", when.rest))
         plan = ReminderAddPlan(task=task, day=when.day, at=when.at)
         return _doing(f"{task}, by {spell(when.day, when.at)}", plan) | {"kind": Spot.TASK}
 
-    def _when(self, text: str, turn: Turn) -> When:
-        return read_when(text, turn.command.sent_at.astimezone(self._settings.zone), self._settings.date_order)
+    def _when(self, text: str, turn: Turn) -> When | None:
+        """None for a day that doesn't exist, such as a Monday the 12th when the 12th is a Tuesday."""
+        try:
+            return read_when(text, self._now(turn), self._settings.date_order)
+        except ImpossibleWhen:
+            return None
+
+    def _now(self, turn: Turn) -> datetime:
+        return turn.command.sent_at.astimezone(self._settings.zone)
 
 
-def _job(turn: Turn) -> str:
-    """What is to be done; or the whole sentence, where that alone would be "shred them"."""
-    words = (gist.after("before_a_job", turn.command.text) or "").split()
-    is_bare = words[1:2] in (["it"], ["them"], ["those"]) or words[-1:] in (["it"], ["them"], ["that"], ["more"])
-    return " ".join(words) if words and not is_bare else turn.command.text
+def _stands_alone(job: str) -> bool:
+    """ "Print them" and "order more by Friday" don't; "order more paper" does."""
+    words = job.split()
+    return len(words) > 1 and not any(_opens_with_a_stand_in(words[start:]) for start in (1, 2))
 
 
-def _is_undertaken(turn: Turn) -> bool:
-    return gist.after("before_a_job", turn.command.text) is not None
+def _opens_with_a_stand_in(words: list[str]) -> bool:
+    text, rest = " ".join(words), " ".join(words[1:])
+    lacks_a_noun = not rest or gist.opens_with("after_a_job", rest)
+    return gist.opens_with("stand_ins", text) or (gist.opens_with("pointers", text) and lacks_a_noun)
+
+
+def _whole(turn: Turn) -> str:
+    return gist.titled(gist.without_leading("fillers", turn.command.text))
+
+
+def _saying(text: str, turn: Turn) -> Turn:
+    return replace(turn, command=turn.command.model_copy(update={"text": text}))
 
 
 def _doing(text: str, *plans: Plan) -> Fields:

@@ -19,6 +19,10 @@ def _length_at(name: str, words: list[str], start: int) -> int:
     return next((len(phrase) for phrase in _phrases(name) if plain[: len(phrase)] == phrase), 0)
 
 
+def opens_with(name: str, text: str) -> bool:
+    return bool(_length_at(name, text.split(), 0))
+
+
 def without_leading(name: str, text: str) -> str:
     words = text.split()
     while length := _length_at(name, words, 0):

@@ -10,10 +10,11 @@ from datetime import datetime, timedelta
 
 from notes_connector.errors import NotesError, Unavailable
 from notes_connector.journal.store import Store
-from notes_connector.meetings.cards import CardMaker, people_in
+from notes_connector.meetings.cards import CardMaker
 from notes_connector.meetings.minutes import minutes
+from notes_connector.meetings.people import people_in
 from notes_connector.meetings.records import Card, Line, Meeting
-from notes_connector.meetings.spotting import Spot, sentences_of, spot
+from notes_connector.meetings.spotting import spots_in
 from notes_connector.messages import ROOM, Command, Reply, Role, Sender, Status
 from notes_connector.pipeline import Pipeline
 from notes_connector.turn import Turn
@@ -75,8 +76,7 @@ class Meetings:
         return self.current() == meeting and not self._part(meeting, "facts").get("stopping")
 
     def hear(self, meeting: Meeting, seconds: float, text: str, english: str | None = None) -> Line:
-        spotted = ((spot(sentence), sentence) for sentence in sentences_of(english or text))
-        spots = tuple(found for found in spotted if found[0] is not Spot.NOTHING)
+        spots = tuple(spots_in(english or text))
         line = Line(number=self._length(meeting), seconds=seconds, text=text, english=english, spots=spots)
         self._part(meeting, "lines").put(str(line.number), line.model_dump(mode="json"))
         self._part(meeting, "facts").put("length", line.number + 1)
@@ -157,7 +157,7 @@ class Meetings:
                 fields = self._maker.make(kind, Turn(command, rights, self._workspace.vault.view(rights)))
             except Unavailable:
                 raise
-            except (NotesError, ValueError):  # an impossible date, or words that make no plan
+            except (NotesError, ValueError):  # words that make no plan
                 continue
             if fields:
                 yield Card.model_validate(

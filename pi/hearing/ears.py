@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from notes_connector.config.voice import VoiceSettings
+from notes_connector.config.voice import VoiceSettings, WhisperSize
 from notes_connector.errors import NotesError
 from notes_connector.messages import Role
 from notes_connector.workspace import Workspace
@@ -61,6 +61,15 @@ class Ears:
             self._whisper = self._whisper or Whisper(self.settings.whisper_model, self.settings.threads)
             return self._whisper
 
+    def with_whisper(self, size: WhisperSize) -> "Ears":
+        """Other ears, with that model already loaded."""
+        from pi.hearing.engines.whisper import Whisper
+
+        _ = self.whisper  # first, so that it never waits behind the other's download
+        other = Ears(self._workspace, self.settings.model_copy(update={"whisper_model": size}))
+        other._whisper = Whisper(size, self.settings.threads)
+        return other
+
     def warm(self) -> None:
         """Load what the first command would otherwise wait for."""
         self.listener()
@@ -103,7 +112,8 @@ class Ears:
         if language is None:
             language, certainty = whisper.language_of(window)
         if language == "en":
-            return Speech(self._open_whisper().hear_talk(window, self.names()), language, certainty)
+            is_british = self._workspace.settings.date_order == "dmy"
+            return Speech(self._open_whisper().hear_talk(window, self.names(), british=is_british), language, certainty)
         guess = whisper.decode_fully(window, language=language, beams=2)[0]
         if guess.is_phantom:
             return Speech("", language, certainty)

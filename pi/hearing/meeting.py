@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 
 from notes_connector.meetings.meetings import Meetings
 from notes_connector.meetings.records import Line, Meeting
+from notes_connector.meetings.spotting import may_raise_a_card
 from notes_connector.messages import Notice
 from notes_connector.pipeline import Pipeline
 from notes_connector.services import Health
 from pi.hearing.audio import Samples
 from pi.hearing.ears import Ears
+from pi.hearing.rehearing import Rehearing
 from pi.hearing.stretches import stretches
 
 if TYPE_CHECKING:
@@ -21,13 +23,24 @@ if TYPE_CHECKING:
 POLL_SECONDS = 1
 LONGEST_SECONDS = 4 * 3600  # one that was left on must not listen for ever
 PAUSE_SECONDS = 0.8
+MOST_SECONDS_BEHIND = 10  # further behind the room, a slow board hears each stretch only once
 
 
 def transcribe(meetings: Meetings, meeting: Meeting, ears: Ears, frames: Iterable[Samples]) -> Iterator[Line]:
+    rehearing = Rehearing(ears)
+    if meeting.live:
+        rehearing.load_meanwhile()
+    else:
+        rehearing.load()
+    done_at = 0.0  # on the meeting's clock, when the work on the last stretch ended
     for stretch in stretches(frames, pause=PAUSE_SECONDS):
+        began, is_behind = time.monotonic(), meeting.live and done_at - stretch.end > MOST_SECONDS_BEHIND
         speech = ears.interpret(stretch.samples, translate=True)
+        if not is_behind and may_raise_a_card(speech.english or speech.text):
+            speech = rehearing.improve(speech, stretch.samples)
         if speech.text:
             yield meetings.hear(meeting, stretch.start, speech.text, speech.english)
+        done_at = max(done_at, stretch.end) + time.monotonic() - began
 
 
 def watch_for_the_end(meetings: Meetings, meeting: Meeting, stop: threading.Event) -> threading.Event:

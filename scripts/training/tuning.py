@@ -45,7 +45,7 @@ def batches(targets: Iterable[Targets]) -> Iterator[Batch]:
             waiting = [target for target in waiting if not _place(target, rows)]
 
 
-def tune(network: Network, targets: Iterable[Targets], steps: int, pace: float) -> None:
+def tune(network: Network, targets: Iterable[Targets], steps: int, pace: float, *, bfloat16: bool = False) -> None:
     groups = [
         {"params": [*network.heads.parameters(), *network.traits.parameters()], "lr": HEAD_RATE},
         {"params": network.norm.parameters(), "lr": TOP_RATE},
@@ -61,10 +61,11 @@ def tune(network: Network, targets: Iterable[Targets], steps: int, pace: float) 
     network.train()
     losses = []
     for step, batch in enumerate(islice(batches(targets), steps), start=1):
-        parts = [
-            LOSS_WEIGHTS[name] * functional.cross_entropy(scores, batch.labels[name], label_smoothing=SMOOTHING)
-            for name, scores in _scores(network, batch).items()
-        ]
+        with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
+            parts = [
+                LOSS_WEIGHTS[name] * functional.cross_entropy(scores, batch.labels[name], label_smoothing=SMOOTHING)
+                for name, scores in _scores(network, batch).items()
+            ]
         loss = torch.stack(parts).sum()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)

@@ -3,6 +3,10 @@ import threading
 from contextlib import contextmanager
 from types import SimpleNamespace
 
+import pytest
+
+from notes_connector.config.home import Home
+from notes_connector.config.settings import update_settings
 from notes_connector.meetings.meetings import Meetings
 from notes_connector.services import Supervisor
 from pi.hearing.audio import into_frames, write_wav
@@ -10,6 +14,11 @@ from pi.hearing.ears import Ears
 from pi.hearing.meeting import MeetingListener
 from tests.hearing.clips import need, scene
 from tests.hearing.sound_server import wait_until
+
+
+@pytest.fixture(autouse=True)
+def without_the_larger_model(home):
+    update_settings(Home.find(), {"voice.meeting_model": "off"})
 
 
 def test_a_recording_gives_cards_and_a_note(tmp_path, vault, cli):

@@ -98,3 +98,13 @@ def test_one_meeting_at_a_time_and_one_left_by_a_crash_can_be_ended(vault, open_
         later.start(live=True)
     later.stop(later.current())
     assert "Good morning." in next(vault.glob("Meetings/*.md")).read_text()
+
+
+def test_a_question_left_open_in_one_meeting_is_no_answer_in_the_next(meetings, meeting):
+    meetings.hear(meeting, 0, "Does anyone know how much the marquee costs?")
+    meetings.hear(meeting, 5, "The hall holds ninety people.")
+    meetings.finish(meeting)
+    later = meetings.start(live=False)
+    meetings.hear(later, 0, "How much does the marquee cost?")
+    assert not meetings.cards(later, OWNER)
+    assert "ninety" in card_for(meetings, later, "How many people does the hall hold?").text

@@ -17,7 +17,10 @@ SKIM_TOKENS = 10
 # It names nobody, so that an echo of it could never be filed as a fact.
 STYLE = "remember who likes, loves, hates, loathes or is allergic to what."
 PLAIN_STYLE = "please."  # for a second try, when that one is echoed
-ECHOES = ("likes loves", "loves hates", "hates loathes", "loathes or is")
+# Whisper goes on in the spelling and punctuation of its prompt.
+BRITISH_TALK = "Right, I've organised the agenda in my favourite colour, so let's make a start."
+AMERICAN_TALK = "Okay, I've organized the agenda in my favorite color, so let's get started."
+ECHOES = ("likes loves", "loves hates", "hates loathes", "loathes or is", "agenda in my")
 
 
 class WhisperEngine:
@@ -36,10 +39,13 @@ class WhisperEngine:
     def dictation(self, names: Names, opening: str = "") -> Dictation:
         return _WhisperDictation(self._whisper, names, opening)
 
-    def hear_talk(self, window: Window, names: Names) -> str:
+    def hear_talk(self, window: Window, names: Names, *, british: bool) -> str:
         """English that isn't said to us, and so isn't mended towards a command."""
-        spellings = _worth_prompting(self._whisper, window, names, "")
-        guess = self._whisper.decode_fully(window, prompt=_prompt(spellings, ""), beams=BEAMS)[0]
+        listed = _prompt(_worth_prompting(self._whisper, window, names, ""), "")
+        prompt = f"{listed} {BRITISH_TALK if british else AMERICAN_TALK}".strip()
+        guess = self._whisper.decode_fully(window, prompt=prompt, beams=BEAMS)[0]
+        if _echoes_prompt(guess.text):
+            guess = self._whisper.decode_fully(window, prompt=listed, beams=BEAMS)[0]
         return "" if guess.is_phantom else guess.text
 
 

@@ -36,7 +36,7 @@ def prepare(size: str) -> Path:
     except (OSError, subprocess.CalledProcessError) as error:
         raise Unavailable(
             f"Couldn't convert the Whisper {size} model.",
-            f'Check the free memory and the space in {folder.parent}, or set voice.whisper_model to "tiny".',
+            f"Check the free memory and the space in {folder.parent}, or choose a smaller model.",
         ) from error
     return folder
 

@@ -1,0 +1,49 @@
+"""A larger Whisper for the few stretches of a meeting that may raise a card, where a mis-heard word costs most."""
+
+import logging
+import threading
+from pathlib import Path
+
+from notes_connector.errors import NotesError
+from pi.hearing.audio import Samples
+from pi.hearing.ears import Ears, Speech
+
+log = logging.getLogger(__name__)
+
+SIZES = ("tiny", "base", "small")
+MEGABYTES_NEEDED = {"base": 500, "small": 1200}  # to convert it, the first time
+
+
+class Rehearing:
+    """Until its model is loaded, or if it can't be, the first hearing stands. Dropping it frees the model."""
+
+    def __init__(self, ears: Ears) -> None:
+        self._first = ears
+        self._closer: Ears | None = None
+
+    def load(self) -> None:
+        size = self._first.settings.meeting_model
+        if size == "off" or SIZES.index(size) <= SIZES.index(self._first.settings.whisper_model):
+            return
+        if free_megabytes() < MEGABYTES_NEEDED[size]:
+            log.warning("There is too little free memory for Whisper %s, so this meeting is heard without it.", size)
+            return
+        try:
+            self._closer = self._first.with_whisper(size)
+        except NotesError as error:
+            log.warning("%s This meeting is heard without it.", error)
+
+    def load_meanwhile(self) -> None:
+        """A first download takes minutes, for which a room won't wait."""
+        threading.Thread(target=self.load, name="meeting-model", daemon=True).start()
+
+    def improve(self, speech: Speech, samples: Samples) -> Speech:
+        if self._closer is None:
+            return speech
+        again = self._closer.interpret(samples, language=speech.language, translate=True)
+        return again if again.text else speech
+
+
+def free_megabytes() -> float:
+    fields = dict(line.split(":") for line in Path("/proc/meminfo").read_text().splitlines())
+    return int(fields["MemAvailable"].split()[0]) / 1024
