@@ -23,10 +23,10 @@ from notes_connector.language.meaning import Intent
 from scripts.evaluate import SENTENCES, trials_on
 from scripts.training.corpus import all_rules, training_sentences
 from scripts.training.public import checked
-from scripts.training.requests import own_examples
+from scripts.training.requests import natural_examples, own_examples
 
 NOTE_SENTENCES = 4000
-REQUEST_WEIGHT, USUAL_WEIGHT = 3.0, 0.5
+REQUEST_WEIGHT, NATURAL_WEIGHT, USUAL_WEIGHT = 3.0, 1.5, 0.5
 DOUBTFUL_WEIGHT = 0.2  # "what events are coming up" may be about the town or the calendar
 
 # HWU64 files reminders under the calendar, so each of its labels covers several of our kinds. In training, words
@@ -89,11 +89,11 @@ def fit(examples: list[Example]) -> Any:
     return LogisticRegression(C=20, max_iter=1000).fit(rows, list(map(str, kinds)), sample_weight=weights)
 
 
-def export(head: Any, labels: Iterable[str] = Kind) -> bytes:
+def export(head: Any) -> bytes:
     from skl2onnx import convert_sklearn
     from skl2onnx.common.data_types import FloatTensorType
 
-    assert list(head.classes_) == list(labels)
+    assert list(head.classes_) == list(Kind)
     inputs = [("features", FloatTensorType([None, head.n_features_in_]))]
     model = convert_sklearn(head, "kind", inputs, options={"zipmap": False}, target_opset=17)
     return bytes(model.SerializeToString())
@@ -139,6 +139,7 @@ def main() -> None:
             print(f"{label:20} {right:5} of {total:5}  {right / total:6.1%}")
         return
     examples = [(text, kind, USUAL_WEIGHT) for text, kind in own_examples()]
+    examples += [(text, kind, NATURAL_WEIGHT) for text, kind in natural_examples()]
     examples += public_examples(arguments.data) + note_examples(arguments.data)
     head = fit(examples)
     MODEL.write_bytes(export(head))

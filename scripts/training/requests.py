@@ -1,9 +1,8 @@
-"""Fills in the patterns that the action and meeting classifiers learn from."""
+"""The requests of our own that the action classifier learns from."""
 
 import random
 import re
 import tomllib
-from pathlib import Path
 
 from notes_connector.actions.classifier import MODEL, Kind
 from notes_connector.assets import MODELS
@@ -19,12 +18,8 @@ WIDE_FILLERS = {
 
 
 def own_examples(count: int = SENTENCES_A_PATTERN) -> list[tuple[str, Kind]]:
-    return [(text, Kind(kind)) for text, kind in sentences_from(MODEL.parent / "requests.toml", "requests", count)]
-
-
-def sentences_from(file: Path, table: str, count: int) -> list[tuple[str, str]]:
-    """So many seeded fillings of each pattern, with its label."""
-    tables = tomllib.loads(file.read_text(encoding="utf-8"))
+    """So many seeded fillings of each pattern."""
+    tables = tomllib.loads((MODEL.parent / "requests.toml").read_text(encoding="utf-8"))
     words = Grammar(read_rules(MODELS / "text"), random.Random(0), with_held_out=False)
     for name, rules in WIDE_FILLERS.items():
         tables["fillers"][name] = [words.draw(rule).text for rule in rules * DRAWN_A_LIST]
@@ -38,5 +33,11 @@ def sentences_from(file: Path, table: str, count: int) -> list[tuple[str, str]]:
             pattern = re.sub(r"\{(\w+)\}|\(([^()]*)\)", pick, pattern)
         return " ".join(pattern.split())
 
-    labelled = tables[table].items()
-    return [(fill(pattern), label) for label, patterns in labelled for pattern in patterns for _ in range(count)]
+    labelled = tables["requests"].items()
+    return [(fill(pattern), Kind(kind)) for kind, patterns in labelled for pattern in patterns for _ in range(count)]
+
+
+def natural_examples() -> list[tuple[str, Kind]]:
+    """Sentences written one by one."""
+    rows = (line.split("\t") for line in (MODEL.parent / "natural.tsv").read_text(encoding="utf-8").splitlines())
+    return [(text, Kind(kind)) for kind, text in rows]
