@@ -56,7 +56,7 @@ class CardMaker:
             return None
         files = {person.file for person in people}
         plans: list[Plan] = [plan for plan in proposal.plans if isinstance(plan, MemoryPlan) and plan.file in files]
-        plans = plans or [MemoryPlan(person=people[0].name, file=people[0].file, item=gist.titled(statement))]
+        plans = plans or [MemoryPlan(person=people[0].name, file=people[0].file, item=_whole(turn))]
         card = _doing("; ".join(map(describe, plans)), *plans)
         trial = self._pipeline.handle(turn.command.model_copy(update={"plans": card["plans"], "dry_run": True}))
         return None if trial.status is Status.DUPLICATE else card
@@ -115,7 +115,7 @@ class CardMaker:
 def _stands_alone(job: str) -> bool:
     """ "Print them" and "order more by Friday" don't; "order more paper" does."""
     words = job.split()
-    return len(words) > 1 and not any(_opens_with_a_stand_in(words[start:]) for start in (1, 2))
+    return len(words) > 1 and not any(_opens_with_a_stand_in(words[start:]) for start in range(1, 5))
 
 
 def _opens_with_a_stand_in(words: list[str]) -> bool:

@@ -69,19 +69,19 @@ def spots_in(text: str) -> Iterator[tuple[Spot, str]]:
     """The sentences that may be worth a card. "I'll replace it" takes in the one before, which says what."""
     before = ""
     for sentence in _sentences_of(text):
-        reading = read(sentence)
-        if reading.kind is Spot.NOTHING:
-            before = sentence
-            continue
-        joined = f"{before.rstrip('.?!')}, {sentence}"
-        leans_back = before and _LEANING.search(sentence) and read(joined).kind is reading.kind
-        yield reading.kind, joined if leans_back else sentence
-        before = ""
+        kind = read(sentence).kind
+        if before and _LEANING.search(sentence):
+            joined = f"{before.rstrip('.?!')}, {sentence}"
+            if (together := read(joined).kind) is not Spot.NOTHING and kind in (together, Spot.NOTHING):
+                kind, sentence = together, joined
+        before = sentence if kind is Spot.NOTHING else ""
+        if kind is not Spot.NOTHING:
+            yield kind, sentence
 
 
 def may_raise_a_card(text: str) -> bool:
     """Whether it might, if it were heard better."""
-    return any(read(sentence).doubt < MOST_DOUBT_WORTH_REHEARING for sentence in _sentences_of(text))
+    return any(read(part).doubt < MOST_DOUBT_WORTH_REHEARING for part in dict.fromkeys([*_sentences_of(text), text]))
 
 
 def _sentences_of(text: str) -> list[str]:

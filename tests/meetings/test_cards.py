@@ -37,6 +37,7 @@ def card(pipeline, view):
         ("task", "Anne, could you ring the plumber by Friday?", "Ring the plumber, by Friday 7 March 2031"),
         ("task", "We need to order more paper.", "Order more paper"),
         ("task", "We're low on paper, I'll order more.", "We're low on paper, I'll order more"),
+        ("task", "We're a desk short, so Ben, please order one.", "We're a desk short, so Ben, please order one"),
         ("event", "The audit's on Thursday at two.", "Audit, on Thursday 6 March 2031 at 2 pm"),
         ("event", "We have the fire drill tomorrow at ten.", "Fire drill, on Tuesday 4 March 2031 at 10 am"),
         ("event", "Shall we say Friday at ten?", "Meeting, on Friday 7 March 2031 at 10 am"),

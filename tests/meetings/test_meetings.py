@@ -25,7 +25,7 @@ def card_for(meetings, meeting, words, follower=OWNER):
     return meetings.cards(meeting, follower)[-1]
 
 
-@pytest.mark.parametrize("name", ["fair", "office", "trip"])
+@pytest.mark.parametrize("name", ["allotment", "builders", "choir", "fair", "family", "office", "startup", "trip"])
 def test_a_scripted_meeting_raises_its_cards_and_changes_nothing(vault, meetings, meeting, name):
     before = notes(vault)
     for row in [*script(name), {"words": "In my notes, forget that Tom likes jazz. Undo."}]:

@@ -28,6 +28,11 @@ def test_a_pronoun_takes_in_the_sentence_before():
     assert (kind, words) == (Spot.TASK, "The kettle has been leaking, I'll replace it tomorrow.")
 
 
+def test_a_sentence_that_the_recogniser_cut_in_two_is_read_whole():
+    ((kind, words),) = spots_in("The hedge is getting tall. Can you do it?")
+    assert (kind, words) == (Spot.TASK, "The hedge is getting tall, Can you do it?")
+
+
 @pytest.mark.parametrize("text", ["", "...", "? ? ? ?", "\u200b \u200b \u200b", "word " * 500])
 def test_text_without_a_sentence_is_nothing(text):
     assert not list(spots_in(text))

@@ -17,9 +17,11 @@ SKIM_TOKENS = 10
 # It names nobody, so that an echo of it could never be filed as a fact.
 STYLE = "remember who likes, loves, hates, loathes or is allergic to what."
 PLAIN_STYLE = "please."  # for a second try, when that one is echoed
-# Whisper goes on in the spelling and punctuation of its prompt.
-BRITISH_TALK = "Right, I've organised the agenda in my favourite colour, so let's make a start."
-AMERICAN_TALK = "Okay, I've organized the agenda in my favorite color, so let's get started."
+# Whisper goes on in the spelling and punctuation of its prompt, and without this one often hears "a male".
+BRITISH_TALK = (
+    "Right, I've organised the agenda in my favourite colour, and I'll send you an email. Let's make a start."
+)
+AMERICAN_TALK = "Okay, I've organized the agenda in my favorite color, and I'll send you an email. Let's get started."
 ECHOES = ("likes loves", "loves hates", "hates loathes", "loathes or is", "agenda in my")
 
 
