@@ -14,6 +14,7 @@ from notes_connector.meetings.spotting import Spot
 from notes_connector.messages import Status
 from notes_connector.pipeline import Pipeline
 from notes_connector.plans import ActionPlan, Ask, InboxPlan, MemoryPlan, Plan, RetrievalPlan
+from notes_connector.recall.index.terms import terms_of
 from notes_connector.rights import Permission
 from notes_connector.turn import Turn
 from notes_connector.wording import describe
@@ -87,8 +88,9 @@ class CardMaker:
             return _doing(f"For the inbox, as its day is unclear: {_whole(turn)}", InboxPlan(item=_whole(turn)))
         if when.day is None or when.day < self._now(turn).date():
             return None
-        named = self._when(name, turn)
-        title = gist.titled(named.rest if named and named.day else name).removesuffix("'s") or "Meeting"
+        if (named := self._when(name, turn)) and named.day:
+            name = named.rest
+        title = gist.titled(name).removesuffix("'s") or _what_happens(when.rest)
         plan: ActionPlan = EventAddPlan(title=title, day=when.day, at=when.at, minutes=when.minutes)
         return _doing(f"{title}, on {spell(when.day, when.at)}", plan) if plan.needs() in turn.rights else None
 
@@ -110,6 +112,12 @@ class CardMaker:
 
     def _now(self, turn: Turn) -> datetime:
         return turn.command.sent_at.astimezone(self._settings.zone)
+
+
+def _what_happens(untimed: str) -> str:
+    """For an event with no name: "The boiler gets serviced". But "shall we say" is only a meeting."""
+    is_telling = any(not gist.opens_with("arranging", word) for word in terms_of(untimed).values())
+    return gist.titled(gist.without_leading("fillers", untimed)) if is_telling else "Meeting"
 
 
 def _stands_alone(job: str) -> bool:

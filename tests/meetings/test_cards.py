@@ -40,6 +40,7 @@ def card(pipeline, view):
         ("task", "We're a desk short, so Ben, please order one.", "We're a desk short, so Ben, please order one"),
         ("event", "The audit's on Thursday at two.", "Audit, on Thursday 6 March 2031 at 2 pm"),
         ("event", "We have the fire drill tomorrow at ten.", "Fire drill, on Tuesday 4 March 2031 at 10 am"),
+        ("event", "We see the architect on Friday at ten.", "We see the architect, on Friday 7 March 2031 at 10 am"),
         ("event", "Shall we say Friday at ten?", "Meeting, on Friday 7 March 2031 at 10 am"),
         ("mail", "I'll email Tom tonight.", "Draft a mail to Tom"),
         ("mail", "Anne, please email Tom about the new rota.", "Draft a mail to Tom: The new rota"),
