@@ -32,6 +32,15 @@ def transcribe(meetings: Meetings, meeting: Meeting, ears: Ears, frames: Iterabl
         rehearing.load_meanwhile()
     else:
         rehearing.load()
+    try:
+        yield from _hear_stretches(meetings, meeting, ears, rehearing, frames)
+    finally:
+        rehearing.unload()
+
+
+def _hear_stretches(
+    meetings: Meetings, meeting: Meeting, ears: Ears, rehearing: Rehearing, frames: Iterable[Samples]
+) -> Iterator[Line]:
     done_at = 0.0  # on the meeting's clock, when the work on the last stretch ended
     for stretch in stretches(frames, pause=PAUSE_SECONDS):
         began, is_behind = time.monotonic(), meeting.live and done_at - stretch.end > MOST_SECONDS_BEHIND

@@ -7,6 +7,7 @@ from pathlib import Path
 from notes_connector.errors import NotesError
 from pi.hearing.audio import Samples
 from pi.hearing.ears import Ears, Speech
+from pi.hearing.memory import release_memory
 
 log = logging.getLogger(__name__)
 
@@ -15,7 +16,7 @@ MEGABYTES_NEEDED = {"base": 500, "small": 1200}  # to convert it, the first time
 
 
 class Rehearing:
-    """Until its model is loaded, or if it can't be, the first hearing stands. Dropping it frees the model."""
+    """Until its model is loaded, or if it can't be, the first hearing stands."""
 
     def __init__(self, ears: Ears) -> None:
         self._first = ears
@@ -36,6 +37,10 @@ class Rehearing:
     def load_meanwhile(self) -> None:
         """A first download takes minutes, for which a room won't wait."""
         threading.Thread(target=self.load, name="meeting-model", daemon=True).start()
+
+    def unload(self) -> None:
+        self._closer = None
+        release_memory()
 
     def improve(self, speech: Speech, samples: Samples) -> Speech:
         if self._closer is None:
