@@ -77,7 +77,7 @@ class CardMaker:
     def _mail(self, subject: str, turn: Turn) -> Fields | None:
         person = recipient_in(turn.command.text, subject, turn.view)
         if person is None or Permission.DRAFT not in turn.rights:
-            return self._task("", turn) if gist.after("mailing", turn.command.text) is not None else None
+            return self._task("", turn) if gist.mentions("mailing", turn.command.text) else None
         subject = gist.titled(subject)
         plan = MailDraftPlan(to=(person.name,), subject=subject, body=subject)
         return _doing(f"Draft a mail to {person.name}: {subject}".removesuffix(": "), plan)

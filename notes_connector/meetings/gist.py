@@ -37,11 +37,9 @@ def without_trailing(name: str, text: str) -> str:
     return text.strip(_EDGES) if start is None else without_trailing(name, " ".join(words[:start]))
 
 
-def after(name: str, text: str) -> str | None:
-    """What follows the first of these phrases, and any more of them; None if there is none."""
+def mentions(name: str, text: str) -> bool:
     words = text.split()
-    start = next((start for start in range(len(words)) if _length_at(name, words, start)), None)
-    return None if start is None else without_leading(name, " ".join(words[start:])).strip(_EDGES)
+    return any(_length_at(name, words, start) for start in range(len(words)))
 
 
 def titled(text: str) -> str:

@@ -35,7 +35,7 @@ def recipient_in(text: str, subject: str, view: View) -> Person | None:
     named = [mention for mention in _mentions(text, view) if not mention.is_spoken_to]
     readers = [mention for mention in named if not gist.opens_with("writing", mention.after)]
     outside = [one for one in readers if not 0 <= len(one.before) - text.find(subject) < len(subject)]
-    addressed = [one for one in outside if gist.after("mailing", one.before) is not None]
+    addressed = [one for one in outside if gist.mentions("mailing", one.before)]
     is_stood_for = re.search(r"(?i)\b(?:him|her|he|she)\b", text)  # "Tom is away, so email him"
     found = addressed or outside or (readers if is_stood_for else [])
     return found[0].person if found else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from notes_connector.assets import MODELS
@@ -61,6 +61,7 @@ class Spotter:
         return Reading(likeliest if doubt <= _MOST_DOUBT[likeliest] else Spot.NOTHING, doubt, gist)
 
 
+@lru_cache(maxsize=16)  # a sentence is weighed for a second hearing, spotted, and then made into each follower's card
 def read(sentence: str) -> Reading:
     return _shared_spotter().read(sentence)
 

@@ -63,11 +63,9 @@ class Ears:
 
     def with_whisper(self, size: WhisperSize) -> "Ears":
         """Other ears, with that model already loaded."""
-        from pi.hearing.engines.whisper import Whisper
-
         _ = self.whisper  # first, so that it never waits behind the other's download
         other = Ears(self._workspace, self.settings.model_copy(update={"whisper_model": size}))
-        other._whisper = Whisper(size, self.settings.threads)
+        _ = other.whisper
         return other
 
     def warm(self) -> None:

@@ -3,7 +3,9 @@
 import logging
 import threading
 from pathlib import Path
+from typing import get_args
 
+from notes_connector.config.voice import WhisperSize
 from notes_connector.errors import NotesError
 from pi.hearing.audio import Samples
 from pi.hearing.ears import Ears, Speech
@@ -11,7 +13,7 @@ from pi.hearing.memory import release_memory
 
 log = logging.getLogger(__name__)
 
-SIZES = ("tiny", "base", "small")
+SIZES = get_args(WhisperSize)  # smallest first
 MEGABYTES_NEEDED = {"base": 500, "small": 1200}  # to convert it, the first time
 
 
