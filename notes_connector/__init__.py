@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from notes_connector.api import Notes
-    from notes_connector.errors import NotesError
-    from notes_connector.messages import Reply, Source, Status
+    from notes_connector.core.errors import NotesError
+    from notes_connector.core.messages import Reply, Source, Status
 
 # onnxruntime reports to Microsoft, under a lasting device ID, unless this is set before it is first imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = ["Notes", "NotesError", "Reply", "Source", "Status"]
 
-_HOMES = {"Notes": "api", "NotesError": "errors", "Reply": "messages", "Source": "messages", "Status": "messages"}
+_HOMES = {"Notes": "api", "NotesError": "core.errors"} | dict.fromkeys(("Reply", "Source", "Status"), "core.messages")
 
 
 def __getattr__(name: str) -> object:

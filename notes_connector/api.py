@@ -4,9 +4,9 @@ import os
 from collections.abc import Mapping
 from typing import Any, Self
 
-from notes_connector.messages import Command, Reply
-from notes_connector.pipeline import Pipeline
-from notes_connector.workspace import Workspace
+from notes_connector.core.messages import Command, Reply
+from notes_connector.pipeline.pipeline import Pipeline
+from notes_connector.vault.workspace import Workspace
 
 
 class Notes:

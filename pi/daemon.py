@@ -8,11 +8,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from notes_connector.errors import NotesError, Unavailable
-from notes_connector.pipeline import Pipeline
-from notes_connector.services import Service, Supervisor
+from notes_connector.core.errors import NotesError, Unavailable
+from notes_connector.core.services import Service, Supervisor
+from notes_connector.pipeline.pipeline import Pipeline
 from pi.hearing.ears import Ears
-from pi.hearing.meeting import MeetingListener
+from pi.hearing.meeting_transcriber import MeetingListener
 from pi.hearing.room import RoomDoor
 from pi.upkeep.alerts import Alerts, hang_notice
 from pi.upkeep.instance import sole_daemon
@@ -72,7 +72,7 @@ class Daemon:
         yield pipeline.recall.indexer
         yield from pipeline.actions.services()
         if self._workspace.settings.sync.method != "none":
-            from pi.upkeep.sync.service import SyncService
+            from pi.upkeep.sync.schedule import SyncService
 
             yield SyncService(self._workspace)
         yield Alerts(self._workspace, health, microphone=self._room.name if self._room else None)

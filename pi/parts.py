@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
 
 
 def chosen(parts: Collection[str], only: Sequence[str] | None, skip: Sequence[str] | None) -> list[str]:

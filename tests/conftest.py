@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from notes_connector.downloads import models_folder
+from notes_connector.core.downloads import models_folder
 
 ROOT = Path(__file__).parent.parent
 MODELS = models_folder()
@@ -51,8 +51,8 @@ def write(vault):
 @pytest.fixture
 def open_pipeline(vault):
     """Opens a pipeline on the config as it is by then, and closes it after the test."""
-    from notes_connector.pipeline import Pipeline
-    from notes_connector.workspace import Workspace
+    from notes_connector.pipeline.pipeline import Pipeline
+    from notes_connector.vault.workspace import Workspace
 
     opened = []
 
@@ -73,7 +73,7 @@ def pipeline(open_pipeline):
 @pytest.fixture
 def say(pipeline):
     """say("Tom likes figs", sender=...) gives the Reply."""
-    from notes_connector.messages import Command
+    from notes_connector.core.messages import Command
 
     return lambda text, **fields: pipeline.handle(Command(text=text, **fields))
 
@@ -81,7 +81,7 @@ def say(pipeline):
 @pytest.fixture
 def apply(pipeline):
     """apply(person="Tom", item="Figs") gives the Reply. A dict before them holds other fields of the Command."""
-    from notes_connector.messages import Command
+    from notes_connector.core.messages import Command
 
     def apply_plan(fields=None, /, **plan):
         return pipeline.handle(Command(plans=({"type": "memory"} | plan,), **(fields or {})))

@@ -2,8 +2,8 @@
 
 import sys
 
-from notes_connector.downloads import fetch
-from notes_connector.errors import NotesError
+from notes_connector.core.downloads import fetch
+from notes_connector.core.errors import NotesError
 from pi.hearing.engines.whisper_files import prepare
 
 if __name__ == "__main__":

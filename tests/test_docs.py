@@ -2,14 +2,14 @@ import re
 
 import pytest
 
-from scripts.write_reference import PAGE, reference
+from scripts.evaluate.reference import PAGE, reference
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def test_the_command_reference_is_current():
-    assert PAGE.read_text() == reference(), "run python -m scripts.write_reference"
+    assert PAGE.read_text() == reference(), "run python -m scripts.evaluate.reference"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -4,8 +4,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from notes_connector import downloads
-from notes_connector.errors import Unavailable
+from notes_connector.core import downloads
+from notes_connector.core.errors import Unavailable
 
 MODEL = bytes(range(256)) * 4000
 

@@ -5,7 +5,7 @@ import stat
 
 import pytest
 
-from notes_connector.files import locked_folder
+from notes_connector.core.files import locked_folder
 
 
 def is_locked(path, flock=fcntl.flock):

@@ -5,8 +5,8 @@ import pytest
 from notes_connector.config.home import Home
 from notes_connector.config.secrets import Secrets
 from notes_connector.config.settings import load_settings, update_settings
-from notes_connector.errors import NotesError
-from notes_connector.workspace import find_vault
+from notes_connector.core.errors import NotesError
+from notes_connector.vault.workspace import find_vault
 
 CLEAN = 'vault = "~/My Notes"\ninbox = "In.md"\n\n[llm]\nmode = "unsure"\n'
 

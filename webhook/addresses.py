@@ -5,7 +5,7 @@ import socket
 import struct
 from contextlib import suppress
 
-from notes_connector.config.doors import DoorSettings
+from notes_connector.config.door_settings import DoorSettings
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
 

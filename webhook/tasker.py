@@ -4,7 +4,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from notes_connector.config.home import Home
-from notes_connector.files import write_private
+from notes_connector.core.files import write_private
 
 TASK_NAME = "In My Notes"
 

@@ -7,18 +7,18 @@ from typing import Any
 from pydantic import ValidationError
 
 from notes_connector.actions import catalogue
-from notes_connector.actions.answers import fills, picked, with_address
+from notes_connector.actions.action_answers import fills, picked, with_address
+from notes_connector.actions.phrasings import is_only, mentions, take, without_courtesies
 from notes_connector.actions.reminders.finder import TaskFinder
 from notes_connector.actions.request import QUESTIONS_LAST, Missing, NotFound, NotInCalendar, OnlyAStatement, Request
-from notes_connector.actions.wording import is_only, mentions, take, without_courtesies
-from notes_connector.errors import NotesError, ServiceDown, Unavailable
-from notes_connector.messages import Reply, Status
-from notes_connector.plans import ActionPlan, Ask, InboxPlan, RetrievalPlan
-from notes_connector.proposals import Proposal, Question, Route
-from notes_connector.rights import Permission
-from notes_connector.services import Service
-from notes_connector.turn import Turn
-from notes_connector.workspace import Workspace
+from notes_connector.core.errors import NotesError, ServiceDown, Unavailable
+from notes_connector.core.messages import Reply, Status
+from notes_connector.core.plans import ActionPlan, Ask, InboxPlan, RetrievalPlan
+from notes_connector.core.proposals import Proposal, Question, Route
+from notes_connector.core.rights import Permission
+from notes_connector.core.services import Service
+from notes_connector.vault.turn import Turn
+from notes_connector.vault.workspace import Workspace
 
 
 class Actions:
@@ -31,7 +31,7 @@ class Actions:
         if turn.asked and turn.asked.question and turn.asked.question.asker == "actions":
             answer = self._answered(turn.asked.question, turn)
             return answer and replace(answer, settles=turn.asked.command.id)
-        from notes_connector.actions.classifier import Kind, kind_of
+        from notes_connector.actions.kinds import Kind, kind_of
 
         text = without_courtesies(turn.command.text)
         kind = kind_of(text)

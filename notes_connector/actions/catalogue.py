@@ -1,21 +1,21 @@
 """Which function reads, completes and carries out each action. A module is loaded only when it is asked for."""
 
-from notes_connector.actions import plans
+from notes_connector.actions import action_plans
 from notes_connector.actions.request import Request
-from notes_connector.messages import Reply
-from notes_connector.plans import ActionPlan
+from notes_connector.core.messages import Reply
+from notes_connector.core.plans import ActionPlan
 
 
 def read(kind: str, request: Request) -> ActionPlan:
     """The plan that a request's words make, which may still hold names and titles."""
     if kind.startswith("mail"):
-        from notes_connector.actions.mail import letters, searching
+        from notes_connector.actions.mail import letters, mail_search
         from notes_connector.actions.mail.account import mail_account
 
         mail_account(request.workspace.settings.mail, request.workspace.secrets)  # say so before asking anything
-        return letters.read(request) if kind == "mail_write" else searching.read(request)
+        return letters.read(request) if kind == "mail_write" else mail_search.read(request)
     if kind.startswith("reminder"):
-        from notes_connector.actions.reminders import requests as reminders
+        from notes_connector.actions.reminders import reminder_requests as reminders
 
         return {
             "reminder_add": reminders.read_add,
@@ -24,7 +24,7 @@ def read(kind: str, request: Request) -> ActionPlan:
             "reminder_cancel": reminders.read_cancel,
         }[kind](request)
     from notes_connector.actions.calendar import agenda
-    from notes_connector.actions.calendar import requests as events
+    from notes_connector.actions.calendar import event_requests as events
 
     return {
         "agenda": agenda.read,
@@ -36,42 +36,48 @@ def read(kind: str, request: Request) -> ActionPlan:
 
 
 def complete(plan: ActionPlan, request: Request) -> ActionPlan:
-    if isinstance(plan, plans.Letter):
-        from notes_connector.actions.mail import writing
+    if isinstance(plan, action_plans.Letter):
+        from notes_connector.actions.mail import drafts
 
-        return writing.complete(plan, request)
-    if isinstance(plan, plans.CalendarChange):
-        from notes_connector.actions.calendar import changing, finding
+        return drafts.complete(plan, request)
+    if isinstance(plan, action_plans.CalendarChange):
+        from notes_connector.actions.calendar import event_changes, event_lookup
 
-        if isinstance(plan, plans.EventAddPlan):
-            return changing.complete_add(plan, request)
-        if isinstance(plan, plans.EventChange):
-            return finding.complete(plan, request)
+        if isinstance(plan, action_plans.EventAddPlan):
+            return event_changes.complete_add(plan, request)
+        if isinstance(plan, action_plans.EventChange):
+            return event_lookup.complete(plan, request)
     return plan
 
 
 def carry_out(plan: ActionPlan, request: Request) -> Reply:
-    if isinstance(plan, plans.Letter | plans.MailSearchPlan):
-        from notes_connector.actions.mail import searching, writing
+    if isinstance(plan, action_plans.Letter | action_plans.MailSearchPlan):
+        from notes_connector.actions.mail import drafts, mail_search
 
         return (
-            writing.carry_out(plan, request) if isinstance(plan, plans.Letter) else searching.carry_out(plan, request)
+            drafts.carry_out(plan, request)
+            if isinstance(plan, action_plans.Letter)
+            else mail_search.carry_out(plan, request)
         )
-    if isinstance(plan, plans.AgendaPlan | plans.EventAddPlan | plans.EventChange):
-        from notes_connector.actions.calendar import agenda, changing
+    if isinstance(plan, action_plans.AgendaPlan | action_plans.EventAddPlan | action_plans.EventChange):
+        from notes_connector.actions.calendar import agenda, event_changes
 
-        if isinstance(plan, plans.AgendaPlan):
+        if isinstance(plan, action_plans.AgendaPlan):
             return agenda.carry_out(plan, request)
-        return changing.add(plan, request) if isinstance(plan, plans.EventAddPlan) else changing.change(plan, request)
-    from notes_connector.actions.reminders import keeping
+        return (
+            event_changes.add(plan, request)
+            if isinstance(plan, action_plans.EventAddPlan)
+            else event_changes.change(plan, request)
+        )
+    from notes_connector.actions.reminders import reminder_edits
 
     match plan:
-        case plans.ReminderAddPlan():
-            return keeping.add(plan, request)
-        case plans.ReminderListPlan():
-            return keeping.read_back(plan, request)
-        case plans.ReminderMovePlan():
-            return keeping.move(plan, request)
-        case plans.ReminderCancelPlan():
-            return keeping.cancel(plan, request)
+        case action_plans.ReminderAddPlan():
+            return reminder_edits.add(plan, request)
+        case action_plans.ReminderListPlan():
+            return reminder_edits.read_back(plan, request)
+        case action_plans.ReminderMovePlan():
+            return reminder_edits.move(plan, request)
+        case action_plans.ReminderCancelPlan():
+            return reminder_edits.cancel(plan, request)
     raise NotImplementedError(plan.type)

@@ -5,11 +5,11 @@ How sure it must be depends on what would happen otherwise, and on whether the a
 
 from collections.abc import Callable
 
-from notes_connector.actions.classifier import ONLY_READING, Kind, chance_of_an_action, kind_of
-from notes_connector.actions.when.reading import take_when
-from notes_connector.actions.wording import mentions, without_courtesies
-from notes_connector.plans import InboxPlan, RetrievalPlan
-from notes_connector.proposals import Proposal
+from notes_connector.actions.kinds import ONLY_READING, Kind, chance_of_an_action, kind_of
+from notes_connector.actions.phrasings import mentions, without_courtesies
+from notes_connector.core.plans import InboxPlan, RetrievalPlan
+from notes_connector.core.proposals import Proposal
+from notes_connector.text.when.moments import take_when
 
 LIKELY = 0.3
 PLAINLY = 0.75

@@ -4,7 +4,7 @@ import socket
 import ssl
 from pathlib import Path
 
-from notes_connector.errors import NotesError, Unavailable
+from notes_connector.core.errors import NotesError, Unavailable
 
 TIMEOUT_SECONDS = 20
 

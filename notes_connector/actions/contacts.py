@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from notes_connector.actions.request import Missing, Request, changed, choice
-from notes_connector.errors import NotesError
-from notes_connector.plans import ActionPlan
-from notes_connector.understand.numbers import email_address
-from notes_connector.understand.people import MOST_CHOICES, find_people
+from notes_connector.core.errors import NotesError
+from notes_connector.core.plans import ActionPlan
+from notes_connector.memory.resolver import MOST_CHOICES, find_people
+from notes_connector.text.numbers import email_address
 from notes_connector.vault.view import Person, View
 
 ADDRESS = re.compile(r"[A-Za-z0-9_][A-Za-z0-9._%+'=-]{0,63}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63})+")

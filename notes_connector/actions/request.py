@@ -7,20 +7,20 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from notes_connector.actions.phrases import Slots
-from notes_connector.actions.plans import ACTION_PLANS
-from notes_connector.actions.when.days import ImpossibleWhen
-from notes_connector.actions.when.reading import When, overrule, resolve, take_when
-from notes_connector.actions.wording import trim
-from notes_connector.errors import NotesError
-from notes_connector.messages import Status
-from notes_connector.plans import ActionPlan
-from notes_connector.proposals import Choice, Question
+from notes_connector.actions.action_plans import ACTION_PLANS
+from notes_connector.actions.phrasings import trim
+from notes_connector.core.errors import NotesError
+from notes_connector.core.messages import Status
+from notes_connector.core.plans import ActionPlan
+from notes_connector.core.proposals import Choice, Question
+from notes_connector.text.phrases import Slots
+from notes_connector.text.when.days import ImpossibleWhen
+from notes_connector.text.when.moments import When, overrule, resolve, take_when
 
 if TYPE_CHECKING:
     from notes_connector.actions.reminders.finder import TaskFinder
-    from notes_connector.turn import Turn
-    from notes_connector.workspace import Workspace
+    from notes_connector.vault.turn import Turn
+    from notes_connector.vault.workspace import Workspace
 
 QUESTIONS_LAST = timedelta(minutes=10)
 

@@ -5,7 +5,7 @@ import os
 from notes_connector.config.home import Home
 from notes_connector.config.section import tidy_key
 from notes_connector.config.settings import read_toml
-from notes_connector.files import write_private
+from notes_connector.core.files import write_private
 
 
 class Secrets:

@@ -7,18 +7,18 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationError, field_validator
 
-from notes_connector.config.actions import ActionSettings
-from notes_connector.config.appliance import ApplianceSettings
-from notes_connector.config.doors import DoorSettings
+from notes_connector.config.action_settings import ActionSettings
+from notes_connector.config.appliance_settings import ApplianceSettings
+from notes_connector.config.door_settings import DoorSettings
 from notes_connector.config.home import Home
-from notes_connector.config.llm import LlmSettings
+from notes_connector.config.llm_settings import LlmSettings
 from notes_connector.config.section import tidy_key
-from notes_connector.config.vault import VaultSettings
-from notes_connector.config.voice import VoiceSettings
-from notes_connector.errors import NotesError
-from notes_connector.files import decode_text, write_private
-from notes_connector.messages import Role
-from notes_connector.rights import Permission
+from notes_connector.config.vault_settings import VaultSettings
+from notes_connector.config.voice_settings import VoiceSettings
+from notes_connector.core.errors import NotesError
+from notes_connector.core.files import decode_text, write_private
+from notes_connector.core.messages import Role
+from notes_connector.core.rights import Permission
 
 CONFIG_VERSION = 1
 

@@ -10,10 +10,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
-from notes_connector.errors import NotesError, Unavailable
-from notes_connector.files import locked_folder
+from notes_connector.core.errors import NotesError, Unavailable
+from notes_connector.core.files import locked_folder
+from notes_connector.core.sqlite import ENDINGS, opening, transaction
 from notes_connector.journal.migrations import MIGRATIONS, SCHEMA_VERSION
-from notes_connector.sqlite import ENDINGS, opening, transaction
 
 log = logging.getLogger(__name__)
 

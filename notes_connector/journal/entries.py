@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from notes_connector.messages import Command, Reply
-from notes_connector.proposals import Lesson, Question
+from notes_connector.core.messages import Command, Reply
+from notes_connector.core.proposals import Lesson, Question
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from notes_connector.core.messages import Command
+from notes_connector.core.proposals import Lesson
 from notes_connector.journal.database import Database
 from notes_connector.journal.entries import Entry
 from notes_connector.journal.outbox import Outbox
@@ -13,8 +15,6 @@ from notes_connector.journal.outcomes import Changes, Outcome
 from notes_connector.journal.queue import Queue, scoped_key
 from notes_connector.journal.store import Store
 from notes_connector.journal.workers import Worker
-from notes_connector.messages import Command
-from notes_connector.proposals import Lesson
 
 CONVERSATION_LAPSE = timedelta(minutes=10)
 RECENT_TURNS = 8

@@ -3,8 +3,8 @@
 import time
 from collections.abc import Callable
 
+from notes_connector.core.messages import Notice
 from notes_connector.journal.database import Database
-from notes_connector.messages import Notice
 
 LEASE_SECONDS = 120
 

@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from notes_connector.messages import Record, Reply
-from notes_connector.proposals import Lesson, Question
+from notes_connector.core.messages import Record, Reply
+from notes_connector.core.proposals import Lesson, Question
 
 
 class Step(Record):

@@ -4,10 +4,10 @@ import sqlite3
 import time
 from dataclasses import dataclass
 
+from notes_connector.core.messages import Command, Status
 from notes_connector.journal.database import Database
 from notes_connector.journal.outcomes import Changes, Outcome
 from notes_connector.journal.workers import Worker
-from notes_connector.messages import Command, Status
 
 FORGOTTEN_SECONDS = 600
 

@@ -5,7 +5,7 @@ import os
 import secrets
 from pathlib import Path
 
-from notes_connector.files import locked_folder
+from notes_connector.core.files import locked_folder
 
 
 class Worker:

@@ -11,7 +11,7 @@ import openai
 from notes_connector.llm.failures import LlmFailure
 from notes_connector.llm.prompts import load_prompts
 from notes_connector.llm.server import Server
-from notes_connector.workspace import Workspace
+from notes_connector.vault.workspace import Workspace
 
 _CALLS = "llm calls"
 _T = TypeVar("_T")

@@ -1,6 +1,6 @@
 """The ways in which asking an LLM comes to nothing."""
 
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
 
 
 class LlmFailure(NotesError):

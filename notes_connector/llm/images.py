@@ -6,12 +6,12 @@ from pathlib import Path
 
 import openai
 
-from notes_connector.files import write_private
+from notes_connector.core.files import write_private
+from notes_connector.core.messages import Attachment, Command
+from notes_connector.core.plans import InboxPlan
+from notes_connector.core.proposals import Proposal, Route
 from notes_connector.llm.exchange import Exchange
 from notes_connector.llm.failures import LlmFailure
-from notes_connector.messages import Attachment, Command
-from notes_connector.plans import InboxPlan
-from notes_connector.proposals import Proposal, Route
 
 IMAGE_SECONDS = 120
 STAGED_SECONDS = 24 * 3600

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import yaml
 
-from notes_connector.assets import TEMPLATES
-from notes_connector.files import decode_text
+from notes_connector.core.assets import TEMPLATES
+from notes_connector.core.files import decode_text
 from notes_connector.llm.failures import LlmFailure
 
 FILE_NAME = "prompts.yaml"

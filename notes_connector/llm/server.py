@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import openai
 
-from notes_connector.config.llm import LlmSettings
+from notes_connector.config.llm_settings import LlmSettings
 from notes_connector.config.secrets import Secrets
 from notes_connector.llm.failures import BadAnswer, LlmFailure, LlmTimeout
 

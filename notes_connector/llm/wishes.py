@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from notes_connector.core.messages import Reply, Status
+from notes_connector.core.proposals import Proposal, Route
 from notes_connector.journal.entries import Entry
-from notes_connector.messages import Reply, Status
-from notes_connector.proposals import Proposal, Route
-from notes_connector.understand.lexicon import Lexicon
-from notes_connector.understand.words import words_of
+from notes_connector.text.lexicon import Lexicon
+from notes_connector.text.words import words_of
 
 _NEEDS = {
     "web": "Searching the web",

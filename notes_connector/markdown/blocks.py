@@ -10,9 +10,9 @@ from typing import Any
 from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
 
-from notes_connector.errors import Unplaceable
-from notes_connector.markdown.limits import MAX_NESTING, check_nesting
+from notes_connector.core.errors import Unplaceable
 from notes_connector.markdown.lines import Lines, is_blank
+from notes_connector.markdown.size_limit import MAX_NESTING, check_nesting
 from notes_connector.markdown.spans import Span, SpanScanner
 
 MATH_FILLER = "\0"

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from notes_connector.errors import Unplaceable
+from notes_connector.core.errors import Unplaceable
 from notes_connector.markdown.blocks import Block
 from notes_connector.markdown.edit import Edit
 from notes_connector.markdown.inert import item_key, make_inert, plain
 from notes_connector.markdown.lines import is_blank
 from notes_connector.markdown.outline import ITEM_START, Bullet, Layout, Section, lay_out, own_text
-from notes_connector.markdown.placing import NewItem, insert_item, item_end, reading
+from notes_connector.markdown.spots import NewItem, insert_item, item_end, reading
 from notes_connector.markdown.targets import Target, find_target, subsections
 
 __all__ = ["Edit", "Taken", "add_bullet", "put_bullet", "remove_bullet", "take_bullet", "tick_bullet"]

@@ -3,8 +3,8 @@
 import codecs
 import re
 
-from notes_connector.errors import Unplaceable
-from notes_connector.markdown.limits import check_size
+from notes_connector.core.errors import Unplaceable
+from notes_connector.markdown.size_limit import check_size
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),  # before UTF-16, whose mark it begins with

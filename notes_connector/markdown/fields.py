@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from notes_connector.markdown.blocks import Block, Document
-from notes_connector.markdown.reading import without_code
+from notes_connector.markdown.inline import without_code
 
 _NAME = r"[*_]{0,3}(?P<name>[^\W_][\w /'’-]{0,60}?)[*_]{0,3} ?::(?:[*_]{1,3}(?= |$))?"
 _WHOLE_LINE = re.compile(

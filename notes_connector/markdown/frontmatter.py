@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 import yaml
 
-from notes_connector.errors import Unplaceable
-from notes_connector.markdown.limits import check_nesting
+from notes_connector.core.errors import Unplaceable
 from notes_connector.markdown.lines import Lines
+from notes_connector.markdown.size_limit import check_nesting
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NOT_FOR_YAML = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from notes_connector.markdown.reading import plain
-from notes_connector.text_cache import text_cache
+from notes_connector.core.text_cache import text_cache
+from notes_connector.markdown.inline import plain
 
 DETAILS = "Important Details"
 BOTH_SIDES = "likes and dislikes"

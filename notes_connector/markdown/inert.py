@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
-from notes_connector.markdown.reading import one_line, plain
+from notes_connector.markdown.inline import one_line, plain
 
 __all__ = ["item_key", "make_inert", "plain"]
 

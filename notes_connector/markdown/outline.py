@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from notes_connector.markdown.blocks import MATH_FILLER, Block, Document
 from notes_connector.markdown.headings import BOTH_SIDES, OPPOSITES, heading_key
-from notes_connector.markdown.limits import check_size
-from notes_connector.markdown.reading import plain, wikilinks
+from notes_connector.markdown.inline import plain, wikilinks
+from notes_connector.markdown.size_limit import check_size
 
 __all__ = ["Bullet", "Outline", "Passage", "Section", "heading_key", "parse"]
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from notes_connector.markdown.changes import Change, describe, differences
 from notes_connector.markdown.lines import split_lines
-from notes_connector.markdown.reverting import undo_changes
+from notes_connector.markdown.reversal import undo_changes
 
 
 @dataclass(frozen=True)

@@ -5,16 +5,16 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from notes_connector.errors import Unplaceable
+from notes_connector.core.errors import Unplaceable
 from notes_connector.markdown import yaml_edits
 from notes_connector.markdown.edit import Edit
 from notes_connector.markdown.fields import Field, read_fields
 from notes_connector.markdown.frontmatter import Node, read_entries
 from notes_connector.markdown.inert import item_key, make_inert
-from notes_connector.markdown.limits import check_size
+from notes_connector.markdown.inline import one_line, plain
 from notes_connector.markdown.lines import Lines, top_of
 from notes_connector.markdown.outline import lay_out
-from notes_connector.markdown.reading import one_line, plain
+from notes_connector.markdown.size_limit import check_size
 
 LIST_KEYS = frozenset({"aliases", "alias", "tags", "tag", "cssclasses", "nicknames"})
 _SEPARATORS = re.compile(r"[\s_-]+")

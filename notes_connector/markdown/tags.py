@@ -3,9 +3,9 @@
 import re
 
 from notes_connector.markdown.fields import text_lines
+from notes_connector.markdown.inline import without_code
 from notes_connector.markdown.outline import lay_out
 from notes_connector.markdown.properties import read_frontmatter
-from notes_connector.markdown.reading import without_code
 
 _TAG = re.compile(r"#(?<![^\s%>*=~(,]#)(?<!\]\(#)([\w/-]+)")
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from notes_connector.errors import Unplaceable
+from notes_connector.core.errors import Unplaceable
 from notes_connector.markdown.headings import CATCH_ALLS, DETAILS, PERSON_HEADINGS, heading_key
+from notes_connector.markdown.inline import one_line
 from notes_connector.markdown.outline import Layout, Section
-from notes_connector.markdown.reading import one_line
 
 _DEEPEST_LEVEL = 6
 _WRITTEN_HEADING = re.compile(r"^#{1,6} ")

@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 
 from dateutil.relativedelta import relativedelta
 
+from notes_connector.markdown.inline import one_line
 from notes_connector.markdown.lines import BOM, Lines
 from notes_connector.markdown.moment import format_moment
-from notes_connector.markdown.reading import one_line
 from notes_connector.markdown.yaml_edits import write_scalar
 
 _TITLE = "\ufdd0"  # stands for the title until we know whether it is in YAML

@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from notes_connector.errors import Unplaceable
+from notes_connector.core.errors import Unplaceable
 from notes_connector.markdown.frontmatter import Node
 from notes_connector.markdown.lines import Lines
 

@@ -4,20 +4,20 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from notes_connector.actions.plans import EventAddPlan, MailDraftPlan, ReminderAddPlan
-from notes_connector.actions.when.days import ImpossibleWhen
-from notes_connector.actions.when.reading import When, read_when
-from notes_connector.actions.when.spelling import spell
-from notes_connector.meetings import gist, spotting
-from notes_connector.meetings.people import naming_whom, recipient_in, spoken_of
-from notes_connector.meetings.spotting import Spot
-from notes_connector.messages import Status
-from notes_connector.pipeline import Pipeline
-from notes_connector.plans import ActionPlan, Ask, InboxPlan, MemoryPlan, Plan, RetrievalPlan
+from notes_connector.actions.action_plans import EventAddPlan, MailDraftPlan, ReminderAddPlan
+from notes_connector.core.descriptions import describe
+from notes_connector.core.messages import Status
+from notes_connector.core.plans import ActionPlan, Ask, InboxPlan, MemoryPlan, Plan, RetrievalPlan
+from notes_connector.core.rights import Permission
+from notes_connector.meetings import gist, spotter
+from notes_connector.meetings.mentions import naming_whom, recipient_in, spoken_of
+from notes_connector.meetings.spotter import Spot
+from notes_connector.pipeline.pipeline import Pipeline
 from notes_connector.recall.index.terms import terms_of
-from notes_connector.rights import Permission
-from notes_connector.turn import Turn
-from notes_connector.wording import describe
+from notes_connector.text.when.days import ImpossibleWhen
+from notes_connector.text.when.moments import When, read_when
+from notes_connector.text.when.spoken_times import spell
+from notes_connector.vault.turn import Turn
 
 Fields = dict[str, Any]  # of a Card
 
@@ -29,7 +29,7 @@ class CardMaker:
 
     def make(self, kind: Spot, turn: Turn) -> Fields | None:
         """None if the sentence lacks what such a card needs. The turn's command holds the sentence, and isn't run."""
-        about = spotting.read(turn.command.text).gist
+        about = spotter.read(turn.command.text).gist
         is_asked = gist.opens_with("asking", _whole(turn)) and turn.command.text.endswith("?")
         if is_asked and kind in (Spot.FACT, Spot.TASK) and (answer := self._answer("", turn)):
             return answer | {"kind": Spot.QUESTION}

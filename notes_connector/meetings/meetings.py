@@ -8,18 +8,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
-from notes_connector.errors import NotesError, Unavailable
+from notes_connector.core.errors import NotesError, Unavailable
+from notes_connector.core.messages import ROOM, Command, Reply, Role, Sender, Status
 from notes_connector.journal.store import Store
 from notes_connector.meetings.cards import CardMaker
+from notes_connector.meetings.mentions import people_in
 from notes_connector.meetings.minutes import minutes
-from notes_connector.meetings.people import people_in
 from notes_connector.meetings.records import Card, Line, Meeting
-from notes_connector.meetings.spotting import spots_in
-from notes_connector.messages import ROOM, Command, Reply, Role, Sender, Status
-from notes_connector.pipeline import Pipeline
-from notes_connector.turn import Turn
+from notes_connector.meetings.spotter import spots_in
+from notes_connector.pipeline.pipeline import Pipeline
 from notes_connector.vault.confinement import valid_name
-from notes_connector.writing.draft import Draft
+from notes_connector.vault.turn import Turn
+from notes_connector.vault.writer.draft import Draft
 
 FOLDER = "Meetings"
 OWNER = Sender(role=Role.OWNER)  # not the trusted role: others can see a screen in a meeting

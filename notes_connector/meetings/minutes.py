@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from notes_connector.markdown.inert import make_inert
 from notes_connector.meetings.records import Card, Line, Meeting
-from notes_connector.meetings.spotting import Spot
+from notes_connector.meetings.spotter import Spot
 
 
 def minutes(meeting: Meeting, lines: Sequence[Line], cards: Mapping[str, Sequence[Card]], links: Sequence[str]) -> str:

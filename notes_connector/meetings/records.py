@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from pydantic import AwareDatetime
 
-from notes_connector.meetings.spotting import Spot
-from notes_connector.messages import Record, Source
+from notes_connector.core.messages import Record, Source
+from notes_connector.meetings.spotter import Spot
 
 
 class Meeting(Record):

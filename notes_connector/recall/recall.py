@@ -6,21 +6,21 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from notes_connector.messages import Reply, Source, Status
-from notes_connector.plans import Ask, RetrievalPlan, Topic
+from notes_connector.core.messages import Reply, Source, Status
+from notes_connector.core.plans import Ask, RetrievalPlan, Topic
+from notes_connector.memory.sections import SIDES
 from notes_connector.recall.answers import found, lists, past, structure
-from notes_connector.recall.answers.asking import MOST_SOURCES, Asking, Subject, answered, best_of
-from notes_connector.recall.answers.claims import with_kinds
+from notes_connector.recall.answers.evidence import with_kinds
+from notes_connector.recall.answers.inquiry import MOST_SOURCES, Asking, Subject, answered, best_of
 from notes_connector.recall.index.indexer import Indexer
 from notes_connector.recall.index.terms import terms_of
 from notes_connector.recall.search.query import Query, read_query
 from notes_connector.recall.search.searcher import Hit, Searcher
-from notes_connector.understand.sections import SIDES
 from notes_connector.vault.view import Person, View
 
 if TYPE_CHECKING:
-    from notes_connector.turn import Turn
-    from notes_connector.workspace import Workspace
+    from notes_connector.vault.turn import Turn
+    from notes_connector.vault.workspace import Workspace
 
 INDEX_FILE = "search.sqlite3"
 PEOPLE_READ = 400  # with more, the index says whose notes are worth reading

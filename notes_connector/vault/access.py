@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple, Self
 
-from notes_connector.config.vault import VaultSettings
+from notes_connector.config.vault_settings import VaultSettings
+from notes_connector.core.rights import Permission, Rights
 from notes_connector.markdown.outline import heading_key
-from notes_connector.rights import Permission, Rights
-from notes_connector.vault.cards import Card
+from notes_connector.text.names import fold
 from notes_connector.vault.confinement import tidy_setting
-from notes_connector.vault.names import fold
+from notes_connector.vault.note_cards import Card
 
 
 class Audience(NamedTuple):

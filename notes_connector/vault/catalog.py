@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from notes_connector.files import write_private
-from notes_connector.vault.cards import BLANK, Card, CardReader
+from notes_connector.core.files import write_private
+from notes_connector.vault.note_cards import BLANK, Card, CardReader
 from notes_connector.vault.notes import read_text
 from notes_connector.vault.stamps import Signature, is_settled
 

@@ -7,8 +7,8 @@ import unicodedata
 from pathlib import Path
 from typing import Literal
 
-from notes_connector.errors import NotesError, Unplaceable
-from notes_connector.vault.names import twin_key
+from notes_connector.core.errors import NotesError, Unplaceable
+from notes_connector.text.names import twin_key
 
 FileKind = Literal["note", "calendar", "attachment"]
 

@@ -6,15 +6,15 @@ import threading
 from collections import deque
 from pathlib import Path
 
-from notes_connector.config.vault import VaultSettings
-from notes_connector.errors import Unavailable
+from notes_connector.config.vault_settings import VaultSettings
+from notes_connector.core.errors import Unavailable
+from notes_connector.text.names import fold, title_of
 from notes_connector.vault.access import Access, Audience
-from notes_connector.vault.cards import Card
 from notes_connector.vault.catalog import Catalog
 from notes_connector.vault.confinement import require_inside, tidy_setting
 from notes_connector.vault.layout import Layout
 from notes_connector.vault.listing import Listing
-from notes_connector.vault.names import fold, title_of
+from notes_connector.vault.note_cards import Card
 from notes_connector.vault.obsidian import Obsidian, settings_signature
 from notes_connector.vault.people import Person, PersonRules, Roster
 from notes_connector.vault.stamps import Signature, signature

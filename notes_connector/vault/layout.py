@@ -5,7 +5,7 @@ import unicodedata
 from enum import Enum, auto
 from functools import lru_cache
 
-from notes_connector.vault.names import fold, folder_of, title_of, twin_key
+from notes_connector.text.names import fold, folder_of, title_of, twin_key
 from notes_connector.vault.obsidian import Obsidian
 
 PERSON_WORDS = frozenset({"person", "persons", "people", "contact", "contacts", "interpersonal", "crm"})

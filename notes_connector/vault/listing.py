@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from notes_connector.text.names import join, twin_key
 from notes_connector.vault.inotify import Inotify
 from notes_connector.vault.layout import Kind, Layout
-from notes_connector.vault.names import join, twin_key
 from notes_connector.vault.stamps import Signature, is_settled, signature
 
 log = logging.getLogger(__name__)

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
 from notes_connector.markdown.encoding import decode_note
 from notes_connector.markdown.outline import Outline, heading_key, parse
 from notes_connector.markdown.properties import Property, read_properties
-from notes_connector.vault.names import title_of
+from notes_connector.text.names import title_of
 from notes_connector.vault.stamps import Signature, Stamp, is_settled
 
 LARGEST_READ_BYTES = 16 << 20  # well past the largest note that the editor takes

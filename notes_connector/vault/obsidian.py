@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from notes_connector.files import decode_text
+from notes_connector.core.files import decode_text
 from notes_connector.vault.stamps import Signature, signature
 
 _APP = "app.json"

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from notes_connector.vault import names
-from notes_connector.vault.cards import Card, Mark
+from notes_connector.text import names
+from notes_connector.text.names import fold, folder_of, title_of, twin_key
 from notes_connector.vault.layout import PERSON_WORDS, people_folder_above
-from notes_connector.vault.names import fold, folder_of, title_of, twin_key
+from notes_connector.vault.note_cards import Card, Mark
 
 _INDEX_WORDS = PERSON_WORDS | {"index", "moc", "readme", "overview", "dashboard", "untitled", "list"}
 _FILLER_WORDS = frozenset({"all", "my", "of", "the"})

@@ -1,7 +1,7 @@
 """Finds a person's note that no folder, tag or property marks as one."""
 
 from notes_connector.markdown.headings import PERSON_HEADINGS, heading_key
-from notes_connector.vault.names import fold, folder_of
+from notes_connector.text.names import fold, folder_of
 from notes_connector.vault.view import View
 
 _SAY_WHAT_IT_IS = frozenset({"tags", "tag", "type", "category", "categories"})

@@ -4,18 +4,18 @@ from collections.abc import Mapping
 from datetime import date, datetime
 from pathlib import Path
 
-from notes_connector.config.vault import VaultSettings
-from notes_connector.rights import Rights
+from notes_connector.config.vault_settings import VaultSettings
+from notes_connector.core.rights import Rights
 from notes_connector.vault import confinement
 from notes_connector.vault.access import Audience
-from notes_connector.vault.cards import BLANK
+from notes_connector.vault.file_names import Naming
 from notes_connector.vault.index import Index
 from notes_connector.vault.layout import Kind, original_of
-from notes_connector.vault.naming import Naming
+from notes_connector.vault.new_notes import Starting
+from notes_connector.vault.note_cards import BLANK
 from notes_connector.vault.notes import NoteCache
 from notes_connector.vault.people import Person
 from notes_connector.vault.stamps import Stamp
-from notes_connector.vault.starting import Starting
 from notes_connector.vault.view import View, obsidian_url
 
 

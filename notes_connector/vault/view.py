@@ -5,18 +5,18 @@ from datetime import date
 from pathlib import Path
 from urllib.parse import quote
 
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
+from notes_connector.core.messages import Source
 from notes_connector.markdown.outline import Outline
-from notes_connector.messages import Source
+from notes_connector.text.names import folder_of, natural_name, title_of, twin_key
 from notes_connector.vault.access import EVERYTHING, Audience
-from notes_connector.vault.cards import BLANK
 from notes_connector.vault.confinement import follow_links
+from notes_connector.vault.file_names import Naming
 from notes_connector.vault.index import Index
-from notes_connector.vault.names import folder_of, natural_name, title_of, twin_key
-from notes_connector.vault.naming import Naming
+from notes_connector.vault.new_notes import Starting
+from notes_connector.vault.note_cards import BLANK
 from notes_connector.vault.notes import Note, NoteCache
 from notes_connector.vault.people import Person
-from notes_connector.vault.starting import Starting
 
 __all__ = ["Note", "Person", "View", "obsidian_url"]
 

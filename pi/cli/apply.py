@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from notes_connector.errors import NotesError
-from notes_connector.messages import Command, Reply, Status
+from notes_connector.core.errors import NotesError
+from notes_connector.core.messages import Command, Reply, Status
 from pi.cli.common import DryRunOption, JsonOption, VaultOption, open_pipeline, print_reply
 from pi.cli.plan_files import read_plans
 

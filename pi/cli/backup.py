@@ -14,7 +14,7 @@ def backup(
     as_json: JsonOption = False,
 ) -> None:
     """Save the config, secrets, journal and learned corrections in one file. Notes are not in it."""
-    from notes_connector.backups import make_backup
+    from notes_connector.vault.backups import make_backup
 
     make_backup(file.expanduser(), vault)
     _report(f"Saved {file}. It holds your keys and history, so keep it private.", as_json)
@@ -26,7 +26,7 @@ def restore(
     as_json: JsonOption = False,
 ) -> None:
     """Bring a backup onto this machine. Give --vault if the vault is at another path here."""
-    from notes_connector.backups import restore_backup
+    from notes_connector.vault.backups import restore_backup
 
     root = restore_backup(file.expanduser(), vault)
     _report(f"Restored the settings and the history of {root}. Any that were here are kept beside them.", as_json)

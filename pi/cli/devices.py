@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
 from pi.cli.common import JsonOption, print_json, print_text
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def add(
 ) -> None:
     """Make a webhook token for one device. It is shown only this once."""
     from notes_connector.config.settings import load_settings
-    from webhook.access.tokens import Tokens
+    from webhook.access.device_tokens import Tokens
     from webhook.addresses import webhook_url
     from webhook.tasker import write_task
 
@@ -72,9 +72,9 @@ def login(
 @devices.command("list")
 def list_devices(as_json: JsonOption = False) -> None:
     """List the tokens, paired accounts and web login."""
+    from webhook.access.device_tokens import Tokens
     from webhook.access.login import Login
     from webhook.access.pairings import Pairings
-    from webhook.access.tokens import Tokens
 
     found = [*Tokens(_home()).devices(), *Pairings(_home()).devices(), *Login(_home()).devices()]
     width = max((len(device.name) for device in found), default=0)
@@ -90,9 +90,9 @@ def list_devices(as_json: JsonOption = False) -> None:
 @devices.command()
 def revoke(name: Annotated[str, typer.Argument(help="A device from the list, or a member for all of theirs.")]) -> None:
     """Shut a device or a member out, from their next request."""
+    from webhook.access.device_tokens import Tokens
     from webhook.access.login import Login
     from webhook.access.pairings import Pairings
-    from webhook.access.tokens import Tokens
     from webhook.secret_names import WEBHOOK_TOKEN
 
     if name == WEBHOOK_TOKEN:

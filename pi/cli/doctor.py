@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pi.cli.common import JsonOption, VaultOption, print_json, print_text
-from pi.doctor.parts import PARTS
+from pi.doctor.checklist import PARTS
 
 _LABELS = {"ok": "ok  ", "warning": "warn", "failure": "FAIL"}
 

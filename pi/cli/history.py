@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from notes_connector.messages import OWNER_AT_TERMINAL, Command, Reply, Status
+from notes_connector.core.messages import OWNER_AT_TERMINAL, Command, Reply, Status
 from pi.cli.common import DryRunOption, JsonOption, VaultOption, finish_with, open_pipeline, print_json, print_text
 
 if TYPE_CHECKING:

@@ -9,23 +9,23 @@ from typing import Annotated
 
 import typer
 
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
 
 # Each subcommand is the function, or the Typer group, of its name in that module.
 SUBCOMMANDS = {
     "say": "talk",
     "chat": "talk",
-    "listen": "listen",
-    "mute": "listen",
-    "unmute": "listen",
+    "listen": "listen_command",
+    "mute": "listen_command",
+    "unmute": "listen_command",
     "apply": "apply",
     "history": "history",
     "undo": "history",
-    "meeting": "meeting",
+    "meeting": "meeting_command",
     "serve": "serve",
     "setup": "setup",
     "doctor": "doctor",
-    "index": "index",
+    "index": "index_command",
     "devices": "devices",
     "backup": "backup",
     "restore": "backup",
@@ -83,7 +83,7 @@ def main() -> None:
         build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="inmynotes")
     except NotesError as error:
         if "--json" in sys.argv:
-            from notes_connector.messages import Reply, Status
+            from notes_connector.core.messages import Reply, Status
 
             print(json.dumps(Reply(status=Status.ERROR, text=str(error)).model_dump(mode="json")))
         sys.exit(str(error))

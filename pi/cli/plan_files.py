@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import BinaryIO
 
-from notes_connector.errors import NotesError
-from notes_connector.files import decode_text
+from notes_connector.core.errors import NotesError
+from notes_connector.core.files import decode_text
 
 DEEPEST_NESTING = 40
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
 from pi.cli.common import VaultOption
 from pi.setup.steps import STEPS
 

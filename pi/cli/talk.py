@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from notes_connector.errors import NotesError
-from notes_connector.messages import Command, Reply, Status
+from notes_connector.core.errors import NotesError
+from notes_connector.core.messages import Command, Reply, Status
 from pi.cli.common import DryRunOption, JsonOption, VaultOption, finish_with, open_pipeline, print_reply
 
 if TYPE_CHECKING:
-    from notes_connector.pipeline import Pipeline
+    from notes_connector.pipeline.pipeline import Pipeline
     from pi.hearing.ears import Ears
 
 _LINE_FORM = 'Send {"text": "..."} or {"audio": "clip.wav"}, one to a line.'

@@ -6,8 +6,8 @@ from contextlib import closing
 from importlib import import_module
 from pathlib import Path
 
-from notes_connector.errors import NotesError
-from notes_connector.workspace import Workspace
+from notes_connector.core.errors import NotesError
+from notes_connector.vault.workspace import Workspace
 from pi.doctor.findings import Finding, failure
 
 log = logging.getLogger(__name__)
@@ -26,7 +26,7 @@ def examine(vault: Path | None, parts: Sequence[str]) -> Iterator[tuple[str, Fin
 
 def _check(part: str, workspace: Workspace) -> Iterator[Finding]:
     try:
-        yield from import_module(f"pi.doctor.{part}").check(workspace)
+        yield from import_module(f"pi.doctor.{part}_check").check(workspace)
     except NotesError as error:
         yield failure(error.cause, error.remedy)
     except Exception as error:

@@ -9,7 +9,7 @@ import av
 import numpy as np
 from numpy.typing import NDArray
 
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
 
 Samples = NDArray[np.int16]
 

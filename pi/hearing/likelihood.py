@@ -8,9 +8,9 @@ from functools import cache
 
 from pocketsphinx import LogMath, NGramModel, get_model_path
 
-from notes_connector.assets import MODELS
-from notes_connector.sounds.matcher import WORD
-from notes_connector.sounds.spelling import plain_letters
+from notes_connector.core.assets import MODELS
+from notes_connector.memory.name_sounds import WORD
+from notes_connector.text.sounds.letter_sounds import plain_letters
 
 START, END, NAME = "<s>", "</s>", "<name>"
 STAND_IN = "john"  # for a name, in the general model

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from notes_connector.messages import Command
+from notes_connector.core.messages import Command
 from pi.hearing.audio import FRAME, Samples, frames_in
 from pi.hearing.engines.protocols import Engine, Spotting
-from pi.hearing.names import Names
+from pi.hearing.known_names import Names
 from pi.hearing.tape import SMOOTHING, Tape
+from pi.hearing.transcripts import ROUGHLY_ALIKE, WakePhrase, as_meant, is_passing_remark, is_unfinished
 from pi.hearing.utterance import TAIL, Utterance
-from pi.hearing.wording import ROUGHLY_ALIKE, WakePhrase, as_meant, is_passing_remark, is_unfinished
 
 GATE_OPENS_AFTER = 2  # voiced frames
 GATE_LEAD = frames_in(0.3)

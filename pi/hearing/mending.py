@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from notes_connector.assets import MODELS
-from notes_connector.sounds.matcher import WORD, SoundMatcher
+from notes_connector.core.assets import MODELS
+from notes_connector.memory.name_sounds import WORD, SoundMatcher
+from pi.hearing.known_names import Names
 from pi.hearing.likelihood import is_known
-from pi.hearing.names import Names
 
 THINGS = MODELS / "hearing" / "things.txt"
 # Costs are in the recogniser's log-probabilities.

@@ -8,11 +8,11 @@ from queue import Empty, Full, Queue
 
 import numpy as np
 
-from notes_connector.config.voice import VoiceSettings
-from notes_connector.errors import Unavailable
+from notes_connector.config.voice_settings import VoiceSettings
+from notes_connector.core.errors import Unavailable
 from pi.hearing.audio import Resampler, Samples, frames_in, into_frames
-from pi.hearing.devices import Device, open_device
 from pi.hearing.portaudio import BLOCK_SECONDS
+from pi.hearing.sound_devices import Device, open_device
 
 STALLED_SECONDS = 5
 POLL_SECONDS = 0.25

@@ -4,8 +4,8 @@ import math
 import time
 
 from notes_connector.config.home import Home
-from notes_connector.errors import NotesError
-from notes_connector.files import write_private
+from notes_connector.core.errors import NotesError
+from notes_connector.core.files import write_private
 
 
 class Mute:

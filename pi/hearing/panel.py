@@ -5,8 +5,8 @@ import threading
 import time
 from typing import Any, Literal
 
-from notes_connector.config.voice import VoiceSettings
-from notes_connector.errors import NotesError
+from notes_connector.config.voice_settings import VoiceSettings
+from notes_connector.core.errors import NotesError
 from pi.hearing.mute import Mute
 
 State = Literal["waiting", "attending", "muted"]

@@ -5,8 +5,8 @@ import threading
 from pathlib import Path
 from typing import get_args
 
-from notes_connector.config.voice import WhisperSize
-from notes_connector.errors import NotesError
+from notes_connector.config.voice_settings import WhisperSize
+from notes_connector.core.errors import NotesError
 from pi.hearing.audio import Samples
 from pi.hearing.ears import Ears, Speech
 from pi.hearing.memory import release_memory

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice, pairwise
 
-from notes_connector.sounds.matcher import WORD
+from notes_connector.memory.name_sounds import WORD
 from pi.hearing.engines.protocols import Transcript
+from pi.hearing.known_names import Names
 from pi.hearing.likelihood import is_known, log_likelihood, tokens_of
 from pi.hearing.mending import mends_of
-from pi.hearing.names import Names
 
 # Scores are log-probabilities by the recogniser, to which the wording adds at this weight.
 WORDING_WEIGHT = 0.35

@@ -9,10 +9,10 @@ from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
 
-from notes_connector.errors import NotesError, Unavailable
-from notes_connector.messages import ROOM, Notice, Reply, Status
-from notes_connector.pipeline import Pipeline
-from notes_connector.services import Health
+from notes_connector.core.errors import NotesError, Unavailable
+from notes_connector.core.messages import ROOM, Notice, Reply, Status
+from notes_connector.core.services import Health
+from notes_connector.pipeline.pipeline import Pipeline
 from pi.hearing.audio import Samples, frames_in, write_wav
 from pi.hearing.ears import Ears
 from pi.hearing.interruption import Interruption
@@ -21,7 +21,7 @@ from pi.hearing.memory import release_large_blocks_at_once, release_memory
 from pi.hearing.microphone import Microphone
 from pi.hearing.mute import Mute
 from pi.hearing.panel import Panel
-from pi.hearing.wording import asks_for_privacy
+from pi.hearing.transcripts import asks_for_privacy
 from pi.speech.phrasing import spoken_reply
 from pi.speech.speaker import Speaker
 

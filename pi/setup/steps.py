@@ -1,4 +1,4 @@
-"""The steps in order, with their titles. Each is the `run` of the module of its name."""
+"""The steps in order, with their titles. Each is the `run` of the module `<name>_step`."""
 
 STEPS = {
     "vault": "Your vault",

@@ -4,7 +4,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
 from pi.setup.guide import Guide
 from pi.upkeep.logs import without_credentials
 from pi.upkeep.sync.git import EXAMINE_SECONDS

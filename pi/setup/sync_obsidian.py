@@ -2,9 +2,9 @@
 
 import subprocess
 
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
 from pi.setup.guide import Guide
-from pi.upkeep.sync.obsidian import ObsidianLink, find_ob
+from pi.upkeep.sync.obsidian_sync import ObsidianLink, find_ob
 
 
 def connect(guide: Guide) -> None:

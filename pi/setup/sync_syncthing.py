@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
 
-from notes_connector.errors import NotesError, Unavailable
+from notes_connector.core.errors import NotesError, Unavailable
 from pi.setup.guide import Guide
 from pi.setup.service import sudo_systemctl
 from pi.upkeep.sync.syncthing import Syncthing

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from importlib import import_module
 
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
 from pi.setup.guide import Guide
 from pi.setup.service import service_paused
 from pi.setup.steps import STEPS
@@ -32,7 +32,7 @@ def walk(guide: Guide, steps: Sequence[str]) -> bool:
 def _succeeds(guide: Guide, step: str) -> bool:
     while True:
         try:
-            import_module(f"pi.setup.{step}").run(guide)
+            import_module(f"pi.setup.{step}_step").run(guide)
             return True
         except (NotesError, OSError) as error:
             guide.warn(str(error))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from notes_connector.messages import Reply
+from notes_connector.core.messages import Reply
 
 LONGEST_PHRASE = 80  # letters; a voice's memory and its first word's delay grow with this
 LETTERS_A_SIGN = 8  # a digit or a symbol is read out as a word or two

@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from notes_connector.config.voice import VoiceSettings
-from notes_connector.errors import NotesError, Unavailable
-from pi.hearing.devices import Device, open_device
+from notes_connector.config.voice_settings import VoiceSettings
+from notes_connector.core.errors import NotesError, Unavailable
+from pi.hearing.sound_devices import Device, open_device
 from pi.speech.voices import Sound, Voice, chime, open_voice
 
 GAP_SECONDS = 0.15  # after each phrase; it also pushes the last one out of the device's buffer

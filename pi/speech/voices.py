@@ -12,9 +12,9 @@ from typing import Protocol
 
 import numpy as np
 
-from notes_connector.config.voice import VoiceSettings
-from notes_connector.downloads import fetch
-from notes_connector.errors import NotesError, Unavailable
+from notes_connector.config.voice_settings import VoiceSettings
+from notes_connector.core.downloads import fetch
+from notes_connector.core.errors import NotesError, Unavailable
 from pi.hearing.audio import RATE, Resampler, Samples, to_samples
 from pi.speech.phrasing import phrases
 

@@ -11,8 +11,8 @@ import pytest
 from notes_connector.config.home import Home
 from notes_connector.config.secrets import Secrets
 from notes_connector.config.settings import update_settings
-from notes_connector.messages import Command
-from tests.actions.google import stand_in
+from notes_connector.core.messages import Command
+from tests.actions.google_stand_in import stand_in
 from tests.actions.servers import PASSWORD, Dovecot, Smtp, make_certificate, parsed, radicale
 
 LONDON = ZoneInfo("Europe/London")

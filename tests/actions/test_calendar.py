@@ -6,8 +6,8 @@ import pytest
 from notes_connector.actions.calendar.caldav import CalDav
 from notes_connector.config.home import Home
 from notes_connector.config.secrets import Secrets
-from notes_connector.errors import Unavailable
-from notes_connector.messages import ROOM, Role, Sender
+from notes_connector.core.errors import Unavailable
+from notes_connector.core.messages import ROOM, Role, Sender
 from tests.actions.conftest import LONDON
 from tests.actions.servers import PASSWORD
 

@@ -2,16 +2,16 @@ import numpy as np
 import onnxruntime
 import pytest
 
-from notes_connector.actions.classifier import Kind, features, kind_of
-from scripts import train_actions
-from scripts.training.requests import own_examples
+from notes_connector.actions.kinds import Kind, features, kind_of
+from scripts.train import action_model
+from scripts.train.requests import own_examples
 
 
 def test_the_exported_model_gives_scikit_learn_s_probabilities():
     examples = [(text, kind, 1.0) for text, kind in own_examples(1)]
-    head = train_actions.fit(examples)
+    head = action_model.fit(examples)
     rows = np.array([features(text) for text, *_ in examples[::5]])
-    exported = onnxruntime.InferenceSession(train_actions.export(head)).run(["probabilities"], {"features": rows})[0]
+    exported = onnxruntime.InferenceSession(action_model.export(head)).run(["probabilities"], {"features": rows})[0]
     np.testing.assert_allclose(exported, head.predict_proba(rows), atol=1e-5)
 
 
@@ -45,7 +45,7 @@ def test_what_the_router_misses_still_reaches_its_action():
         "don't forget to water the ferns tomorrow morning": Kind.REMINDER_ADD,
         "show me my remaining engagements": Kind.AGENDA,
     }
-    assert dict(zip(expected, train_actions.kinds_reached(expected), strict=True)) == expected
+    assert dict(zip(expected, action_model.kinds_reached(expected), strict=True)) == expected
 
 
 def test_facts_and_questions_that_sound_like_the_calendar_stay_with_the_notes():
@@ -58,13 +58,13 @@ def test_facts_and_questions_that_sound_like_the_calendar_stay_with_the_notes():
         "what time does the school open in the morning?",
         "testing testing, is it on",
     ]
-    assert dict(zip(texts, train_actions.kinds_reached(texts), strict=True)) == dict.fromkeys(texts, Kind.NONE)
+    assert dict(zip(texts, action_model.kinds_reached(texts), strict=True)) == dict.fromkeys(texts, Kind.NONE)
 
 
 @pytest.mark.parametrize("routed", [False, True], ids=["alone", "through the pipeline"])
 def test_nine_in_ten_held_out_requests_reach_the_right_action(public_data, routed):
-    held_out = [row for row in train_actions.read_hwu64(public_data, held_out=True) if row[1] in train_actions.KINDS]
-    right, total = train_actions.measure(held_out, routed=routed)["mail and calendar"]
+    held_out = [row for row in action_model.read_hwu64(public_data, held_out=True) if row[1] in action_model.KINDS]
+    right, total = action_model.measure(held_out, routed=routed)["mail and calendar"]
     assert right / total >= 0.9
 
 

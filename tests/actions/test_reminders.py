@@ -5,7 +5,7 @@ import pytest
 from notes_connector.actions.reminders import clock, finder
 from notes_connector.actions.reminders.delivery import ReminderService
 from notes_connector.actions.reminders.finder import TaskFinder
-from notes_connector.messages import ROOM, Role, Sender
+from notes_connector.core.messages import ROOM, Role, Sender
 from tests.actions.conftest import LONDON
 
 PASSPORT = "Remind me on 5 March 2031 to renew the passport"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from notes_connector.workspace import Workspace
+from notes_connector.vault.workspace import Workspace
 from tests.appliance.helpers import GIT_ENVIRONMENT, Laptop, git
 
 

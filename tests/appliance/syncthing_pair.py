@@ -4,7 +4,7 @@ import os
 import subprocess
 from contextlib import contextmanager, suppress
 
-from notes_connector.errors import Unavailable
+from notes_connector.core.errors import Unavailable
 from pi.upkeep.sync.syncthing import Syncthing
 from tests.appliance.helpers import free_port, wait_for
 

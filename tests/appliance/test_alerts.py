@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from notes_connector.services import Health
+from notes_connector.core.services import Health
 from pi.upkeep.alerts import MENDED_SECONDS, Alerts
 
 HOUR = 3600

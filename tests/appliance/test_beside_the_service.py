@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from notes_connector.config.home import Home
-from notes_connector.errors import Unavailable
-from notes_connector.services import Health
-from pi.doctor import service
+from notes_connector.core.errors import Unavailable
+from notes_connector.core.services import Health
+from pi.doctor import service_check
 from pi.setup.guide import Guide
 from pi.setup.walk import walk
 from pi.upkeep import alerts, systemd
@@ -89,9 +89,9 @@ def test_setup_and_doctor_tell_of_a_vault_outside_the_sandbox(unit, set_up, work
     monkeypatch.setattr(workspace.writer.presence, "require_writable", refuse)
     alerts.Alerts(workspace, dict, microphone=None).look(0)
     with sole_daemon(workspace):
-        [shut_out] = service.check(workspace)
+        [shut_out] = service_check.check(workspace)
         unit()
-        [read_only] = service.check(workspace)
+        [read_only] = service_check.check(workspace)
     assert shut_out.level == "failure" and line in shut_out.remedy
     assert read_only.level == "failure" and "read-only" in read_only.text and "ReadWritePaths" not in read_only.remedy
 
@@ -100,7 +100,7 @@ def test_setup_and_doctor_name_the_services_user_to_anyone_else(unit, set_up, wo
     unit(User=SOMEONE_ELSE)
     said = set_up()
     assert f"sudo -u {SOMEONE_ELSE} inmynotes setup" in said and "systemctl restart" not in said
-    [finding] = service.check(workspace)
+    [finding] = service_check.check(workspace)
     assert finding.level == "failure" and f"sudo -u {SOMEONE_ELSE} inmynotes doctor" in finding.remedy
 
 
@@ -112,10 +112,10 @@ def test_doctor_waits_for_the_first_report_of_a_service_just_started(workspace, 
     watcher.run(stopped)
     with sole_daemon(workspace):
         with monkeypatch.context() as patched:
-            patched.setattr(service, "REPORT_SECONDS", 0)
-            assert [finding.level for finding in service.check(workspace)] == ["warning"]
+            patched.setattr(service_check, "REPORT_SECONDS", 0)
+            assert [finding.level for finding in service_check.check(workspace)] == ["warning"]
         first_look = threading.Timer(0.3, watcher.look, [0])
         first_look.start()
-        [finding] = service.check(workspace)
+        [finding] = service_check.check(workspace)
         first_look.join()
     assert finding.level == "failure" and "unplugged" in finding.text

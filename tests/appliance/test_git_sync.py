@@ -5,14 +5,14 @@ from contextlib import closing
 
 import pytest
 
-from notes_connector.errors import NotesError, Unavailable
-from notes_connector.services import Supervisor
-from notes_connector.workspace import Workspace
-from notes_connector.writing import atomic
-from pi.upkeep.sync import service
+from notes_connector.core.errors import NotesError, Unavailable
+from notes_connector.core.services import Supervisor
+from notes_connector.vault.workspace import Workspace
+from notes_connector.vault.writer import atomic
+from pi.upkeep.sync import schedule
 from pi.upkeep.sync.git import GitLink
 from pi.upkeep.sync.repository import Repository
-from pi.upkeep.sync.service import SyncService
+from pi.upkeep.sync.schedule import SyncService
 from tests.appliance.helpers import answers, git, notes_in, wait_for
 
 TOM = "# Likes\n- Figs\n# Dislikes\n- Rain\n"
@@ -156,7 +156,7 @@ def test_a_remote_that_is_gone_is_reported_and_nothing_is_lost(link, remote, wri
 
 
 def test_the_service_reports_an_outage_and_catches_up_after_it(link, laptop, remote, write, home, monkeypatch):
-    monkeypatch.setattr(service, "LOOK_SECONDS", 0.05)
+    monkeypatch.setattr(schedule, "LOOK_SECONDS", 0.05)
     (home / "config.toml").write_text("[sync]\nmethod = 'git'\ninterval_seconds = 1\n")
     away, supervisor = remote.rename(remote.with_name("moved.git")), Supervisor()
     write("Yuki.md", "New\n")

@@ -10,7 +10,7 @@ from http.client import HTTPConnection
 
 import pytest
 
-from notes_connector.services import Health
+from notes_connector.core.services import Health
 from pi import daemon
 from pi.upkeep.logs import DiscreetFormatter
 from tests.appliance.helpers import free_port, wait_for

@@ -4,9 +4,9 @@ from importlib import import_module
 
 import pytest
 
-from notes_connector.messages import Command
+from notes_connector.core.messages import Command
+from pi.doctor.checklist import PARTS
 from pi.doctor.examine import examine
-from pi.doctor.parts import PARTS
 from pi.setup.steps import STEPS
 from tests.appliance.helpers import answers
 
@@ -22,8 +22,8 @@ def faults(*parts):
 
 
 def test_every_step_and_check_is_there():
-    assert all(callable(import_module(f"pi.setup.{step}").run) for step in STEPS)
-    assert all(callable(import_module(f"pi.doctor.{part}").check) for part in PARTS)
+    assert all(callable(import_module(f"pi.setup.{step}_step").run) for step in STEPS)
+    assert all(callable(import_module(f"pi.doctor.{part}_check").check) for part in PARTS)
 
 
 def test_a_person_is_walked_through_and_a_second_run_changes_nothing(cli, home, vault, write):

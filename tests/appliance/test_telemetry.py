@@ -21,7 +21,7 @@ import onnxruntime
 
 
 @pytest.mark.parametrize(
-    "module", ["notes_connector.encoder", "notes_connector.recall.search.reranker", "pi.speech.voices"]
+    "module", ["notes_connector.core.encoder", "notes_connector.recall.search.reranker", "pi.speech.voices"]
 )
 def test_onnxruntime_is_told_not_to_report_before_it_loads(module):
     environment = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
 from pi.cli.plan_files import read_plans
 
 PLANS = [{"item": 'a "{" \\', "location": ["Café"]}, {"item": "b\u2028c"}]

@@ -9,8 +9,8 @@ import pytest
 
 from notes_connector.config.home import Home
 from notes_connector.config.settings import update_settings
-from notes_connector.pipeline import Pipeline
-from notes_connector.services import Supervisor
+from notes_connector.core.services import Supervisor
+from notes_connector.pipeline.pipeline import Pipeline
 from webhook.doors import open_doors
 
 TOKEN = "a-token-that-only-these-tests-know"
@@ -71,7 +71,7 @@ class Doors:
 def start_doors(open_pipeline, monkeypatch):
     """start_doors({"dotted.setting": value}) opens the doors, with TOKEN as the webhook's token unless told not to."""
     started = []
-    monkeypatch.setattr("notes_connector.services.FIRST_RETRY_SECONDS", 0.1)
+    monkeypatch.setattr("notes_connector.core.services.FIRST_RETRY_SECONDS", 0.1)
 
     def start(settings=(), *, transcriber=None, token=TOKEN, port=0):
         update_settings(Home.find(), {"webhook.wait_seconds": 80} | dict(settings))

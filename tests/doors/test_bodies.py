@@ -7,7 +7,7 @@ from werkzeug.exceptions import BadRequest
 from werkzeug.wrappers import Request
 
 from webhook.http.bodies import Body, read_body
-from webhook.wording import shorten, split_text
+from webhook.plain_text import shorten, split_text
 
 JSON, FORM, TEXT = "application/json", "application/x-www-form-urlencoded", "text/plain"
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from notes_connector.messages import ROOM, Command
+from notes_connector.core.messages import ROOM, Command
 from tests.actions.conftest import certificate, dovecot, mail, talk
 from tests.doors.bot_api import MEMBER_ID, buttons
 from tests.doors.harness import until

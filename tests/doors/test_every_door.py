@@ -5,7 +5,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 from wyoming.asr import Transcript
 
-from notes_connector.messages import Command
+from notes_connector.core.messages import Command
 from tests.doors.harness import TOM
 from tests.doors.satellite import exchange, wyoming_settings
 from tests.doors.twilio import AUTH_TOKEN, SETTINGS, text_to

@@ -4,7 +4,7 @@ from wyoming.asr import Transcript
 from wyoming.handle import Handled, NotHandled
 from wyoming.info import Describe, Info
 
-from notes_connector.messages import ROOM
+from notes_connector.core.messages import ROOM
 from tests.doors.harness import TOM
 from tests.doors.satellite import exchange, wyoming_settings
 

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from notes_connector.config.home import Home
-from notes_connector.messages import Command, Notice
+from notes_connector.core.messages import Command, Notice
 from tests.doors.harness import TOM
 from webhook.access.login import Login
 from webhook.tasker import write_task

@@ -3,7 +3,7 @@ from xml.etree.ElementTree import fromstring
 import pytest
 from twilio.request_validator import RequestValidator
 
-from notes_connector.messages import Role
+from notes_connector.core.messages import Role
 from tests.doors.harness import TOM
 from tests.doors.twilio import AUTH_TOKEN, MEMBER_NUMBER, PUBLIC_URL, SETTINGS, text_to
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from notes_connector.config.home import Home
-from notes_connector.messages import Notice
+from notes_connector.core.messages import Notice
 from tests.doors.bot_api import BOT_TOKEN, CONFLICT, DOWN, FLOOD, MEMBER_ID, OWNER_ID, STRANGER_ID, buttons
 from tests.doors.harness import TOM, until
 from webhook.access.pairings import Pairings

@@ -6,7 +6,7 @@ import threading
 import av
 import pytest
 
-from notes_connector.errors import Unavailable
+from notes_connector.core.errors import Unavailable
 from tests.doors.bot_api import DOWN
 from tests.doors.harness import TOM, until
 

@@ -7,10 +7,10 @@ import pytest
 from werkzeug.exceptions import TooManyRequests
 
 from notes_connector.config.home import Home
-from notes_connector.errors import Unavailable
-from notes_connector.messages import Role, Sender
+from notes_connector.core.errors import Unavailable
+from notes_connector.core.messages import Role, Sender
 from tests.doors.harness import TOKEN, TOM, free_port, until
-from webhook.access.tokens import Tokens
+from webhook.access.device_tokens import Tokens
 from webhook.http.limits import RateLimit
 from webhook.notices import claim_notice
 

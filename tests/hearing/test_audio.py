@@ -4,7 +4,7 @@ import av
 import numpy as np
 import pytest
 
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
 from pi.hearing.audio import RATE, into_frames, read_frames, write_wav
 from pi.hearing.stretches import stretches
 from tests.hearing.clips import noise, scene, spoken

@@ -4,11 +4,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
 from pi.hearing.audio import FRAME_SECONDS, into_frames, read_frames, write_wav
 from pi.hearing.engines.whisper_engine import STYLE
 from pi.hearing.interruption import Interruption
-from pi.hearing.names import Names
+from pi.hearing.known_names import Names
 from tests.hearing.clips import commands, noise, scene, silence, spoken
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from pi.hearing.names import Names
+from pi.hearing.known_names import Names
 from pi.hearing.rescoring import Candidate, choose
 
 NAMES = Names({"Abeera": [], "Tom": [], "Will": [], "Dad": [], "Daniel Reyes": ["Daniel"], "Sean": [], "Shaun": []})

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 import pytest
 
 from notes_connector.config.home import Home
-from notes_connector.config.voice import VoiceSettings
-from notes_connector.errors import NotesError
-from notes_connector.messages import Notice, Status
+from notes_connector.config.voice_settings import VoiceSettings
+from notes_connector.core.errors import NotesError
+from notes_connector.core.messages import Notice, Status
 from pi.hearing.audio import frames_in
 from pi.hearing.microphone import Microphone
 from pi.hearing.mute import Mute

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import pytest
 
-from notes_connector import downloads
-from notes_connector.errors import Unavailable
+from notes_connector.core import downloads
+from notes_connector.core.errors import Unavailable
 from pi.hearing.audio import into_frames
 from pi.hearing.engines import vosk_files
 from pi.hearing.engines.vosk_engine import VoskEngine
 from pi.hearing.engines.whisper_engine import WhisperEngine
-from pi.hearing.names import Names
+from pi.hearing.known_names import Names
 from pi.hearing.trial import speak
 from pi.speech.voices import Espeak
 from tests.hearing.clips import commands, need, scene

@@ -4,12 +4,12 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
+from notes_connector.core.messages import Command, Notice, Reply, Status
 from notes_connector.journal.database import FILE_NAME
 from notes_connector.journal.journal import Journal
 from notes_connector.journal.migrations import SCHEMA_VERSION
 from notes_connector.journal.outcomes import Outcome
-from notes_connector.messages import Command, Notice, Reply, Status
 
 
 @pytest.fixture

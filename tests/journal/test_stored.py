@@ -8,9 +8,9 @@ import pytest
 
 from notes_connector.config.home import Home
 from notes_connector.config.settings import CONFIG_VERSION
+from notes_connector.core.messages import OWNER_AT_TERMINAL, Command
 from notes_connector.journal.database import FILE_NAME
 from notes_connector.journal.migrations import SCHEMA_VERSION
-from notes_connector.messages import OWNER_AT_TERMINAL, Command
 from tests.conftest import ROOT
 
 

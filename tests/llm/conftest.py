@@ -4,10 +4,10 @@ import time
 
 import pytest
 
-from notes_connector.messages import Command
-from notes_connector.plans import InboxPlan
-from notes_connector.proposals import Proposal, Route
-from notes_connector.turn import Turn
+from notes_connector.core.messages import Command
+from notes_connector.core.plans import InboxPlan
+from notes_connector.core.proposals import Proposal, Route
+from notes_connector.vault.turn import Turn
 from tests.llm.stand_in import KEY, StandIn
 
 TOM = """---

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from notes_connector.messages import ROOM, Command
+from notes_connector.core.messages import ROOM, Command
 from tests.llm.stand_in import Rejected
 
 PNG = b"\x89PNG\r\n\x1a\n and so on"

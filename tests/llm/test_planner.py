@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from notes_connector.messages import Command, Role, Sender
+from notes_connector.core.messages import Command, Role, Sender
 from tests.llm.stand_in import said
 
 

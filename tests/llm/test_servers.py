@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from notes_connector.messages import Command
+from notes_connector.core.messages import Command
 from tests.llm import stand_in
 from tests.llm.stand_in import KEY, Rejected, said
 

@@ -1,6 +1,6 @@
 import pytest
 
-from notes_connector.errors import Unplaceable
+from notes_connector.core.errors import Unplaceable
 from notes_connector.markdown.bullets import add_bullet
 from notes_connector.markdown.outline import parse
 

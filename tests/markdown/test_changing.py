@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from notes_connector.errors import Unplaceable
+from notes_connector.core.errors import Unplaceable
 from notes_connector.markdown import patches
 from notes_connector.markdown.bullets import add_bullet, put_bullet, remove_bullet, take_bullet, tick_bullet
 from notes_connector.markdown.properties import set_property

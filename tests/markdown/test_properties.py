@@ -3,9 +3,9 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from notes_connector.errors import Unplaceable
+from notes_connector.core.errors import Unplaceable
+from notes_connector.markdown.inline import one_line
 from notes_connector.markdown.properties import read_properties, set_property
-from notes_connector.markdown.reading import one_line
 from notes_connector.markdown.tags import read_tags
 
 

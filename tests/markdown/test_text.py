@@ -5,15 +5,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from notes_connector.assets import TEMPLATES
-from notes_connector.errors import Unplaceable
+from notes_connector.core.assets import TEMPLATES
+from notes_connector.core.errors import Unplaceable
 from notes_connector.markdown.bullets import add_bullet
 from notes_connector.markdown.encoding import decode_note, encode_note
 from notes_connector.markdown.inert import make_inert, plain
+from notes_connector.markdown.inline import one_line
 from notes_connector.markdown.moment import format_moment
 from notes_connector.markdown.outline import parse
 from notes_connector.markdown.properties import read_properties
-from notes_connector.markdown.reading import one_line
 from notes_connector.markdown.tags import read_tags
 from notes_connector.markdown.templates import fill
 

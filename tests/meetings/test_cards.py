@@ -4,13 +4,13 @@ from datetime import UTC, datetime
 
 import pytest
 
+from notes_connector.core.messages import Command
 from notes_connector.meetings.cards import CardMaker
 from notes_connector.meetings.meetings import OWNER
-from notes_connector.meetings.people import naming_whom, people_in, recipient_in
-from notes_connector.meetings.spotting import Spot
-from notes_connector.messages import Command
-from notes_connector.turn import Turn
-from scripts.benchmark_meeting import lay_notes
+from notes_connector.meetings.mentions import naming_whom, people_in, recipient_in
+from notes_connector.meetings.spotter import Spot
+from notes_connector.vault.turn import Turn
+from scripts.evaluate.meeting_cards import lay_notes
 
 MONDAY_NOON = datetime(2031, 3, 3, 12, tzinfo=UTC)
 

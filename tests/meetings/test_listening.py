@@ -7,11 +7,11 @@ import pytest
 
 from notes_connector.config.home import Home
 from notes_connector.config.settings import update_settings
+from notes_connector.core.services import Supervisor
 from notes_connector.meetings.meetings import Meetings
-from notes_connector.services import Supervisor
 from pi.hearing.audio import into_frames, write_wav
 from pi.hearing.ears import Ears
-from pi.hearing.meeting import MeetingListener
+from pi.hearing.meeting_transcriber import MeetingListener
 from tests.hearing.clips import need, scene
 from tests.hearing.sound_server import wait_until
 

@@ -1,8 +1,8 @@
 import pytest
 
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
 from notes_connector.meetings.meetings import OWNER, Meetings
-from scripts.benchmark_meeting import lay_notes, missed, script
+from scripts.evaluate.meeting_cards import lay_notes, missed, script
 
 
 @pytest.fixture

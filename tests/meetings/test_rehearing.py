@@ -2,9 +2,9 @@ import pytest
 
 from notes_connector.config.home import Home
 from notes_connector.config.settings import update_settings
-from notes_connector.errors import Unavailable
+from notes_connector.core.errors import Unavailable
 from notes_connector.meetings.meetings import OWNER, Meetings
-from pi.hearing import meeting as listening
+from pi.hearing import meeting_transcriber as listening
 from pi.hearing import rehearing
 from pi.hearing.audio import into_frames
 from pi.hearing.ears import Ears

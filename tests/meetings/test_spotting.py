@@ -5,10 +5,10 @@ from itertools import islice
 
 import pytest
 
-from notes_connector.encoder import shared_encoder
-from notes_connector.meetings.spotting import Spot, read, spots_in
-from scripts.benchmark_meeting import SCRIPTS, script
-from scripts.training import talk
+from notes_connector.core.encoder import shared_encoder
+from notes_connector.meetings.spotter import Spot, read, spots_in
+from scripts.evaluate.meeting_cards import SCRIPTS, script
+from scripts.train import meeting_talk
 
 
 @pytest.mark.parametrize("lead", ["We need to", "I'll", "Can you", "Someone should", "Don't forget to", "Anne will"])
@@ -43,13 +43,15 @@ def test_a_training_sentence_has_one_gist_at_most_and_is_in_no_script():
         return re.sub(r"\{who\}|Tom|Yuki|\W", "", text).lower()
 
     scripted = {plain(row["words"]) for file in SCRIPTS.glob("*.tsv") for row in script(file.stem)}
-    for said in talk.written(held_out=False):
+    for said in meeting_talk.written(held_out=False):
         assert re.sub(r"[^\[\]]", "", said.text) in ("", "[]" * (said.kind is not Spot.NOTHING)), said
         assert said.kind is Spot.NOTHING or plain(said.text) not in scripted, said
 
 
 def test_training_sentences_are_seeded_and_of_every_kind():
-    first, again = (list(islice(talk.Speaker(0).endlessly(talk.written(held_out=False)), 300)) for _ in range(2))
+    first, again = (
+        list(islice(meeting_talk.Speaker(0).endlessly(meeting_talk.written(held_out=False)), 300)) for _ in range(2)
+    )
     assert first == again
-    assert {talk.targets_of(said, shared_encoder().tokenizer).intent for said in first} == set(range(len(Spot)))
+    assert {meeting_talk.targets_of(said, shared_encoder().tokenizer).intent for said in first} == set(range(len(Spot)))
     assert not any("{" in said.text for said in first)

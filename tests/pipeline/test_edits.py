@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from notes_connector.errors import NotesError
-from notes_connector.messages import Attachment, Command
+from notes_connector.core.errors import NotesError
+from notes_connector.core.messages import Attachment, Command
 
 TOM = "---\ntags: [person]\n---\n## Likes\n- Figs\n\t- dried\n## Dislikes\n- Kale\n"
 

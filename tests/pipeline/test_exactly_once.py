@@ -1,9 +1,9 @@
 import threading
 from datetime import datetime, timedelta
 
-from notes_connector.messages import OWNER_AT_TERMINAL, Command
-from notes_connector.pipeline import Pipeline
-from notes_connector.workspace import Workspace
+from notes_connector.core.messages import OWNER_AT_TERMINAL, Command
+from notes_connector.pipeline.pipeline import Pipeline
+from notes_connector.vault.workspace import Workspace
 
 
 def adding(item, **fields):
@@ -79,7 +79,7 @@ def test_threads_lose_nothing(vault, pipeline):
 
 
 def test_a_fault_of_ours_still_keeps_the_words(vault, say, apply, monkeypatch):
-    monkeypatch.setattr("notes_connector.planning.Planning.propose", lambda *_: 1 / 0)
+    monkeypatch.setattr("notes_connector.pipeline.dispatch.Planning.propose", lambda *_: 1 / 0)
     assert say("Tom likes figs").status == "inbox"
     assert [apply(person="Tom", item="Vegan").status, apply(type="undo").status] == ["inbox", "error"]
     assert (vault / "Inbox.md").read_text() == "- Tom likes figs\n- Tom: Vegan\n"

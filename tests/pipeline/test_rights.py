@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 import pytest
 
 from notes_connector.actions.actions import Actions
-from notes_connector.messages import OWNER_AT_TERMINAL, ROOM, Command, Reply, Role, Sender, Status
-from notes_connector.proposals import Proposal, Route
+from notes_connector.core.messages import OWNER_AT_TERMINAL, ROOM, Command, Reply, Role, Sender, Status
+from notes_connector.core.proposals import Proposal, Route
 
 PHONE, SMS, MEMBER = Sender(role=Role.OWNER), Sender(role=Role.SMS), Sender(role=Role.MEMBER, name="Sam")
 EVERYONE = [OWNER_AT_TERMINAL, PHONE, SMS, ROOM, MEMBER]

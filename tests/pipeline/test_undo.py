@@ -1,6 +1,6 @@
 import pytest
 
-from notes_connector.messages import OWNER_AT_TERMINAL
+from notes_connector.core.messages import OWNER_AT_TERMINAL
 
 NOTE = "\ufeff## Food\r\n- Figs\r\n"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from notes_connector.messages import Command, Role, Sender
+from notes_connector.core.messages import Command, Role, Sender
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from notes_connector.messages import Command, Role, Sender
+from notes_connector.core.messages import Command, Role, Sender
 
 MARCH_FIRST = datetime(2026, 3, 1, 9, tzinfo=UTC)
 

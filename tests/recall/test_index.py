@@ -7,7 +7,7 @@ import time
 import pytest
 
 from notes_connector.recall.index import indexer as indexing
-from notes_connector.recall.index import store as storing
+from notes_connector.recall.index import passage_store as storing
 
 KEY = "Where is the spare key?"
 

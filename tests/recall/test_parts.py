@@ -5,9 +5,9 @@ from datetime import date
 import numpy as np
 import pytest
 
-from notes_connector.downloads import fetch
-from notes_connector.recall.days import Day, find_day, without_stamp
+from notes_connector.core.downloads import fetch
 from notes_connector.recall.index.signs import Signs, signs_of
+from notes_connector.recall.partial_dates import Day, find_day, without_stamp
 from notes_connector.recall.search.reranker import Reranker
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from notes_connector.messages import Role
+from notes_connector.core.messages import Role
 
 HOUSE = """The spare key is under the blue pot. The fuse box is in the **cellar**.
 

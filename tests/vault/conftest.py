@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from notes_connector.config.vault import VaultSettings
+from notes_connector.config.vault_settings import VaultSettings
 from notes_connector.vault.vault import Vault
 
 

@@ -1,5 +1,5 @@
-from notes_connector.messages import Role
-from notes_connector.rights import rights_of
+from notes_connector.core.messages import Role
+from notes_connector.core.rights import rights_of
 
 
 def view(opened, role=Role.TRUSTED):

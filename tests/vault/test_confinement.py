@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from notes_connector.errors import NotesError, Unplaceable
+from notes_connector.core.errors import NotesError, Unplaceable
 from tests.vault.seeing import view
 
 NFD = unicodedata.normalize("NFD", "Café/Zoë.md")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from notes_connector.errors import Unavailable
+from notes_connector.core.errors import Unavailable
 from notes_connector.vault import catalog, inotify, listing
 from tests.vault.seeing import names, view
 

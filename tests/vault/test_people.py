@@ -3,8 +3,8 @@ from datetime import datetime
 
 import pytest
 
-from notes_connector.errors import NotesError
-from notes_connector.vault.names import fold
+from notes_connector.core.errors import NotesError
+from notes_connector.text.names import fold
 from tests.vault.seeing import names, view
 
 NOW = datetime(2031, 3, 4, 9, 30)

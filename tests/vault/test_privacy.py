@@ -1,7 +1,7 @@
 import pytest
 
-from notes_connector.messages import Role
-from notes_connector.rights import Permission
+from notes_connector.core.messages import Role
+from notes_connector.core.rights import Permission
 from tests.vault.seeing import names, view
 
 

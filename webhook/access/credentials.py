@@ -1,9 +1,9 @@
 """Whether anybody could get in. Until then nothing listens."""
 
-from notes_connector.errors import NotesError
-from notes_connector.workspace import Workspace
+from notes_connector.core.errors import NotesError
+from notes_connector.vault.workspace import Workspace
+from webhook.access.device_tokens import Tokens
 from webhook.access.login import Login
-from webhook.access.tokens import Tokens
 
 CLOSED = "The webhook stays closed without a token."
 REMEDY = "Run `inmynotes devices add NAME`, or set INMYNOTES_WEBHOOK_TOKEN."

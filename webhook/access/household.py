@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from notes_connector.errors import NotesError
-from notes_connector.messages import OWNER_AT_TERMINAL, ROOM, Role, Sender
+from notes_connector.core.errors import NotesError
+from notes_connector.core.messages import OWNER_AT_TERMINAL, ROOM, Role, Sender
 
 OWNER = OWNER_AT_TERMINAL.name
 PAGE_LOGIN = "page"  # the web login's name among the devices

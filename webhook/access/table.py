@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from notes_connector.errors import NotesError
-from notes_connector.files import locked_folder, write_private
+from notes_connector.core.errors import NotesError
+from notes_connector.core.files import locked_folder, write_private
 
 Rows = dict[str, dict[str, Any]]
 

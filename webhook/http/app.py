@@ -7,8 +7,8 @@ from http import HTTPStatus
 from flask import Blueprint, Flask, Response, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from notes_connector.errors import NotesError
-from notes_connector.messages import Reply, Status
+from notes_connector.core.errors import NotesError
+from notes_connector.core.messages import Reply, Status
 from webhook.http.command import respond
 from webhook.http.limits import LARGEST_BODY
 

@@ -9,7 +9,7 @@ from urllib.parse import unquote, unquote_plus
 from werkzeug.exceptions import BadRequest
 from werkzeug.wrappers import Request
 
-from notes_connector.files import decode_text
+from notes_connector.core.files import decode_text
 
 EXAMPLE = 'Send {"text": "Tom likes figs"}, the form field text, or plain text.'
 LONGEST_CONVERSATION = 200

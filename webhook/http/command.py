@@ -6,14 +6,14 @@ from flask import Blueprint, Response, request
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import BadRequest, Unauthorized
 
-from notes_connector.messages import Command, Notice, Reply, Status
-from notes_connector.pipeline import Pipeline
+from notes_connector.core.messages import Command, Notice, Reply, Status
+from notes_connector.pipeline.pipeline import Pipeline
+from webhook.access.device_tokens import Tokens
 from webhook.access.household import Device, sender_named
-from webhook.access.tokens import Tokens
 from webhook.http.bodies import read_body
 from webhook.http.limits import RateLimit
 from webhook.notices import SCREEN_DOORS
-from webhook.wording import with_choices
+from webhook.plain_text import with_choices
 
 LONGEST_KEY = 255
 

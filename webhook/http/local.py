@@ -5,10 +5,10 @@ import threading
 
 from flask import Flask
 
-from notes_connector.services import Health
+from notes_connector.core.services import Health
 from webhook.access.credentials import CLOSED, REMEDY, Credentials
 from webhook.addresses import http_url
-from webhook.http.listener import serving
+from webhook.http.http_server import serving
 
 log = logging.getLogger(__name__)
 

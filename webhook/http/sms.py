@@ -11,13 +11,13 @@ from werkzeug.exceptions import BadRequest, Forbidden
 
 from notes_connector.config.secrets import Secrets
 from notes_connector.config.settings import Settings
-from notes_connector.errors import NotesError
-from notes_connector.messages import Command, Role
-from notes_connector.pipeline import Pipeline
+from notes_connector.core.errors import NotesError
+from notes_connector.core.messages import Command, Role
+from notes_connector.pipeline.pipeline import Pipeline
 from webhook.access.household import sender_named
 from webhook.http.limits import RateLimit
+from webhook.plain_text import shorten, with_choices
 from webhook.secret_names import TWILIO_AUTH_TOKEN, TWILIO_SHARED_KEY
-from webhook.wording import shorten, with_choices
 
 LONGEST_MESSAGE = 1600
 NO_PICTURES = "Pictures sent by text aren't saved; send them by Telegram."

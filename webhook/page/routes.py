@@ -6,15 +6,15 @@ from pathlib import Path
 from flask import Blueprint, Response, jsonify, request, send_from_directory
 from werkzeug.exceptions import Unauthorized
 
+from notes_connector.core.messages import Record
+from notes_connector.core.services import Health
 from notes_connector.meetings.meetings import Meetings
-from notes_connector.messages import Record
-from notes_connector.pipeline import Pipeline
-from notes_connector.services import Health
+from notes_connector.pipeline.pipeline import Pipeline
 from webhook.access.login import SESSION_SECONDS, Login
 from webhook.http.limits import RateLimit
-from webhook.page.api import notes_api, read_json
 from webhook.page.guard import COOKIE, Guard, check_origin, restrict_browser, session_secret
-from webhook.page.meeting import follower_routes, owner_routes
+from webhook.page.meeting_routes import follower_routes, owner_routes
+from webhook.page.owner_routes import notes_api, read_json
 
 STATIC = Path(__file__).parent / "static"
 _TYPES = {".js": "text/javascript", ".webmanifest": "application/manifest+json"}  # some systems' tables lack them

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+from notes_connector.core.messages import Reply, Source, Status
 from notes_connector.journal.entries import Entry
 from notes_connector.markdown.inert import item_key, plain
 from notes_connector.markdown.outline import Bullet, Section
-from notes_connector.messages import Reply, Source, Status
-from notes_connector.vault.names import fold, title_of
+from notes_connector.text.names import fold, title_of
 from notes_connector.vault.view import Note, View
 
 Json = dict[str, Any]

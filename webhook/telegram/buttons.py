@@ -4,7 +4,7 @@ from typing import Any
 
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup
 
-from notes_connector.messages import Reply, Status
+from notes_connector.core.messages import Reply, Status
 
 _UNDOABLE = (Status.SAVED, Status.REMOVED, Status.INBOX)
 

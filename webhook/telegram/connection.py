@@ -11,7 +11,7 @@ from telegram import Bot
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 from telegram.request import HTTPXRequest
 
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
 
 
 @asynccontextmanager

@@ -8,16 +8,16 @@ from contextlib import suppress
 from telegram import Bot, Update
 from telegram.error import Conflict, RetryAfter
 
-from notes_connector.hearing import Transcriber
-from notes_connector.pipeline import Pipeline
-from notes_connector.services import Health
+from notes_connector.core.services import Health
+from notes_connector.core.transcriber import Transcriber
+from notes_connector.pipeline.pipeline import Pipeline
 from webhook.access.pairings import Pairings
 from webhook.secret_names import TELEGRAM_TOKEN
 from webhook.telegram.connection import open_bot, seconds_to_wait
-from webhook.telegram.filing import Filer
 from webhook.telegram.menu import COMMANDS, Menu
-from webhook.telegram.receiving import Receiver
-from webhook.telegram.sending import Courier
+from webhook.telegram.receiver import Receiver
+from webhook.telegram.sender import Courier
+from webhook.telegram.updates import Filer
 
 POLL_SECONDS = 30
 OUTBOX_SECONDS = 1

@@ -20,7 +20,7 @@ from telegram import (
     Voice,
 )
 
-from notes_connector.messages import Attachment, Record
+from notes_connector.core.messages import Attachment, Record
 
 LONGEST_VOICE_SECONDS = 300
 TOO_LONG = "That voice note is over 5 minutes long, so it wasn't saved. Send it in shorter parts."

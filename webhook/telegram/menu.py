@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from notes_connector.messages import Reply, Role, Sender, Status
-from notes_connector.pipeline import Pipeline
-from notes_connector.services import Health
-from webhook.inbox import inbox_items
+from notes_connector.core.messages import Reply, Role, Sender, Status
+from notes_connector.core.services import Health
+from notes_connector.pipeline.pipeline import Pipeline
+from webhook.inbox_view import inbox_items
 
 COMMANDS = {
     "undo": "Take back your last change",

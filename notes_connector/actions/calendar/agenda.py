@@ -3,18 +3,18 @@
 from datetime import date, datetime, time, timedelta
 from itertools import groupby
 
-from notes_connector.actions.calendar.choosing import as_seen, calendar_for
+from notes_connector.actions.action_plans import AgendaPlan, EventCancelPlan
+from notes_connector.actions.calendar.calendars import as_seen, calendar_for
 from notes_connector.actions.calendar.events import Calendar, Event
-from notes_connector.actions.matching import fitting, telling_words
-from notes_connector.actions.plans import AgendaPlan, EventCancelPlan
+from notes_connector.actions.phrasings import drop, mentions
 from notes_connector.actions.request import NotInCalendar, Request
-from notes_connector.actions.when.clocks import PARTS
-from notes_connector.actions.when.reading import When
-from notes_connector.actions.when.spelling import spell, spell_days, spell_time
-from notes_connector.actions.wording import drop, mentions
-from notes_connector.messages import Reply, Status
-from notes_connector.rights import Permission
-from notes_connector.wording import listed
+from notes_connector.actions.titles import fitting, telling_words
+from notes_connector.core.descriptions import listed
+from notes_connector.core.messages import Reply, Status
+from notes_connector.core.rights import Permission
+from notes_connector.text.when.clocks import PARTS
+from notes_connector.text.when.moments import When
+from notes_connector.text.when.spoken_times import spell, spell_days, spell_time
 
 MOST_READ_OUT = 30
 MOST_COMING = 3

@@ -10,11 +10,11 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 import httpx
 
 from notes_connector.actions.calendar.events import Add, Change, Event
+from notes_connector.actions.calendar.https import call
 from notes_connector.actions.calendar.series import Owner, Series, occurrences_in
 from notes_connector.actions.calendar.vault_file import blocks_of
-from notes_connector.actions.calendar.web import call
-from notes_connector.errors import NotesError, Unavailable
-from notes_connector.messages import Command, Reply
+from notes_connector.core.errors import NotesError, Unavailable
+from notes_connector.core.messages import Command, Reply
 
 PASSWORD = "caldav_password"
 SET_UP = "Run `inmynotes setup --only actions`."

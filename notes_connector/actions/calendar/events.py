@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from typing import Protocol
 
-from notes_connector.actions.when.repeats import WEEKDAY_CODES, join_rule, split_rule
-from notes_connector.actions.when.spelling import spell, spell_days, spell_time
-from notes_connector.errors import NotesError
-from notes_connector.messages import Command, Reply
+from notes_connector.core.errors import NotesError
+from notes_connector.core.messages import Command, Reply
+from notes_connector.text.when.repeats import WEEKDAY_CODES, join_rule, split_rule
+from notes_connector.text.when.spoken_times import spell, spell_days, spell_time
 
 
 @dataclass(frozen=True)

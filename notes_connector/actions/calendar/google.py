@@ -9,12 +9,12 @@ from typing import Any
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
+from notes_connector.actions.action_plans import one_line
 from notes_connector.actions.calendar.events import Add, Cancel, Change, Event, Invite, Move, rule_for, shifted_rule
 from notes_connector.actions.calendar.google_login import SIGN_IN, Client
-from notes_connector.actions.calendar.web import call
-from notes_connector.actions.plans import one_line
-from notes_connector.errors import NotesError, Unavailable
-from notes_connector.messages import Command, Reply
+from notes_connector.actions.calendar.https import call
+from notes_connector.core.errors import NotesError, Unavailable
+from notes_connector.core.messages import Command, Reply
 
 API_URL = "https://www.googleapis.com/calendar/v3"
 MOST_PAGES = 4

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qs, urlencode, urlsplit
 
-from notes_connector.actions.calendar.web import call
-from notes_connector.errors import NotesError, Unavailable
+from notes_connector.actions.calendar.https import call
+from notes_connector.core.errors import NotesError, Unavailable
 
 CONSENT_URL = "https://accounts.google.com/o/oauth2/v2/auth"
 TOKEN_URL = "https://oauth2.googleapis.com/token"

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from notes_connector.actions.action_plans import MailSendPlan
 from notes_connector.actions.calendar.events import Add, Calendar, Cancel, Change, Invite, Move
 from notes_connector.actions.calendar.series import NotOurs
 from notes_connector.actions.mail.account import mail_account
-from notes_connector.actions.mail.sending import STORE, UnknownOutcome, compose, send_once
-from notes_connector.actions.plans import MailSendPlan
+from notes_connector.actions.mail.smtp import STORE, UnknownOutcome, compose, send_once
 from notes_connector.actions.request import Request
-from notes_connector.wording import listed
+from notes_connector.core.descriptions import listed
 
 
 def tell_guests(changes: Sequence[Change], calendar: Calendar, request: Request) -> str:

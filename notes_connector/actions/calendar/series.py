@@ -12,10 +12,10 @@ from zoneinfo import ZoneInfo
 import icalendar
 import recurring_ical_events
 
+from notes_connector.actions.action_plans import one_line
 from notes_connector.actions.calendar.events import Add, Cancel, Change, Event, Invite, Move, rule_for, shifted_rule
 from notes_connector.actions.contacts import ADDRESS
-from notes_connector.actions.plans import one_line
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
 
 log = logging.getLogger(__name__)
 

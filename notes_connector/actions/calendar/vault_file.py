@@ -7,11 +7,11 @@ from datetime import datetime, timedelta
 
 from notes_connector.actions.calendar.events import Change, Event
 from notes_connector.actions.calendar.series import PRODUCT, Owner, Series, occurrences_in
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
+from notes_connector.core.messages import Command, Reply
 from notes_connector.markdown.encoding import decode_note
-from notes_connector.messages import Command, Reply
-from notes_connector.workspace import Workspace
-from notes_connector.writing.draft import Draft, read_if_there
+from notes_connector.vault.workspace import Workspace
+from notes_connector.vault.writer.draft import Draft, read_if_there
 
 EMPTY = f"BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:{PRODUCT}\r\nEND:VCALENDAR\r\n"
 

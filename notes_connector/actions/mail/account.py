@@ -4,9 +4,9 @@ import ssl
 from dataclasses import dataclass, field
 
 from notes_connector.actions.connections import tls_context
-from notes_connector.config.actions import MailSettings, Security
+from notes_connector.config.action_settings import MailSettings, Security
 from notes_connector.config.secrets import Secrets
-from notes_connector.errors import NotesError, Unavailable
+from notes_connector.core.errors import NotesError, Unavailable
 
 PASSWORD = "mail_password"
 SET_UP = (

@@ -12,7 +12,7 @@ from email.header import decode_header
 from html.parser import HTMLParser
 from typing import Any
 
-from notes_connector.actions.plans import one_line
+from notes_connector.actions.action_plans import one_line
 
 # Mail programs label text with the narrower of these and then use the wider.
 _WIDER = {"gb2312": "gb18030", "gbk": "gb18030", "iso8859-1": "cp1252", "shift_jis": "cp932", "euc_kr": "cp949"}

@@ -3,14 +3,14 @@
 import re
 import textwrap
 
+from notes_connector.actions.action_plans import Letter, MailDraftPlan, MailSearchPlan, MailSendPlan
 from notes_connector.actions.mail.account import mail_account
-from notes_connector.actions.mail.sending import message_id
-from notes_connector.actions.phrases import Slots
-from notes_connector.actions.plans import Letter, MailDraftPlan, MailSearchPlan, MailSendPlan
+from notes_connector.actions.mail.smtp import message_id
+from notes_connector.actions.phrasings import capitalised, split_names, trim, wording
 from notes_connector.actions.request import Missing, Request
-from notes_connector.actions.wording import capitalised, split_names, trim, wording
-from notes_connector.errors import NotesError
-from notes_connector.understand.people import find_people
+from notes_connector.core.errors import NotesError
+from notes_connector.memory.resolver import find_people
+from notes_connector.text.phrases import Slots
 
 # What was said after "saying", "asking if" and so on, and the sentence that the mail makes of it.
 _BODIES = {

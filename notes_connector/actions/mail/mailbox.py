@@ -15,7 +15,7 @@ from notes_connector.actions.connections import TIMEOUT_SECONDS, unreachable
 from notes_connector.actions.contacts import ADDRESS
 from notes_connector.actions.mail.account import Account
 from notes_connector.actions.mail.content import body_text, decoded, header_text, text_part
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
 
 NEWEST_SEARCHED = 5000
 MOST_FOUND = 100

@@ -5,16 +5,16 @@ from datetime import date
 
 from dateutil.relativedelta import relativedelta
 
-from notes_connector.actions.reminders.records import title_key
-from notes_connector.actions.when.spelling import spell
-from notes_connector.messages import Notice, Role
-from notes_connector.plans import Topic
-from notes_connector.understand.dates import Birthday, read_birthday
-from notes_connector.understand.profile import profile_of
-from notes_connector.understand.properties import standard_key
+from notes_connector.actions.reminders.ledger import title_key
+from notes_connector.core.descriptions import listed
+from notes_connector.core.messages import Notice, Role
+from notes_connector.core.plans import Topic
+from notes_connector.memory.profile import profile_of
+from notes_connector.remember.property_values import standard_key
+from notes_connector.text.birthdates import Birthday, read_birthday
+from notes_connector.text.when.spoken_times import spell
 from notes_connector.vault.view import Person, View
-from notes_connector.wording import listed
-from notes_connector.workspace import Workspace
+from notes_connector.vault.workspace import Workspace
 
 MOST_IDEAS = 5
 

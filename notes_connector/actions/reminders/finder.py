@@ -6,12 +6,12 @@ from contextlib import suppress
 from typing import Any
 
 from notes_connector.actions.reminders.tasks import Task, tasks_in
-from notes_connector.errors import NotesError
-from notes_connector.files import write_private
+from notes_connector.core.errors import NotesError
+from notes_connector.core.files import write_private
+from notes_connector.core.messages import Role
 from notes_connector.markdown.encoding import decode_note
-from notes_connector.markdown.limits import MAX_NOTE_BYTES
-from notes_connector.messages import Role
-from notes_connector.workspace import Workspace
+from notes_connector.markdown.size_limit import MAX_NOTE_BYTES
+from notes_connector.vault.workspace import Workspace
 
 
 class TaskFinder:

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time
 
-from notes_connector.actions.when.days import ImpossibleWhen
-from notes_connector.actions.when.reading import read_when
-from notes_connector.actions.when.repeats import days_of, spell_rule
 from notes_connector.markdown.outline import Bullet
+from notes_connector.text.when.days import ImpossibleWhen
+from notes_connector.text.when.moments import read_when
+from notes_connector.text.when.repeats import days_of, spell_rule
 from notes_connector.vault.view import Note
 
 DUE = re.compile(r"(📅\ufe0f?\s*)(\d{4}-\d\d-\d\d)(?:[ T](\d\d?:\d\d))?")

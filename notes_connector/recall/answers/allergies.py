@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from notes_connector.plans import Topic
-from notes_connector.recall.answers.asking import Subject
-from notes_connector.recall.answers.claims import clauses_of, is_about_someone_else, is_doubted
-from notes_connector.recall.answers.wording import detail
-from notes_connector.understand.lexicon import entry, split, word_set
-from notes_connector.understand.profile import Fact
-from notes_connector.understand.things import core_of, covers, is_negated, same_detail, same_thing
-from notes_connector.understand.words import Spans, words_of
+from notes_connector.core.plans import Topic
+from notes_connector.memory.profile import Fact
+from notes_connector.recall.answers.evidence import clauses_of, is_about_someone_else, is_doubted
+from notes_connector.recall.answers.inquiry import Subject
+from notes_connector.recall.answers.sentences import detail
+from notes_connector.text.lexicon import entry, split, word_set
+from notes_connector.text.things import core_of, covers, is_negated, same_detail, same_thing
+from notes_connector.text.words import Spans, words_of
 
 _SIGNS = frozenset({"allergic", "allergy", "allergies", "alergic", "intolerant", "intolerance", "anaphylactic"})
 _COELIAC = frozenset({"coeliac", "celiac"})

@@ -1,18 +1,18 @@
 """A person's job, home, allergies and the like, and the briefing that sums them up."""
 
-from notes_connector.messages import Reply
-from notes_connector.plans import Topic
-from notes_connector.recall.answers import claims
+from notes_connector.core.messages import Reply
+from notes_connector.core.plans import Topic
+from notes_connector.memory.profile import Fact
+from notes_connector.recall.answers import evidence
 from notes_connector.recall.answers.allergies import allergies_of
-from notes_connector.recall.answers.asking import Asking, Subject, answered, unknown
+from notes_connector.recall.answers.inquiry import Asking, Subject, answered, unknown
 from notes_connector.recall.answers.lists import varied
-from notes_connector.recall.answers.properties import next_birthday, property_of
-from notes_connector.recall.answers.wording import detail, some_of
+from notes_connector.recall.answers.property_answers import next_birthday, property_of
+from notes_connector.recall.answers.sentences import detail, some_of
 from notes_connector.recall.index.terms import terms_of
 from notes_connector.recall.search.query import is_framing
-from notes_connector.understand.lexicon import entry, lexicon, split, word_set
-from notes_connector.understand.profile import Fact
-from notes_connector.understand.words import words_of
+from notes_connector.text.lexicon import entry, lexicon, split, word_set
+from notes_connector.text.words import words_of
 
 MOST_LINES = 6
 BRIEFED_LINES = 2
@@ -57,7 +57,7 @@ def tell_aspect(subject: Subject, aspect: str) -> Reply:
 
 
 def tell_topic(subject: Subject, topic: Topic) -> Reply:
-    facts = claims.current(subject.facts(topic))
+    facts = evidence.current(subject.facts(topic))
     if not facts:
         return unknown(f"{subject.whose} note doesn't say")
     return answered([f"{subject.whose} note says: {some_of(fact.text for fact in facts)}"], map(subject.cite, facts))
@@ -66,7 +66,7 @@ def tell_topic(subject: Subject, topic: Topic) -> Reply:
 def brief(asking: Asking, subject: Subject) -> Reply:
     """Who they are to you, their allergies, their next birthday, then some likes."""
     allergies = allergies_of(subject)
-    details = [fact for fact in claims.current(subject.facts(Topic.DETAIL)) if "::" not in fact.raw]
+    details = [fact for fact in evidence.current(subject.facts(Topic.DETAIL)) if "::" not in fact.raw]
     details = [fact for fact in details if fact not in (one.fact for one in allergies) and fact.text[:1] not in '#"“']
     ties = sorted([*subject.facts(Topic.RELATIONSHIP), *details], key=_how_telling)[:BRIEFED_LINES]
     sentences, sources = [], []
@@ -93,18 +93,18 @@ def _how_telling(fact: Fact) -> int:
 
 
 def _of_aspect(subject: Subject, aspect: str) -> list[Fact]:
-    facts = claims.current(subject.facts(Topic.DETAIL, Topic.RELATIONSHIP))
+    facts = evidence.current(subject.facts(Topic.DETAIL, Topic.RELATIONSHIP))
     name = subject.person.first_name if subject.person else ""
     if aspect in entry("recall/questions.openings"):
         return [
-            one for one in facts if aspect in one.aspects or claims.opening_of(one.text.removeprefix(name)) == aspect
+            one for one in facts if aspect in one.aspects or evidence.opening_of(one.text.removeprefix(name)) == aspect
         ]
     if aspect == "pets":
         return [one for one in facts if aspect in one.aspects or _has_pet(one, name)]
     signs = lexicon("headings.aspect_signs")
-    own = [fact for fact in facts if not claims.is_about_someone_else(fact.text)]
+    own = [fact for fact in facts if not evidence.is_about_someone_else(fact.text)]
     return [fact for fact in own if aspect in fact.aspects or aspect in signs.labels(fact.text)]
 
 
 def _has_pet(fact: Fact, name: str) -> bool:
-    return claims.bearing("has a pet", fact, words_of(name)) is claims.Bearing.CONFIRMS
+    return evidence.bearing("has a pet", fact, words_of(name)) is evidence.Bearing.CONFIRMS

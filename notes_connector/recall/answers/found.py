@@ -1,17 +1,17 @@
 """Words a search's hits as an answer."""
 
-from notes_connector.messages import Source
-from notes_connector.recall.answers.wording import shortened
-from notes_connector.recall.days import spoken_date
+from notes_connector.core.descriptions import note_name
+from notes_connector.core.messages import Source
+from notes_connector.recall.answers.sentences import shortened
 from notes_connector.recall.index.passages import Passage
 from notes_connector.recall.index.terms import terms_of
+from notes_connector.recall.partial_dates import spoken_date
 from notes_connector.recall.search import judge
 from notes_connector.recall.search.query import Query
 from notes_connector.recall.search.searcher import Hit
-from notes_connector.understand.lexicon import lexicon, word_set
-from notes_connector.understand.words import words_of
+from notes_connector.text.lexicon import lexicon, word_set
+from notes_connector.text.words import words_of
 from notes_connector.vault.view import View
-from notes_connector.wording import note_name
 
 JUDGED = 3
 FRAGMENT_WORDS = 5  # a line this short is read with its heading

@@ -2,17 +2,17 @@
 
 from itertools import pairwise
 
+from notes_connector.core.descriptions import under
+from notes_connector.core.messages import Reply
+from notes_connector.core.plans import Topic
 from notes_connector.markdown.outline import Section
-from notes_connector.messages import Reply
-from notes_connector.plans import Topic
+from notes_connector.memory.profile import Fact
 from notes_connector.recall.answers import tastes
 from notes_connector.recall.answers.allergies import allergies_of
-from notes_connector.recall.answers.asking import Asking, Subject, answered, unknown
-from notes_connector.recall.answers.wording import VERBS, shortened, some_of
-from notes_connector.understand.lexicon import lexicon, word_set
-from notes_connector.understand.profile import Fact
-from notes_connector.understand.words import words_of
-from notes_connector.wording import under
+from notes_connector.recall.answers.inquiry import Asking, Subject, answered, unknown
+from notes_connector.recall.answers.sentences import VERBS, shortened, some_of
+from notes_connector.text.lexicon import lexicon, word_set
+from notes_connector.text.words import words_of
 
 LIKES_WITH_GIFTS = 4
 

@@ -2,16 +2,16 @@
 
 from datetime import date, datetime, time, timedelta
 
-from notes_connector.actions.when.reading import When, read_when
+from notes_connector.core.descriptions import note_name
+from notes_connector.core.messages import Reply, Role, Source, Status
+from notes_connector.core.plans import Topic
 from notes_connector.journal.entries import Entry
 from notes_connector.journal.journal import Journal
-from notes_connector.messages import Reply, Role, Source, Status
-from notes_connector.plans import Topic
-from notes_connector.recall.answers.asking import Asking, Subject, answered, unknown
-from notes_connector.recall.answers.wording import shortened, some_of
-from notes_connector.recall.days import Day, find_day, spoken_date, without_stamp
-from notes_connector.understand.profile import Fact
-from notes_connector.wording import note_name
+from notes_connector.memory.profile import Fact
+from notes_connector.recall.answers.inquiry import Asking, Subject, answered, unknown
+from notes_connector.recall.answers.sentences import shortened, some_of
+from notes_connector.recall.partial_dates import Day, find_day, spoken_date, without_stamp
+from notes_connector.text.when.moments import When, read_when
 
 TALKS_TOLD = 3
 MOST_TOLD = 12

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
-from notes_connector.messages import Reply
-from notes_connector.plans import Ask, Topic
-from notes_connector.recall.answers import details, lists, past, properties, whether, who
-from notes_connector.recall.answers.asking import Asking, Subject, unknown
-from notes_connector.understand.kin import role_at
-from notes_connector.understand.lexicon import word_set
-from notes_connector.understand.properties import standard_key
-from notes_connector.understand.sections import SIDES
-from notes_connector.understand.words import words_of
+from notes_connector.core.descriptions import listed
+from notes_connector.core.messages import Reply
+from notes_connector.core.plans import Ask, Topic
+from notes_connector.memory.kinship import role_at
+from notes_connector.memory.sections import SIDES
+from notes_connector.recall.answers import details, lists, past, property_answers, whether, who
+from notes_connector.recall.answers.inquiry import Asking, Subject, unknown
+from notes_connector.remember.property_values import standard_key
+from notes_connector.text.lexicon import word_set
+from notes_connector.text.words import words_of
 from notes_connector.vault.view import Person
-from notes_connector.wording import listed
 
 _LINKS = (("with",), ("to",), ("of",))  # "is Tom friend of Rui" is about Tom
 
@@ -30,7 +30,9 @@ def about_everyone(asking: Asking, narrowed: Callable[[str], Iterable[Person]]) 
     """`narrowed` gives the people whose notes may hold some words, to save reading them all."""
     plan = asking.plan
     if plan.ask is Ask.NEXT_BIRTHDAY or standard_key(plan.property or "") == "birthday":
-        return properties.whose_birthday(asking, _subjects(narrowed("birthday birthdate birth dob born bday"), asking))
+        return property_answers.whose_birthday(
+            asking, _subjects(narrowed("birthday birthdate birth dob born bday"), asking)
+        )
     if not plan.item:
         return unknown()
     return who.who(asking, _subjects(narrowed(plan.item), asking))
@@ -51,7 +53,7 @@ def about_one(asking: Asking, subject: Subject) -> Reply:
     if _is_about_a_relative(asking, subject):
         return unknown()
     if plan.property:
-        return properties.tell_property(asking, subject)
+        return property_answers.tell_property(asking, subject)
     if plan.location or (plan.ask in (Ask.SECTION, Ask.BRIEFING) and not subject.person and not plan.topic):
         return lists.read_out(subject, plan.location)
     if plan.ask is Ask.WHETHER and plan.item:

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from notes_connector.encoder import shared_encoder
-from notes_connector.language.categories import categorise
-from notes_connector.language.meaning import Category
-from notes_connector.understand.lexicon import lexicon
-from notes_connector.understand.profile import Fact
-from notes_connector.understand.sections import read_heading
-from notes_connector.understand.statements import listed
-from notes_connector.understand.things import Match, compare, core_of, covers, is_negated, is_smell, same_thing
-from notes_connector.understand.words import words_of
+from notes_connector.core.encoder import shared_encoder
+from notes_connector.memory.profile import Fact
+from notes_connector.memory.sections import read_heading
+from notes_connector.memory.statements import listed
+from notes_connector.parse.categories import categorise
+from notes_connector.parse.meaning import Category
+from notes_connector.text.lexicon import lexicon
+from notes_connector.text.things import Match, compare, core_of, covers, is_negated, is_smell, same_thing
+from notes_connector.text.words import words_of
 
 SURE_CATEGORY = 0.5
 OF_A_KIND = 0.42  # the cosine at which "Arsenal" is taken for one of someone's "football teams"

@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass, field
 
-from notes_connector.messages import Reply
-from notes_connector.plans import Topic
-from notes_connector.recall.answers import allergies, claims, tastes
-from notes_connector.recall.answers.asking import Asking, Subject, Verdict, answered, unknown
-from notes_connector.recall.answers.claims import Bearing
-from notes_connector.recall.answers.wording import VERBS, detail, shortened, taste
-from notes_connector.understand.lexicon import lexicon, word_set
-from notes_connector.understand.profile import Fact
-from notes_connector.understand.sections import SIDES
-from notes_connector.understand.things import Match, compare, covers, is_negated
-from notes_connector.understand.words import Spans, words_of
-from notes_connector.wording import under
+from notes_connector.core.descriptions import under
+from notes_connector.core.messages import Reply
+from notes_connector.core.plans import Topic
+from notes_connector.memory.profile import Fact
+from notes_connector.memory.sections import SIDES
+from notes_connector.recall.answers import allergies, evidence, tastes
+from notes_connector.recall.answers.evidence import Bearing
+from notes_connector.recall.answers.inquiry import Asking, Subject, Verdict, answered, unknown
+from notes_connector.recall.answers.sentences import VERBS, detail, shortened, taste
+from notes_connector.text.lexicon import lexicon, word_set
+from notes_connector.text.things import Match, compare, covers, is_negated
+from notes_connector.text.words import Spans, words_of
 
 _WANTED = (Match.SAME, Match.QUALIFIED, Match.NARROWER)
 _EATING = frozenset({"eat", "eats", "drink", "drinks"})
@@ -138,14 +138,14 @@ def _of_allergy(subject: Subject, claim: str) -> Finding:
 def _of_detail(subject: Subject, claim: str) -> Finding:
     facts = subject.facts(Topic.DETAIL, Topic.RELATIONSHIP)
     name = words_of(subject.person.name) if subject.person else ()
-    standing = claims.current(facts)
+    standing = evidence.current(facts)
     finding = Finding()
     for fact in reversed(facts):  # a later line is the newer
-        found = claims.bearing(claim, fact, name)
+        found = evidence.bearing(claim, fact, name)
         if found is Bearing.NONE:
             continue
         if fact not in standing:
-            newer = [one for one in standing if claims.opening_of(one.text) == claims.opening_of(fact.text)][-1]
+            newer = [one for one in standing if evidence.opening_of(one.text) == evidence.opening_of(fact.text)][-1]
             lines = [(newer, detail(subject, newer.text)), (fact, f"an older line says: {fact.text}")]
             return Finding(None, lines, settled=True)
         if found is not Bearing.MENTIONS and "allergy" not in fact.aspects and fact.checked is None:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from notes_connector.messages import Reply
-from notes_connector.plans import Topic
+from notes_connector.core.messages import Reply
+from notes_connector.core.plans import Topic
 from notes_connector.recall.answers import allergies, tastes, whether
-from notes_connector.recall.answers.asking import Asking, Subject, answered, unknown
-from notes_connector.recall.answers.properties import property_of
-from notes_connector.recall.answers.wording import VERBS, some_of
-from notes_connector.understand.things import Match, covers, is_negated
+from notes_connector.recall.answers.inquiry import Asking, Subject, answered, unknown
+from notes_connector.recall.answers.property_answers import property_of
+from notes_connector.recall.answers.sentences import VERBS, some_of
+from notes_connector.text.things import Match, covers, is_negated
 
 
 def who(asking: Asking, people: Iterable[Subject]) -> Reply:

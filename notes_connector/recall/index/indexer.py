@@ -11,14 +11,14 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from notes_connector.encoder import shared_encoder
-from notes_connector.errors import NotesError, Unavailable
+from notes_connector.core.encoder import shared_encoder
+from notes_connector.core.errors import NotesError, Unavailable
+from notes_connector.core.services import Health
 from notes_connector.markdown.outline import parse
+from notes_connector.recall.index.passage_store import Store, delete_store
 from notes_connector.recall.index.passages import Passage, passages_of
 from notes_connector.recall.index.signs import Ids
 from notes_connector.recall.index.skim import skim
-from notes_connector.recall.index.store import Store, delete_store
-from notes_connector.services import Health
 from notes_connector.vault.notes import Note, read_text
 from notes_connector.vault.stamps import Stamp
 from notes_connector.vault.vault import Vault

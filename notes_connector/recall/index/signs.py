@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from notes_connector.encoder import DIMENSIONS, Vectors
+from notes_connector.core.encoder import DIMENSIONS, Vectors
 
 Ids = NDArray[np.int64]
 

@@ -4,9 +4,9 @@ import threading
 
 import Stemmer
 
-from notes_connector.text_cache import text_cache
-from notes_connector.understand.lexicon import lexicon, word_set
-from notes_connector.understand.words import words_of
+from notes_connector.core.text_cache import text_cache
+from notes_connector.text.lexicon import lexicon, word_set
+from notes_connector.text.words import words_of
 
 # A passage is read once, and in the cache would only push out what commands need.
 words_once = words_of.__wrapped__

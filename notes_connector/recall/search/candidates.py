@@ -8,10 +8,10 @@ from datetime import date, timedelta
 import numpy as np
 from numpy.typing import NDArray
 
-from notes_connector.encoder import DIMENSIONS, Vectors
-from notes_connector.recall.days import Day
+from notes_connector.core.encoder import DIMENSIONS, Vectors
+from notes_connector.recall.index.passage_store import Pool, Store
 from notes_connector.recall.index.signs import Ids
-from notes_connector.recall.index.store import Pool, Store
+from notes_connector.recall.partial_dates import Day
 from notes_connector.recall.search.query import Query, is_framing
 
 Scores = NDArray[np.float64]

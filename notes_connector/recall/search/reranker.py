@@ -10,10 +10,10 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from notes_connector.assets import MODELS
-from notes_connector.downloads import fetch
-from notes_connector.encoder import DIMENSIONS, shared_encoder
-from notes_connector.errors import Unavailable
+from notes_connector.core.assets import MODELS
+from notes_connector.core.downloads import fetch
+from notes_connector.core.encoder import DIMENSIONS, shared_encoder
+from notes_connector.core.errors import Unavailable
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from notes_connector.encoder import shared_encoder
+from notes_connector.core.encoder import shared_encoder
 from notes_connector.recall.index.indexer import Indexer
 from notes_connector.recall.index.passages import Passage
 from notes_connector.recall.search.candidates import Candidates, find_candidates

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from pi.hearing.audio import Samples
-from pi.hearing.names import Names
+from pi.hearing.known_names import Names
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 from pocketsphinx import Decoder
 
-from notes_connector.errors import NotesError
-from notes_connector.sounds.matcher import WORD
-from notes_connector.sounds.pronounce import ARPABET, look_up, pronounce
-from notes_connector.sounds.spelling import plain_letters
+from notes_connector.core.errors import NotesError
+from notes_connector.memory.name_sounds import WORD
+from notes_connector.text.sounds.letter_sounds import plain_letters
+from notes_connector.text.sounds.pronounce import ARPABET, look_up, pronounce
 from pi.hearing.audio import RATE, Samples
 from pi.hearing.engines.protocols import Spotting
 

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import vosk
 
-from notes_connector.errors import Unavailable
-from notes_connector.sounds.matcher import WORD
+from notes_connector.core.errors import Unavailable
+from notes_connector.memory.name_sounds import WORD
 from pi.hearing.audio import RATE, Samples
 from pi.hearing.engines.protocols import Dictation, Spotter, Spotting, Transcript
-from pi.hearing.names import Names
+from pi.hearing.known_names import Names
 from pi.hearing.rescoring import Candidate, choose
 
 if TYPE_CHECKING:

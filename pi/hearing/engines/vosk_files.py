@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from shutil import rmtree
 
-from notes_connector.downloads import fetch, models_folder
-from notes_connector.errors import Unavailable
+from notes_connector.core.downloads import fetch, models_folder
+from notes_connector.core.errors import Unavailable
 
 MODEL = "vosk-model-small-en-us-0.15"
 TIMEOUT_SECONDS = 5

@@ -9,7 +9,7 @@ from typing import Any
 import ctranslate2
 from tokenizers import Tokenizer
 
-from notes_connector.errors import NotesError, Unavailable
+from notes_connector.core.errors import NotesError, Unavailable
 from pi.hearing.audio import RATE, Samples
 from pi.hearing.engines.mel import log_mel
 from pi.hearing.engines.whisper_files import prepare

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from notes_connector.sounds.matcher import WORD
+from notes_connector.memory.name_sounds import WORD
 from pi.hearing.audio import RATE, Samples
 from pi.hearing.engines.protocols import Dictation, Spotter, Transcript
 from pi.hearing.engines.sphinx import SphinxSpotter
 from pi.hearing.engines.whisper import Guess, Whisper, Window
-from pi.hearing.names import Names
+from pi.hearing.known_names import Names
 from pi.hearing.rescoring import Candidate, choose
 
 BEAMS = 5

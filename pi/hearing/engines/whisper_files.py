@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from notes_connector.downloads import FOLDER_MODE, fetch, models_folder
-from notes_connector.errors import Unavailable
-from notes_connector.files import locked_folder, sync_folder
+from notes_connector.core.downloads import FOLDER_MODE, fetch, models_folder
+from notes_connector.core.errors import Unavailable
+from notes_connector.core.files import locked_folder, sync_folder
 
 HEAD_WIDTH = 64
 Weights = dict[str, NDArray[np.float32]]

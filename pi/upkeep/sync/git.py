@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from notes_connector.errors import NotesError, Unavailable
-from notes_connector.workspace import Workspace
-from notes_connector.writing.atomic import ChangedMeanwhile
+from notes_connector.core.errors import NotesError, Unavailable
+from notes_connector.vault.workspace import Workspace
+from notes_connector.vault.writer.atomic import ChangedMeanwhile
 from pi.upkeep.sync.checkout import check_out
 from pi.upkeep.sync.merge import merge
 from pi.upkeep.sync.programs import complaint

@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
-from notes_connector.errors import NotesError
-from notes_connector.workspace import Workspace
+from notes_connector.core.errors import NotesError
+from notes_connector.vault.workspace import Workspace
 
 
 class Link(Protocol):
@@ -33,7 +33,7 @@ def open_link(workspace: Workspace) -> Link:
 
             return SyncthingLink(workspace)
         case "obsidian":
-            from pi.upkeep.sync.obsidian import ObsidianLink
+            from pi.upkeep.sync.obsidian_sync import ObsidianLink
 
             return ObsidianLink(workspace)
     raise NotesError("No sync is set up.", "Run `inmynotes setup --only sync`.")

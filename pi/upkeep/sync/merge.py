@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
 from pi.upkeep.sync.programs import complaint
 from pi.upkeep.sync.repository import Repository
 from pi.upkeep.sync.weave import weave

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from notes_connector.errors import NotesError, Unavailable
+from notes_connector.core.errors import NotesError, Unavailable
 from pi.upkeep.logs import without_credentials
 
 TIMEOUT_SECONDS = 900  # a first copy of a large vault, over poor Wi-Fi

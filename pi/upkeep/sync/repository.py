@@ -6,7 +6,7 @@ import time
 from functools import cached_property
 from pathlib import Path
 
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
 from pi.upkeep.sync.programs import TIMEOUT_SECONDS, complaint, run_program
 
 OLDEST_GIT = (2, 38)  # for a merge that leaves the working files alone

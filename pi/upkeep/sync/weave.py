@@ -4,7 +4,7 @@ from collections import Counter
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from notes_connector.errors import NotesError
+from notes_connector.core.errors import NotesError
 from notes_connector.markdown.outline import parse
 from notes_connector.markdown.properties import read_properties
 

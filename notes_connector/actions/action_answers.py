@@ -1,0 +1,55 @@
+"""Reads the answer to a question that an action asked."""
+
+from typing import Any
+
+from notes_connector.actions.contacts import address_in, renamed
+from notes_connector.actions.phrasings import is_only, split_names, take, trim, wording
+from notes_connector.actions.request import Request, only_when, plan_from
+from notes_connector.actions.titles import fitting, telling_words
+from notes_connector.core.plans import ActionPlan, MemoryPlan
+from notes_connector.core.proposals import Question
+from notes_connector.memory.resolver import find_people
+
+MOST_WORDS_OF_A_CHOICE = 8
+
+
+def fills(need: str, request: Request) -> bool:
+    """Whether the words can be what was asked for, and aren't a change of subject."""
+    text = request.turn.command.text
+    if need in ("when", "from"):
+        return only_when(text) is not None
+    if need == "to":
+        return _people(text, request) is not None or (len(text.split()) <= 2 and "?" not in text)
+    return need in ("body", "title", "task") and take("new_subject", text)[0] is None
+
+
+def picked(question: Question, request: Request) -> ActionPlan | None:
+    """The plan of the one choice that the words describe: "the second one", "Friday's", "yes please"."""
+    text, choices = request.turn.command.text, [choice for choice in question.choices if choice.plans]
+    if len(choices) == 1 and is_only("agreeing", text):
+        return plan_from(choices[0].plans[0])
+    if slots := wording().whole("which_one", text):
+        found, sure = choices[slots["index"] :][:1], True
+    else:
+        words = trim(text, "correcting", "the_one")
+        found, sure = fitting(words, choices, lambda choice: choice.label)
+        sure = sure and 0 < len(telling_words(words)) <= MOST_WORDS_OF_A_CHOICE
+    return plan_from(found[0].plans[0]) if sure and len(found) == 1 else None
+
+
+def with_address(context: dict[str, Any], request: Request) -> tuple[ActionPlan, tuple[MemoryPlan, ...]] | None:
+    """The plan with the address or people given for a name, and the edit that keeps the address in their note."""
+    names = _people(request.turn.command.text, request)
+    if names is None:
+        return None
+    plan, address = renamed(plan_from(context["plan"]), context["name"], names), address_in(names[0])
+    if context.get("file") and address and len(names) == 1:
+        return plan, (MemoryPlan(file=context["file"], property="email", item=address),)
+    return plan, ()
+
+
+def _people(text: str, request: Request) -> list[str] | None:
+    names = split_names(trim(text, "giving_an_address", "thanks"))
+    return (
+        names if names and all(address_in(one) or find_people(one, request.turn).candidates for one in names) else None
+    )

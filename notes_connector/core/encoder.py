@@ -1,0 +1,87 @@
+"""The one frozen sentence encoder that understanding and search share."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from notes_connector.core.downloads import fetch
+from notes_connector.core.text_cache import text_cache
+
+Vectors = NDArray[np.float32]
+
+DIMENSIONS = 384
+MAX_TOKENS = 256
+
+
+def open_session(model: Path, threads: int = 1) -> onnxruntime.InferenceSession:
+    """An ONNX session that neither spins while idle nor keeps its peak memory."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.inter_op_num_threads = 1
+    options.enable_cpu_mem_arena = False
+    options.log_severity_level = 3
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """One pass over one text. The tokens include [CLS] and [SEP]."""
+
+    ids: list[int]
+    offsets: list[tuple[int, int]]
+    states: Vectors  # a row for each token
+    vector: Vectors  # their mean, of unit length
+
+
+class Encoder:
+    """Encodes one text at a time: the model is quantised dynamically, so a batch would shift its members' vectors."""
+
+    def __init__(self, folder: Path, threads: int = 1) -> None:
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(MAX_TOKENS)
+        self._session = open_session(folder / "model.onnx", threads)
+        self.vector = text_cache(4096)(self._vector)
+
+    def read(self, text: str) -> Encoded:
+        tokens = self.tokenizer.encode(text)
+        ids = np.array([tokens.ids], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        states: Vectors = self._session.run(None, inputs)[0][0]
+        mean = states.mean(axis=0)
+        return Encoded(tokens.ids, tokens.offsets, states, mean / np.linalg.norm(mean))
+
+    def vectors(self, texts: Sequence[str]) -> Vectors:
+        """A row for each text, through the cache that `vector` keeps."""
+        return np.array([self.vector(text) for text in texts], dtype=np.float32).reshape(-1, DIMENSIONS)
+
+    def _vector(self, text: str) -> Vectors:
+        return self.read(text).vector
+
+
+_loading = threading.Lock()
+_shared: Encoder | None = None
+
+
+def shared_encoder() -> Encoder:
+    """The process's encoder, fetched and loaded on first use."""
+    global _shared
+    with _loading:
+        if _shared is None:
+            os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+            folder = fetch("encoder")
+            try:
+                _shared = Encoder(folder)
+            except Exception:  # both libraries raise bare exceptions for a damaged file
+                _shared = Encoder(fetch("encoder", verify=True))
+        return _shared

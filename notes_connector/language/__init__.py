@@ -1,1 +1,0 @@
-"""From a sentence to its meaning. Nothing here knows about a vault."""

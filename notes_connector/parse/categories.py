@@ -1,0 +1,51 @@
+"""Tells whether a thing is food, music, media, a smell or none of them."""
+
+import unicodedata
+from functools import cache
+
+from notes_connector.core.assets import MODELS
+from notes_connector.core.encoder import shared_encoder
+from notes_connector.parse.classifier import Classifier
+from notes_connector.parse.meaning import Category
+
+CATEGORIES = tuple(Category)
+ARTICLES = frozenset({"a", "an", "the", "some"})
+LISTED = 0.96  # a listed word may still be meant otherwise: squash, Friends
+
+
+def categorise(item: str, context: str = "") -> dict[Category, float]:
+    """Each category's probability, likeliest first. `context` is Frame.category: "band", "listening to"."""
+    listed = _listed().get(_key(item), set())
+    if len(listed) == 1 and not context:
+        rest = (1 - LISTED) / (len(CATEGORIES) - 1)
+        return dict.fromkeys(listed, LISTED) | {other: rest for other in CATEGORIES if other not in listed}
+    return _classifier().probabilities(shared_encoder().vector(phrase(item, context)))
+
+
+def phrase(item: str, context: str = "") -> str:
+    """The text that is encoded, in training and in use alike."""
+    words = item.lower().split()
+    if len(words) > 1 and words[0] in ARTICLES:
+        del words[0]
+    return " ".join([*context.lower().split(), *words])
+
+
+def _key(item: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", phrase(item).replace("&", "and"))))
+
+
+@cache
+def _listed() -> dict[str, set[Category]]:
+    """The first list of each category's file. The encoder alone can't tell that Crowded House is a band."""
+    listed: dict[str, set[Category]] = {}
+    for category in CATEGORIES:
+        text = (MODELS / "text" / "words" / f"{category}.txt").read_text("utf-8")
+        for row in text.split("\n== ")[1].splitlines()[1:]:
+            for item in filter(None, row.split(" ; ")):
+                listed.setdefault(_key(item), set()).add(category)
+    return listed
+
+
+@cache
+def _classifier() -> Classifier[Category]:
+    return Classifier(MODELS / "category.onnx", CATEGORIES)

@@ -1,0 +1,1 @@
+"""Runs each command once: the table of handlers, the checker, the executor and undo."""

@@ -1,0 +1,188 @@
+"""Applies note plans to a draft."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from notes_connector.core.descriptions import spelled, under
+from notes_connector.core.errors import NotesError, Unplaceable
+from notes_connector.core.messages import Source, Status
+from notes_connector.core.plans import CreatePlan, InboxPlan, MemoryPlan, MovePlan, NotePlan, Plan, RemovePlan, TickPlan
+from notes_connector.markdown import bullets, properties
+from notes_connector.markdown.inert import item_key, make_inert
+from notes_connector.pipeline import attachments, inbox
+from notes_connector.pipeline.checker import Checker, Target
+from notes_connector.pipeline.reports import Report, quoted
+from notes_connector.text.names import fold
+from notes_connector.vault.turn import Turn
+from notes_connector.vault.vault import Vault
+from notes_connector.vault.writer.draft import Draft
+
+LONGEST_ITEM = 4000
+
+
+class Editing:
+    """One attempt at one command's edits."""
+
+    def __init__(self, draft: Draft, turn: Turn, vault: Vault, checker: Checker) -> None:
+        self._draft = draft
+        self._turn = turn
+        self._vault = vault
+        self._checker = checker
+        self._unsaved = turn.command.attachments
+        self._made: dict[str, str] = {}  # new notes by their folded names, which the vault doesn't list yet
+
+    def apply(self, plan: Plan) -> Report:
+        if isinstance(plan, InboxPlan):
+            return self._keep(plan.item)
+        assert isinstance(plan, NotePlan)
+        target = self._checker.locate(plan, self._turn)
+        match plan:
+            case MemoryPlan(item=item) if len(item) > LONGEST_ITEM:
+                raise Unplaceable(f"That is over the limit of {LONGEST_ITEM:,} characters.", "Send it in parts.")
+            case MemoryPlan(property=str(key)):
+                return self._set(target, key, plan.item)
+            case MemoryPlan():
+                return self._add(target, plan)
+            case CreatePlan():
+                return self._create(target)
+            case MovePlan():
+                return self._move(target, plan)
+            case RemovePlan() | TickPlan():
+                return self._remove_or_tick(target, plan)
+        raise NotesError(f"A {plan.type} plan can't be carried out.")
+
+    def _keep(self, item: str) -> Report:
+        embeds = self._save_attachments(self._vault.inbox_file)
+        file, edit = inbox.keep(self._draft, self._vault, " ".join([item, *embeds]), embeds)
+        self._draft.write(file, attachments.embed(edit.text, embeds))
+        source = self._source(file, edit, make_inert(item))
+        if not edit.changed:
+            return Report(Status.DUPLICATE, "Your inbox already has ", item, ".", source)
+        return Report(Status.INBOX, "Saved ", item, " in your inbox.", source)
+
+    def _add(self, target: Target, plan: MemoryPlan) -> Report:
+        target, text, opening = self._open(target)
+        embeds = self._save_attachments(target.file)
+        links = {
+            words: self._vault.link_target(file) for words, file in plan.links.items() if self._turn.view.read(file)
+        } | embeds
+        with _naming(target):
+            edit = _add_bullet(target, text, plan.location, " ".join([plan.item, *embeds]), links)
+        self._checker.require_visible(target.file, edit.location, self._turn)
+        source = self._source(target.file, edit, make_inert(plan.item, links))
+        place = f"{self._whose(target)}{under(edit.location)}"
+        if not edit.changed:
+            return Report(Status.DUPLICATE, "I already have ", edit.item, f" in {place}.", source)
+        self._draft.write(target.file, attachments.embed(edit.text, embeds))
+        self._draft.added.append((target.file, item_key(edit.item)))
+        return Report(Status.SAVED, f"{opening}Added ", edit.item, f" to {place}.", source)
+
+    def _set(self, target: Target, key: str, value: str) -> Report:
+        target, text, opening = self._open(target)
+        with _naming(target):
+            edit = properties.set_property(text, key, value)
+        self._checker.require_visible(target.file, edit.location, self._turn)
+        self._draft.write(target.file, edit.text)
+        source = self._source(target.file, edit, edit.item)
+        whose = f"{target.person or target.title}'s {key}"
+        value = spelled(value)
+        if not edit.changed:
+            return Report(Status.DUPLICATE, f"I already have {quoted(value)} as {whose}.", source=source)
+        if edit.previous:
+            return Report(
+                Status.SAVED, f"Changed {whose} from {quoted(spelled(edit.previous))} to ", value, ".", source
+            )
+        return Report(Status.SAVED, f"{opening}Saved ", value, f" as {whose}.", source)
+
+    def _create(self, target: Target) -> Report:
+        target, _, opening = self._open(target)
+        if not opening:
+            return Report(Status.DUPLICATE, f"There is already a note called {target.title}.")
+        return Report(Status.SAVED, opening.strip(), source=self._turn.view.source(target.file, (), 1, ""))
+
+    def _remove_or_tick(self, target: Target, plan: RemovePlan | TickPlan) -> Report:
+        ticks = isinstance(plan, TickPlan)
+        change = bullets.tick_bullet if ticks else bullets.remove_bullet
+        with _naming(target):
+            edit = change(self._draft.read(target.file) or "", plan.location, plan.item)
+        if not (edit.line and self._turn.view.can_see(target.file, edit.location)):
+            return self._not_found(target, plan.item)
+        if not edit.changed:
+            return Report(Status.DUPLICATE, "", edit.item, f" is already ticked off in {self._whose(target)}.")
+        if not ticks:
+            self._checker.require_own(target.file, edit.item, self._turn)
+        self._draft.write(target.file, edit.text)
+        source = self._source(target.file, edit, edit.item)
+        if ticks:
+            return Report(Status.SAVED, "Ticked off ", edit.item, f" in {self._whose(target)}.", source)
+        return Report(
+            Status.REMOVED, "Removed ", edit.item, f" from {self._whose(target)}{under(edit.location)}.", source
+        )
+
+    def _move(self, origin: Target, plan: MovePlan) -> Report:
+        with _naming(origin):
+            out, taken = bullets.take_bullet(self._draft.read(origin.file) or "", plan.location, plan.item)
+        if not (out.changed and self._turn.view.can_see(origin.file, out.location)):
+            return self._not_found(origin, plan.item)
+        self._checker.require_own(origin.file, out.item, self._turn)
+        self._draft.write(origin.file, out.text)
+        elsewhere = plan.to.person or plan.to.file
+        target, text, opening = self._open(self._checker.locate(plan.to, self._turn) if elsewhere else origin)
+        with _naming(target):
+            if plan.becomes and not taken.rest:
+                edit = _add_bullet(target, text, plan.to.location, plan.becomes, {})
+            else:
+                edit = bullets.put_bullet(text, plan.to.location, taken, title=target.title, person=bool(target.person))
+        self._checker.require_visible(target.file, edit.location, self._turn)
+        self._draft.write(target.file, edit.text)
+        self._draft.added.append((target.file, item_key(edit.item)))
+        if target.file == origin.file:
+            old, new = (" > ".join(side.location[-2:]) or "the top" for side in (out, edit))
+            journey = f" from {old} to {new} in {self._whose(origin)}."
+        else:
+            journey = f" from {self._whose(origin)} to {self._whose(target)}{under(edit.location)}."
+        return Report(Status.SAVED, f"{opening}Moved ", edit.item, journey, self._source(target.file, edit, edit.item))
+
+    def _open(self, target: Target) -> tuple[Target, str, str]:
+        """The note with its text, made from its template if need be, and a sentence that says so."""
+        if not target.exists:
+            target = Target(self._made.setdefault(fold(target.file), target.file), target.person, exists=False)
+        with _naming(target):
+            if (text := self._draft.read(target.file)) is not None:
+                return target, text, ""
+        text = self._vault.starting_text(target.file, person=bool(target.person), now=self._turn.command.sent_at)
+        self._draft.write(target.file, text)
+        named = f"for {target.person}" if target.person else f"called {target.title}"
+        return target, text, f"Started a note {named}. "
+
+    def _save_attachments(self, beside: str) -> dict[str, str]:
+        unsaved, self._unsaved = self._unsaved, ()
+        return attachments.save(self._draft, self._vault, unsaved, beside)
+
+    def _whose(self, target: Target) -> str:
+        if target.file == self._vault.inbox_file:
+            return "your inbox"
+        if target.person == self._turn.view.owner and self._turn.command.sender.name in ("owner", "room"):
+            return "your note"
+        return f"{target.person}'s note" if target.person else target.title
+
+    def _source(self, file: str, edit: bullets.Edit, text: str) -> Source:
+        return self._turn.view.source(file, edit.location, edit.line, text)
+
+    def _not_found(self, target: Target, item: str) -> Report:
+        return Report(Status.UNKNOWN, "I can't find ", item, f" in {self._whose(target)}.")
+
+
+def _add_bullet(target: Target, text: str, location: Sequence[str], item: str, links: dict[str, str]) -> bullets.Edit:
+    return bullets.add_bullet(text, location, item, links=links, title=target.title, person=bool(target.person))
+
+
+@contextmanager
+def _naming(target: Target) -> Iterator[None]:
+    """The editor knows only text, so its refusals get the note's name here."""
+    try:
+        yield
+    except Unplaceable as refusal:
+        if target.file in refusal.cause:
+            raise
+        raise Unplaceable(f"{target.file}: {refusal.cause}", refusal.remedy) from refusal

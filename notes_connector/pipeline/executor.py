@@ -1,0 +1,83 @@
+"""Carries out a checked proposal and records how it ended."""
+
+from notes_connector.core.descriptions import describe
+from notes_connector.core.errors import NotesError, Unplaceable
+from notes_connector.core.messages import Reply, Status
+from notes_connector.core.plans import InboxPlan, UndoPlan
+from notes_connector.core.proposals import Proposal
+from notes_connector.journal.outcomes import Outcome
+from notes_connector.pipeline import inbox
+from notes_connector.pipeline.checker import Checker
+from notes_connector.pipeline.edits import Editing
+from notes_connector.pipeline.reports import Report, sum_up
+from notes_connector.pipeline.undo import reverse, undo
+from notes_connector.vault.turn import Turn
+from notes_connector.vault.workspace import Workspace
+from notes_connector.vault.writer.draft import Draft
+
+
+class Carrier:
+    def __init__(self, workspace: Workspace, checker: Checker) -> None:
+        self._workspace = workspace
+        self._journal = workspace.journal
+        self._checker = checker
+
+    def edit(self, proposal: Proposal, turn: Turn) -> Reply:
+        """All of its edits or none. A fact that its note can't take goes to the inbox."""
+        commit = self._workspace.writer.commit
+        try:
+            return commit(turn.command, lambda draft: self._build(draft, proposal, turn))
+        except Unplaceable as refusal:
+            facts = list(filter(None, map(describe, proposal.plans)))
+            if not facts:
+                raise
+            said = turn.command.text and not (proposal.settles or proposal.reverses or turn.command.plans)
+            kept = tuple(InboxPlan(item=fact) for fact in ([turn.command.text] if said else facts))
+            fallback = Proposal(proposal.route, kept, remark=str(refusal), settles=proposal.settles)
+            return commit(turn.command, lambda draft: self._build(draft, fallback, turn))
+
+    def conclude(self, proposal: Proposal, turn: Turn, reply: Reply | None) -> Reply:
+        """Record an ending that needs no edit."""
+        outcome = _outcome(proposal, turn, reply)
+        if not turn.command.dry_run:
+            self._journal.queue.finish(turn.command.id, outcome)
+        return outcome.reply
+
+    def _build(self, draft: Draft, proposal: Proposal, turn: Turn) -> Outcome:
+        vault = self._workspace.vault
+        reports = []
+        if proposal.reverses and (corrected := self._journal.entry(proposal.reverses)) and not corrected.undone:
+            if not self._checker.may_see(turn.command.sender, corrected):
+                raise NotesError("You can correct only what you said yourself.")
+            reverse(corrected, draft, turn, self._journal, correcting=True)
+            if draft.changed_files():
+                reports.append(Report(Status.UNDONE, "Corrected."))
+        waited = proposal.settles and turn.asked and turn.asked.question and turn.asked.question.waiting
+        if waited and (proposal.plans or (proposal.question and proposal.question.waiting)):
+            inbox.release(draft, vault, waited)
+        draft.mark_as_clearing()
+        editing = Editing(draft, turn, vault, self._checker)
+        for plan in proposal.plans:
+            if isinstance(plan, UndoPlan):
+                reports.append(undo(plan, draft, turn, self._journal, self._checker))
+            else:
+                reports.append(editing.apply(plan))
+        if proposal.question and proposal.question.waiting:
+            inbox.keep(draft, vault, proposal.question.waiting)
+        return _outcome(proposal, turn, sum_up(reports) if reports else proposal.reply)
+
+
+def _outcome(proposal: Proposal, turn: Turn, reply: Reply | None) -> Outcome:
+    reply = reply or Reply(status=Status.IGNORED, text="")
+    question = proposal.question
+    fields: dict[str, object] = {
+        "id": turn.command.id,
+        "heard": turn.command.heard,
+        "plans": tuple(plan.to_json() for plan in proposal.plans) or reply.plans,
+        "text": " ".join(filter(None, [reply.text, proposal.remark, question.text if question else ""])),
+    }
+    if question:
+        fields |= {"status": Status.QUESTION, "choices": tuple(choice.label for choice in question.choices)}
+    return Outcome(
+        reply=reply.model_copy(update=fields), question=question, context=proposal.context, lessons=proposal.lessons
+    )

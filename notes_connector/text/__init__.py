@@ -1,0 +1,1 @@
+"""Tokens, numbers, dates, sounds and every word list."""

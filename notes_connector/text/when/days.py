@@ -1,0 +1,130 @@
+"""Turns what was said of a day into days on the calendar."""
+
+from calendar import month_name
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from dateutil.relativedelta import relativedelta, weekday
+
+from notes_connector.core.errors import NotesError
+from notes_connector.text.phrases import Slots
+from notes_connector.text.when.spoken_times import spell
+
+Days = tuple[date, date]  # the first and the last
+
+
+class ImpossibleWhen(NotesError):
+    """No such day or time exists."""
+
+
+def span_of(span: Slots) -> relativedelta:
+    count, unit = span["count"] + span.get("half", 0) / 2, span["unit"]
+    if unit in ("months", "years"):
+        months = count * (12 if unit == "years" else 1)
+        if months > 1200:
+            raise ImpossibleWhen("That is too far off.")
+        return relativedelta(months=int(months), days=round(months % 1 * 30))
+    minutes = {"minutes": 1, "hours": 60, "days": 1440, "weeks": 10_080, "fortnights": 20_160}[unit]
+    return relativedelta(minutes=round(count * minutes) + span.get("minutes", 0))
+
+
+@dataclass(frozen=True)
+class DayReader:
+    """Where the year, month or week is left unsaid, takes the nearest one from `today` on, or back if `past`."""
+
+    today: date
+    order: str
+    past: bool = False
+
+    def read(self, said: Slots) -> Days:
+        first, last = self._days(said)
+        if "edge" in said:
+            working = said.get("period") == "week"
+            first = last = first if said["edge"] == "start" else last - timedelta(2 if working else 0)
+        if "plus" in said:
+            first = last = self.today + (first - self.today) + span_of(said["plus"])
+        if not 1900 <= first.year <= 2200:
+            raise ImpossibleWhen(f"The year {first.year} is too far off.")
+        return first, last
+
+    def _days(self, said: Slots) -> Days:
+        if "period" in said:
+            return self._period(said["period"], said["which"])
+        if "days" in said:
+            day = self.today + timedelta(said["days"])
+        elif "figures" in said or "day" in said:
+            day = self._date(said | self._figures(said["figures"]) if "figures" in said else said)
+        elif "month" in said or "months" in said:
+            return self._in_month(said)
+        else:
+            day = self._weekday(said)
+        return day, day
+
+    def _figures(self, figures: list[int]) -> Slots:
+        if figures[0] > 999:
+            return dict(zip(("year", "month", "day"), figures, strict=True))
+        names = ("day", "month", "year") if self.order == "dmy" else ("month", "day", "year")
+        said = dict(zip(names, figures, strict=False))
+        if not 1 <= said["month"] <= 12:
+            raise ImpossibleWhen(f"There is no month {said['month']}: I read dates with the {names[0]} first.")
+        return said | {"year": 2000 + said["year"]} if said.get("year", 100) < 100 else said
+
+    def _months(self, said: Slots) -> list[date]:
+        """The first day of each month that could be meant, the likeliest first."""
+        start, step = self.today.replace(day=1), -1 if self.past else 1
+        if "months" in said:
+            return [start + relativedelta(months=said["months"])]
+        if "month" not in said:
+            return [start + relativedelta(months=step * n) for n in range(4)]
+        if not 1 <= said["month"] <= 12:
+            raise ImpossibleWhen(f"There is no month {said['month']}.")
+        if "year" in said or "years" in said:
+            return [date(max(1, said.get("year", start.year + said.get("years", 0))), said["month"], 1)]
+        return [date(start.year + step * n, said["month"], 1) for n in range(9)]
+
+    def _nearest(self, options: list[Days]) -> Days:
+        ahead = (days for days in options if (days[0] <= self.today if self.past else days[1] >= self.today))
+        return next(ahead, options[0])
+
+    def _date(self, said: Slots) -> date:
+        months, options = self._months(said), []
+        for month in months:
+            with suppress(ValueError):
+                options.append((month.replace(day=said["day"]),) * 2)
+        if not options:
+            named = month_name[months[0].month] if "month" in said or "months" in said else "in any month"
+            raise ImpossibleWhen(f"There is no {said['day']} {named}{f' {months[0].year}' * (len(months) == 1)}.")
+        day = self._nearest(options)[0]
+        if said.get("weekday", day.weekday()) != day.weekday():
+            raise ImpossibleWhen(f"That date isn't on that day of the week: it is {spell(day)}.")
+        return day
+
+    def _in_month(self, said: Slots) -> Days:
+        options = [(month, month + relativedelta(day=31)) for month in self._months(said)]
+        if "nth" not in said:
+            return self._nearest(options)
+        nth = relativedelta(weekday=weekday(said["weekday"], said["nth"]))
+        days = [(last if said["nth"] < 0 else first) + nth for first, last in options]
+        day = self._nearest([(day, day) for day in days])[0]
+        if day.month != options[0][0].month:
+            raise ImpossibleWhen("That month doesn't have so many of that weekday.")
+        return day, day
+
+    def _weekday(self, said: Slots) -> date:
+        """ "Next Friday" is the Friday of next week; "last Friday" the one just gone."""
+        ahead: int = said["weekday"] - self.today.weekday()
+        which = said.get("which")
+        if "week" in said or which == 1:
+            return self.today + timedelta(ahead + 7 * said.get("week", 1))
+        if which == -1:
+            return self.today - timedelta(-ahead % 7 or 7)
+        return self.today - timedelta(-ahead % 7) if self.past else self.today + timedelta(ahead % 7)
+
+    def _period(self, period: str, which: int) -> Days:
+        if period == "year":
+            return date(self.today.year + which, 1, 1), date(self.today.year + which, 12, 31)
+        if period == "month":
+            return self._in_month({"months": which})
+        monday = self.today + timedelta(7 * which - self.today.weekday())
+        return monday + timedelta(5 if period == "weekend" else 0), monday + timedelta(6)

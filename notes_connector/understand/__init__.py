@@ -1,1 +1,0 @@
-"""Turns the meaning of a sentence, the vault and the conversation into a proposal."""

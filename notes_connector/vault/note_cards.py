@@ -1,0 +1,90 @@
+"""The little that must be known of every note: its other names, and whether it is a person's or private."""
+
+import re
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import NamedTuple
+
+from notes_connector.core.errors import NotesError
+from notes_connector.markdown.lines import BOM, top_of
+from notes_connector.markdown.properties import read_frontmatter, read_properties
+from notes_connector.markdown.tags import read_tags
+from notes_connector.text.names import fold
+
+_KIND_KEYS = frozenset({"type", "types", "category", "categories", "kind", "class", "fileclass", "notetype", "is"})
+_YES = frozenset({"true", "yes", "on", "1"})
+_TOPICS_TOO = frozenset({"people", "contacts"})  # an essay may be tagged so
+# For frontmatter that lost a fence: such a slip must not make a private note public.
+_STRAY_PRIVATE = re.compile(r"^private *: *true\b", re.IGNORECASE | re.MULTILINE)
+_TOP_CHARACTERS = 2000
+
+
+class Mark(IntEnum):
+    NONE = 0
+    HINTED = 1  # a tag in the text, `people`, `person/…` or a birthday: other notes have these too
+    PERSON = 2
+
+
+class Card(NamedTuple):
+    aliases: tuple[str, ...] = ()
+    name: str = ""  # from a property, for a note that is marked as a person's
+    mark: int = Mark.NONE
+    private: bool = False
+
+
+BLANK = Card()
+
+
+class CardReader:
+    """Parses only the parts of a note in which a telling word occurs, so most notes cost one search."""
+
+    def __init__(self, person_tags: Iterable[str]) -> None:
+        self._person_tags = frozenset(tag.strip("# /").casefold() for tag in person_tags) - {""}
+        words = "|".join(map(re.escape, sorted(self._person_tags | {"private"})))
+        self._in_frontmatter = re.compile(f"alias|birthday|{words}", re.IGNORECASE)
+        self._as_tag = re.compile(rf"#(?:[\w/-]{{0,80}}/)?(?:{words})", re.IGNORECASE)
+        self._as_field = re.compile(
+            rf"(?:alias|aliases|private|birthday)\W{{0,3}}::|::.{{0,40}}(?:{words})", re.IGNORECASE
+        )
+
+    def read(self, text: str) -> Card:
+        text = text.removeprefix(BOM)
+        head = top_of(text)
+        private = not head and bool(_STRAY_PRIVATE.search(text, 0, _TOP_CHARACTERS))
+        tagged = self._as_tag.search(text, len(head))
+        has_fields = "::" in text and self._as_field.search(text, len(head))
+        if not (private or tagged or has_fields or self._in_frontmatter.search(head)):
+            return BLANK
+        try:
+            properties = (read_properties(text) if has_fields else read_frontmatter(head)).values()
+            own_tags = _lower(read_tags(head))
+            tags = _lower(read_tags(text)) if tagged else own_tags
+        except NotesError:  # past the limits, so nobody can read it either
+            return Card(private="private" in text.lower())
+        values = {fold(field.name).replace(" ", ""): field.values for field in properties}
+        private |= any(f"{tag}/".startswith("private/") for tag in tags)
+        private |= any(value.lower() in _YES for value in values.get("private", ()))
+        kinds = _lower(_unlinked(value) for key in _KIND_KEYS for value in values.get(key, ()))
+        mark = max(self._mark(own_tags | kinds, tags), Mark.HINTED if values.get("birthday") else Mark.NONE)
+        aliases = (_unlinked(alias) for key in ("aliases", "alias") for alias in values.get(key, ()))
+        card = Card(tuple(dict.fromkeys(filter(fold, aliases))), _name(values) if mark else "", mark, private)
+        return BLANK if card == BLANK else card
+
+    def _mark(self, declared: set[str], tags: set[str]) -> Mark:
+        if any(f"/{label}".endswith(f"/{tag}") for label in declared for tag in self._person_tags - _TOPICS_TOO):
+            return Mark.PERSON
+        hinted = any(f"/{tag}/" in f"/{label}/" for label in declared | tags for tag in self._person_tags)
+        return Mark.HINTED if hinted else Mark.NONE
+
+
+def _name(values: dict[str, tuple[str, ...]]) -> str:
+    parts = [*values.get("firstname", ())[:1], *(values.get("lastname") or values.get("surname", ()))[:1]]
+    return " ".join((values.get("fullname") or values.get("name") or values.get("title", ()))[:1] or parts).strip()
+
+
+def _unlinked(value: str) -> str:
+    return value.strip().removeprefix("[[").removesuffix("]]").partition("|")[0].strip()
+
+
+def _lower(labels: Iterable[str]) -> set[str]:
+    return {label.lstrip("#").casefold() for label in labels}

@@ -1,0 +1,152 @@
+"""One command's edits, gathered in memory before any reaches the vault."""
+
+import difflib
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from notes_connector.core.errors import Unplaceable
+from notes_connector.journal.outcomes import Changes, FileChange, Step
+from notes_connector.markdown import patches
+from notes_connector.markdown.encoding import decode_note, encode_note
+from notes_connector.vault.vault import Vault
+
+LARGEST_FILE_BYTES = 16 << 20  # far past the editor's own limit, which is in characters
+
+
+@dataclass
+class DraftFile:
+    path: Path
+    before: bytes | None
+    text: str | None = None
+    codec: str = "utf-8"
+    attachment: bytes | None = None
+    steps: list[Step] = field(default_factory=list)
+
+    @property
+    def after(self) -> bytes | None:
+        return self.attachment if self.text is None else encode_note(self.text, self.codec)
+
+
+def digest(content: bytes | None) -> str | None:
+    return None if content is None else hashlib.sha256(content).hexdigest()
+
+
+def read_if_there(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def confined_path(vault: Vault, file: str, *, attachment: bool = False) -> Path:
+    return vault.writable(file, "attachment" if attachment else "calendar" if file.endswith(".ics") else "note")
+
+
+class Draft:
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+        self._files: dict[str, DraftFile] = {}
+        self.added: list[tuple[str, str]] = []
+        self.reverses: list[str] = []
+
+    def read(self, file: str) -> str | None:
+        return self._open(file).text
+
+    def write(self, file: str, text: str | None) -> None:
+        """Create, edit or (with None) delete a file. Undo takes each call back separately."""
+        opened = self._open(file)
+        if text == opened.text:
+            return
+        if not os.access(_nearest_existing(opened.path.parent), os.W_OK) or (
+            opened.before is not None and not os.access(opened.path, os.W_OK)
+        ):
+            raise Unplaceable(f"{file} is read-only.", "Give this user the right to write it.")
+        encode_note(text or "", opened.codec)  # refuses here what the note's encoding can't hold
+        kind: Literal["create", "edit", "delete"]
+        kind = "create" if opened.text is None else "delete" if text is None else "edit"
+        opened.steps.append(Step(kind=kind, patch=patches.record(opened.text or "", text or "").to_json()))
+        opened.text = text
+
+    def attach(self, file: str, content: bytes) -> None:
+        self._files[file] = DraftFile(confined_path(self._vault, file, attachment=True), None, attachment=content)
+
+    def revert(self, change: FileChange, *, correcting: bool = False) -> bool:
+        """Take a change out of its file as that is now. False if some of it was no longer there."""
+        whole = True
+        for step in (step for step in reversed(change.steps) if not (correcting and step.clears)):
+            current = self.read(change.file)
+            patch = patches.Patch.from_json(step.patch)
+            if step.kind == "create":
+                # A note that we made goes only if nothing else has been put in it.
+                if current is not None and not (current and patches.revert(patch, current) != ""):
+                    self.write(change.file, None)
+                continue
+            vanished = current is None and step.kind == "edit"
+            if vanished or (reverted := patches.revert(patch, current or "")) is None:
+                whole = False
+            else:
+                self.write(change.file, reverted)
+        return whole
+
+    def notes_holding(self, content_digest: str, saved_since: datetime) -> Iterator[str]:
+        for file, (modified_ns, size) in self._vault.stamps().items():
+            if modified_ns >= saved_since.timestamp() * 1e9 and size <= LARGEST_FILE_BYTES:
+                with suppress(OSError):
+                    if digest(read_if_there(self._vault.root / file)) == content_digest:
+                        yield file
+
+    def mark_as_clearing(self) -> None:
+        """The edits so far took away an earlier version of the fact, which correcting this one won't bring back."""
+        for opened in self._files.values():
+            opened.steps = [step.model_copy(update={"clears": True}) for step in opened.steps]
+
+    def holds(self, file: str) -> bool:
+        """Whether this draft has already made or changed the file."""
+        return file in self._files and (bool(self._files[file].steps) or self._files[file].attachment is not None)
+
+    def changed_files(self) -> dict[str, DraftFile]:
+        """Those that grow come first, so that a moving fact is never in neither note."""
+        growth = {
+            file: len(after or b"") - len(opened.before or b"")
+            for file, opened in self._files.items()
+            if self.holds(file) and (after := opened.after) != opened.before
+        }
+        return {file: self._files[file] for file in sorted(growth, key=lambda file: growth[file] <= 0)}
+
+    def changes(self) -> Changes:
+        files = tuple(
+            FileChange(file=file, before=digest(opened.before), after=digest(opened.after), steps=tuple(opened.steps))
+            for file, opened in self.changed_files().items()
+        )
+        return Changes(files=files, added=tuple(self.added))
+
+    def diff(self) -> str:
+        lines: list[str] = []
+        for file, opened in self.changed_files().items():
+            old = decode_note(opened.before)[0] if opened.before else ""
+            new = opened.text or ""
+            lines += difflib.unified_diff(old.splitlines(), new.splitlines(), f"a/{file}", f"b/{file}", lineterm="")
+        return "\n".join(lines)
+
+    def _open(self, file: str) -> DraftFile:
+        if file not in self._files:
+            path = confined_path(self._vault, file)
+            try:
+                if path.exists() and path.stat().st_size > LARGEST_FILE_BYTES:
+                    raise Unplaceable(f"{file} is far over the limit of 5 MB.", "Split it into smaller notes.")
+                before = read_if_there(path)
+            except (PermissionError, IsADirectoryError) as error:
+                raise Unplaceable(f"Can't read {file}: {error.strerror}.", "Check its permissions.") from error
+            text, codec = (None, "utf-8") if before is None else decode_note(before)
+            self._files[file] = DraftFile(path, before, text, codec)
+        return self._files[file]
+
+
+def _nearest_existing(folder: Path) -> Path:
+    return next(parent for parent in (folder, *folder.parents) if parent.exists())

@@ -1,0 +1,147 @@
+"""Carries a draft into the vault exactly once: whole, or not at all."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from notes_connector.core.errors import NotesError, Unavailable
+from notes_connector.core.files import folder_lock
+from notes_connector.core.messages import Command, Reply
+from notes_connector.journal.journal import Journal
+from notes_connector.journal.outcomes import FileChange, Outcome
+from notes_connector.journal.queue import Intent
+from notes_connector.markdown import patches
+from notes_connector.markdown.encoding import decode_note
+from notes_connector.vault.vault import Vault
+from notes_connector.vault.writer import atomic
+from notes_connector.vault.writer.draft import Draft, digest, read_if_there
+from notes_connector.vault.writer.presence import Presence
+
+PATIENT_SECONDS = 3.0  # how long another program may hold a note open before we write all the same
+GIVE_UP_SECONDS = 10.0
+RETRY_SECONDS = 0.01
+
+Build = Callable[[Draft], Reply | Outcome]
+
+
+class Writer:
+    def __init__(self, vault: Vault, journal: Journal) -> None:
+        self._vault = vault
+        self._journal = journal
+        self._threads = threading.Lock()
+        self.presence = Presence(vault, journal.store("vault"))
+
+    def commit(self, command: Command, build: Build) -> Reply:
+        """Run `build` under the lock and write what it drafted. It runs again if a note changes meanwhile."""
+        if command.dry_run:
+            draft = Draft(self._vault)
+            return _outcome(command, draft, build).reply.model_copy(update={"diff": draft.diff()})
+        started = time.monotonic()
+        while (waited := time.monotonic() - started) < GIVE_UP_SECONDS:
+            with suppress(atomic.ChangedMeanwhile), self.locked():
+                return self._commit_once(command, build, patient=waited < PATIENT_SECONDS)
+            time.sleep(RETRY_SECONDS)
+        raise Unavailable("Another program keeps changing that note.", "Close it there.")
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep every other writer of this vault out, whatever its home. The lock is on the vault's folder."""
+        try:
+            with self._threads, folder_lock(self._vault.root, self._journal.database.path.with_name("write.lock")):
+                yield
+        except OSError as error:
+            raise Unavailable(
+                f"Can't write to the vault at {self._vault.root}: {error.strerror or error}.",
+                "Check that it is mounted, has room and can be written.",
+            ) from error
+
+    def recover(self) -> None:
+        """Settle any write that a crash interrupted."""
+        if self._journal.queue.intents():
+            with suppress(atomic.ChangedMeanwhile), self.locked():
+                self._settle_intents()
+
+    def _commit_once(self, command: Command, build: Build, *, patient: bool) -> Reply:
+        self._settle_intents()
+        entry = self._journal.entry(command.id)
+        if entry is None:
+            self._journal.queue.accept(command, durable=False)
+        elif entry.reply:
+            return entry.reply
+        self.presence.require_writable()
+        draft = Draft(self._vault)
+        outcome = _outcome(command, draft, build)
+        changes = draft.changes()
+        if not changes.files:
+            self._journal.queue.finish(command.id, outcome)
+            return outcome.reply
+        self._journal.queue.intend(Intent(command.id, changes, outcome))
+        try:
+            self._write(command.id, draft, patient=patient)
+        except (OSError, atomic.ChangedMeanwhile):
+            with suppress(OSError, NotesError, atomic.ChangedMeanwhile):  # or else the next write settles it
+                self._settle_intents()
+            raise
+        with suppress(Unavailable):  # the intent is durable and the notes are written, so this can wait
+            self._journal.queue.finish(command.id, outcome)
+        return outcome.reply
+
+    def _write(self, command_id: str, draft: Draft, *, patient: bool = True) -> None:
+        """Every file is staged before any is installed, so a full disk stops it before the first change."""
+        files = list(draft.changed_files().values())
+        staged: list[Path | None] = []
+        try:
+            for number, opened in enumerate(files):
+                staged.append(None)
+                if (content := opened.after) is not None:
+                    staged[-1] = temporary = opened.path.with_name(f".inmynotes-{command_id}-{number}.tmp")
+                    atomic.stage(temporary, content, like=opened.path)
+            with self.presence.changing(any(opened.before is None for opened in files), None in staged):
+                for opened, source in zip(files, staged, strict=True):
+                    atomic.install(source, opened.path, opened.before, patient=patient)
+        finally:
+            for leftover in filter(None, staged):
+                leftover.unlink(missing_ok=True)
+
+    def _settle_intents(self) -> None:
+        """Under the lock, any intent is an interrupted one: finish it if all of it landed, else take it all back."""
+        for intent in self._journal.queue.intents():
+            self.presence.require()
+            for change in intent.changes.files:
+                for leftover in self._path(change).parent.glob(f".inmynotes-{intent.command_id}-*.tmp"):
+                    leftover.unlink()
+            landed = [change for change in intent.changes.files if self._has_landed(change)]
+            if len(landed) == len(intent.changes.files):
+                self._journal.queue.finish(intent.command_id, intent.outcome)
+                continue
+            draft = Draft(self._vault)
+            for change in landed:
+                draft.revert(change)
+            self._write(intent.command_id, draft)
+            for change in landed:
+                if not change.steps:
+                    self._path(change).unlink()  # an attachment, which the next attempt saves again
+            self._journal.queue.retract(intent.command_id)
+
+    def _has_landed(self, change: FileChange) -> bool:
+        content = read_if_there(self._path(change))
+        if (found := digest(content)) in (change.before, change.after):
+            return found == change.after
+        if content is None or not change.steps:
+            return False
+        # Someone has edited it since, so look for the change itself.
+        with suppress(NotesError):
+            return patches.is_applied(patches.Patch.from_json(change.steps[-1].patch), decode_note(content)[0])
+        return False
+
+    def _path(self, change: FileChange) -> Path:
+        return (self._vault.root / change.file).resolve()
+
+
+def _outcome(command: Command, draft: Draft, build: Build) -> Outcome:
+    built = build(draft)
+    outcome = built if isinstance(built, Outcome) else Outcome(reply=built)
+    reply = outcome.reply.model_copy(update={"id": command.id, "heard": command.heard})
+    return outcome.model_copy(update={"reply": reply, "reverses": tuple(draft.reverses)})

@@ -1,0 +1,54 @@
+"""Logs in to the mail and calendar servers that are set up, and checks what reminders rest on."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from notes_connector.actions.reminders.clock import is_clock_right
+from notes_connector.core.errors import NotesError
+from notes_connector.vault.workspace import Workspace
+from pi.doctor.findings import Finding, failure, ok, warning
+
+
+def check(workspace: Workspace) -> Iterator[Finding]:
+    settings = workspace.settings
+    if settings.reminders.wait_for_clock and not is_clock_right():
+        yield warning("Reminders are held, as the clock hasn't been synced.", "Run `sudo timedatectl set-ntp true`.")
+    yield ok(f"Dates and times are read in the zone {settings.zone.key}.")
+    for attempt in (_reading, _sending, _calendar) if settings.mail.address else (_calendar,):
+        try:
+            yield ok(attempt(workspace))
+        except NotesError as error:
+            yield failure(error.cause, error.remedy)
+
+
+def _reading(workspace: Workspace) -> str:
+    from notes_connector.actions.mail.account import mail_account
+    from notes_connector.actions.mail.mailbox import open_mailbox
+
+    account = mail_account(workspace.settings.mail, workspace.secrets)
+    with open_mailbox(account):
+        return f"Logged in to {account.imap.host} to read mail."
+
+
+def _sending(workspace: Workspace) -> str:
+    from notes_connector.actions.mail.account import mail_account
+    from notes_connector.actions.mail.smtp import open_smtp
+
+    account = mail_account(workspace.settings.mail, workspace.secrets)
+    with open_smtp(account):
+        return f"Logged in to {account.smtp.host} to send mail."
+
+
+def _calendar(workspace: Workspace) -> str:
+    from notes_connector.actions.calendar.calendars import open_calendar
+
+    settings, now = workspace.settings.calendar, datetime.now(workspace.settings.zone)
+    open_calendar(workspace).between(now, now + timedelta(1))
+    where = (
+        "on the CalDAV server"
+        if settings.caldav_url
+        else "at Google"
+        if settings.google_client_id
+        else f"in {settings.file}"
+    )
+    return f"The calendar is {where}."

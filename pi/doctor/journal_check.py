@@ -1,0 +1,18 @@
+"""That the journal is whole, and that nothing is stuck in it."""
+
+from collections.abc import Iterator
+
+from notes_connector.vault.workspace import Workspace
+from pi.doctor.findings import Finding, failure, ok, warning
+
+
+def check(workspace: Workspace) -> Iterator[Finding]:
+    database = workspace.journal.database
+    if database.read("PRAGMA quick_check")[0][0] == "ok":
+        yield ok("The journal is whole.")
+    else:
+        yield failure("The journal is damaged; your notes are not.", "Run `inmynotes restore` on your last backup.")
+    for aside in sorted(database.path.parent.glob("*.damaged-*.sqlite3")):
+        yield warning(f"A damaged journal was set aside as {aside}.", "Delete it; if this recurs, replace the SD card.")
+    if waiting := sum(entry.reply is None for entry in workspace.journal.newest_first()):
+        yield warning(f"Commands not carried out yet: {waiting}.", "They are kept; `inmynotes history` shows them.")

@@ -1,0 +1,23 @@
+"""That the language models are whole, and that they understand a sentence."""
+
+from collections.abc import Iterator
+
+from notes_connector.core import downloads
+from notes_connector.core.errors import Unavailable
+from notes_connector.core.proposals import Route
+from notes_connector.parse.reader import Reader
+from notes_connector.vault.workspace import Workspace
+from pi.doctor.findings import Finding, failure, ok, warning
+
+
+def check(workspace: Workspace) -> Iterator[Finding]:
+    downloads.fetch("encoder", verify=True)
+    reading = Reader().read("remember that Tom likes figs", ["Tom"])
+    if reading.route is Route.MEMORY:
+        yield ok("The models load, and understand a test sentence.")
+    else:
+        yield failure("The models misread a test sentence.", "Install In My Notes again.")
+    try:
+        downloads.fetch("reranker", verify=True)
+    except Unavailable as error:
+        yield warning(f"{error.cause} Search is less exact without it.", error.remedy)

@@ -1,0 +1,45 @@
+"""The vault: that it is there and takes a write, and that its settings lead somewhere."""
+
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime
+
+from notes_connector.core.messages import Role
+from notes_connector.text.names import twin_key
+from notes_connector.vault.new_notes import OUR_TEMPLATE
+from notes_connector.vault.workspace import Workspace
+from pi.doctor.findings import Finding, failure, ok, warning
+
+
+def check(workspace: Workspace) -> Iterator[Finding]:
+    vault, view = workspace.vault, workspace.view(Role.TRUSTED)
+    workspace.writer.presence.require_writable()
+    with (
+        workspace.writer.locked(),
+        tempfile.NamedTemporaryFile(dir=vault.root, prefix=".inmynotes-", suffix=".tmp") as f,
+    ):
+        os.write(f.fileno(), b"doctor")
+        os.fsync(f.fileno())
+    files = vault.stamps()
+    yield ok(f"{vault.root} can be written. Notes: {len(files):,}; people: {len(view.people()):,}.")
+    if workspace.is_starter:
+        yield warning("This is the starter vault, which Obsidian doesn't see.", "Run `inmynotes setup` to use yours.")
+    if not vault.is_watched:
+        remedy = "That is usual on a network share. On a local disk, raise fs.inotify.max_user_watches."
+        yield warning("Changes are found by looking through the vault, which is slow in a large one.", remedy)
+    for name in vault.unmatched_private_folders():
+        yield warning(f'The private folder "{name}" matches nothing.', "If it was renamed, correct `private_folders`.")
+    for person in view.people():
+        if view.read(person.file) is None:
+            yield warning(
+                f"{person.file} can't be read.", "Check its permissions, and that it is UTF-8 and under 5 MB."
+            )
+    spellings = Counter(map(twin_key, files))
+    if twins := sorted(file for file in files if spellings[twin_key(file)] > 1):
+        yield failure(f"These are one file to Windows, macOS and Android: {', '.join(twins)}.", "Rename or join them.")
+    vault.writable(vault.inbox_file, "note")
+    vault.starting_text(vault.new_person_file("Somebody New"), person=True, now=datetime.now())
+    template = "the built-in template" if vault.person_template == OUR_TEMPLATE else vault.person_template
+    yield ok(f"New people go in {vault.people_folder}/, made from {template}.")

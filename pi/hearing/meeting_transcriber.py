@@ -1,0 +1,113 @@
+"""Transcribes a meeting as it goes, from the room's microphone or a recording."""
+
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
+
+from notes_connector.core.messages import Notice
+from notes_connector.core.services import Health
+from notes_connector.meetings.meetings import Meetings
+from notes_connector.meetings.records import Line, Meeting
+from notes_connector.meetings.spotter import may_raise_a_card
+from notes_connector.pipeline.pipeline import Pipeline
+from pi.hearing.audio import Samples
+from pi.hearing.ears import Ears
+from pi.hearing.rehearing import Rehearing
+from pi.hearing.stretches import stretches
+
+if TYPE_CHECKING:
+    from pi.hearing.room import RoomDoor
+
+POLL_SECONDS = 1
+LONGEST_SECONDS = 4 * 3600  # one that was left on must not listen for ever
+PAUSE_SECONDS = 0.8
+MOST_SECONDS_BEHIND = 10  # further behind the room, a slow board hears each stretch only once
+
+
+def transcribe(meetings: Meetings, meeting: Meeting, ears: Ears, frames: Iterable[Samples]) -> Iterator[Line]:
+    rehearing = Rehearing(ears)
+    if meeting.live:
+        rehearing.load_meanwhile()
+    else:
+        rehearing.load()
+    try:
+        yield from _hear_stretches(meetings, meeting, ears, rehearing, frames)
+    finally:
+        rehearing.unload()
+
+
+def _hear_stretches(
+    meetings: Meetings, meeting: Meeting, ears: Ears, rehearing: Rehearing, frames: Iterable[Samples]
+) -> Iterator[Line]:
+    done_at = 0.0  # on the meeting's clock, when the work on the last stretch ended
+    for stretch in stretches(frames, pause=PAUSE_SECONDS):
+        began, is_behind = time.monotonic(), meeting.live and done_at - stretch.end > MOST_SECONDS_BEHIND
+        speech = ears.interpret(stretch.samples, translate=True)
+        if not is_behind and may_raise_a_card(speech.english or speech.text):
+            speech = rehearing.improve(speech, stretch.samples)
+        if speech.text:
+            yield meetings.hear(meeting, stretch.start, speech.text, speech.english)
+        done_at = max(done_at, stretch.end) + time.monotonic() - began
+
+
+def watch_for_the_end(meetings: Meetings, meeting: Meeting, stop: threading.Event) -> threading.Event:
+    """An event that is set when the meeting is stopped from anywhere, or has run too long."""
+    ended, deadline = threading.Event(), time.monotonic() + LONGEST_SECONDS
+
+    def watch() -> None:
+        try:
+            while not stop.wait(POLL_SECONDS / 4) and not ended.is_set() and time.monotonic() < deadline:
+                if not meetings.is_listening(meeting):
+                    break
+        finally:
+            ended.set()
+
+    threading.Thread(target=watch, name="meeting-watch", daemon=True).start()
+    return ended
+
+
+class MeetingListener:
+    """Under `serve`, listens to a meeting that the page or the terminal has started."""
+
+    name = "meetings"
+
+    def __init__(self, pipeline: Pipeline, ears: Ears, room: "RoomDoor") -> None:
+        self._meetings = Meetings(pipeline)
+        self._outbox = pipeline.workspace.journal.outbox
+        self._ears = ears
+        self._room = room
+
+    def health(self) -> Health:
+        return Health(True, "Listening to a meeting." if self._room.in_meeting.is_set() else "")
+
+    def run(self, stop: threading.Event) -> None:
+        while not stop.wait(POLL_SECONDS):
+            if (meeting := self._meetings.current()) is None:
+                continue
+            with self._meetings.attending() as is_ours:
+                if is_ours and self._meetings.current() == meeting:
+                    if meeting.live and self._meetings.begin_listening(meeting):
+                        self._listen(meeting, stop)
+                    self._meetings.finish(meeting)
+
+    def _listen(self, meeting: Meeting, stop: threading.Event) -> None:
+        ended = watch_for_the_end(self._meetings, meeting, stop)
+        self._room.in_meeting.set()
+        self._announce(meeting, "on")
+        try:
+            with self._room.microphone.tap(ended) as frames:
+                for _ in transcribe(self._meetings, meeting, self._ears, frames):
+                    pass
+        finally:
+            ended.set()
+            self._room.in_meeting.clear()
+            self._announce(meeting, "off")
+
+    def _announce(self, meeting: Meeting, state: str) -> None:
+        soon = datetime.now().astimezone() + timedelta(minutes=1)
+        text = f"The meeting listener is {state}."
+        self._outbox.put(
+            Notice(key=f"{meeting.id}/{state}", text=text, kind="reply", doors=("speaker",), expires_at=soon)
+        )

@@ -1,1 +1,0 @@
-"""The surroundings that soak.py gives a real `inmynotes serve`."""

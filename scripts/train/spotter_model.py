@@ -1,0 +1,54 @@
+"""Trains the meeting listener's spotter from models/meetings/talk/: python -m scripts.train.spotter_model"""
+
+import argparse
+from pathlib import Path
+
+import torch
+
+from notes_connector.core.encoder import shared_encoder
+from notes_connector.meetings.spotter import MODEL, Spot, Spotter
+from scripts.train import meeting_talk, network, tuning
+
+OUTPUTS = {"intents": len(Spot), "gist": 2}
+BATCHES, PACE = 3400, 0.45
+
+
+def train(target: Path, batches: int, *, bfloat16: bool) -> None:
+    tokenizer, speaker = shared_encoder().tokenizer, meeting_talk.Speaker(seed=0)
+    torch.manual_seed(0)
+    model = network.pretrained(OUTPUTS)
+    sentences = speaker.endlessly(meeting_talk.written(held_out=False))
+    tuning.tune(
+        model, (meeting_talk.targets_of(said, tokenizer) for said in sentences), batches, PACE, bfloat16=bfloat16
+    )
+    held_out = [speaker.roughened(said) for said in meeting_talk.written(held_out=True) * 3]
+    temperatures = tuning.temperatures(model, (meeting_talk.targets_of(said, tokenizer) for said in held_out))
+    tuning.export(network.Deployed(model, temperatures), target)
+
+
+def measure(model: Path) -> None:
+    spotter, speaker = Spotter(model), meeting_talk.Speaker(seed=1)
+    sentences = [speaker.named(said) for said in meeting_talk.written(held_out=True)]
+    for kind in Spot:
+        texts = [said.parts for said in sentences if said.kind is kind]
+        readings = [spotter.read("".join(parts)) for parts in texts]
+        right = sum(reading.kind is kind for reading in readings)
+        exact = sum(reading.gist == gist for reading, (_, gist, _) in zip(readings, texts, strict=True))
+        print(f"{kind:9} {right} of {len(texts)} held out" + (f", gist exact in {exact}" * (kind is not Spot.NOTHING)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", type=Path, default=MODEL, help="where the model is written and read")
+    parser.add_argument("--batches", type=int, default=BATCHES, help="0 only measures")
+    parser.add_argument("--bfloat16", action="store_true", help="far quicker on a processor that has it")
+    options = parser.parse_args()
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    if options.batches:
+        train(options.model, options.batches, bfloat16=options.bfloat16)
+    measure(options.model)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,3 @@
+from tests.remember.sample_household import household
+
+__all__ = ["household"]

@@ -1,3 +1,0 @@
-from tests.understand.household import household
-
-__all__ = ["household"]
