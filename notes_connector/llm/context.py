@@ -8,7 +8,7 @@ from notes_connector.core.proposals import Proposal
 from notes_connector.llm.failures import Ungrounded
 from notes_connector.markdown.outline import Outline
 from notes_connector.memory.resolver import is_pronoun
-from notes_connector.remember.scene import Scene, Subject
+from notes_connector.memory.scene import Scene, Subject
 from notes_connector.text.lexicon import word_set
 from notes_connector.text.names import fold, title_of
 from notes_connector.text.words import words_of

@@ -25,9 +25,9 @@ from notes_connector.llm.server import Server
 from notes_connector.llm.web_search import search_web
 from notes_connector.llm.wishes import ignored, is_unmet, phrases, wish_in
 from notes_connector.markdown.inline import one_line
+from notes_connector.memory.scene import Scene
+from notes_connector.memory.thresholds import Thresholds
 from notes_connector.recall.recall import Recall
-from notes_connector.remember.scene import Scene
-from notes_connector.remember.thresholds import Thresholds
 from notes_connector.text.words import words_of
 from notes_connector.vault.turn import Turn
 from notes_connector.vault.workspace import Workspace

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import reduce
 
 from notes_connector.core.plans import MemoryPlan, RemovePlan, TickPlan, Topic
+from notes_connector.core.proposal_forms import doing, joined, to_inbox
 from notes_connector.core.proposals import Proposal, Route
 from notes_connector.llm.context import Briefing
 from notes_connector.llm.failures import Ungrounded
@@ -12,14 +13,13 @@ from notes_connector.llm.grounding import Sentence
 from notes_connector.llm.schemas import Given
 from notes_connector.llm.wishes import is_asked_for, phrases
 from notes_connector.markdown.outline import Outline
+from notes_connector.memory.scene import Subject
 from notes_connector.memory.sections import SIDES, Purpose, purpose_within
-from notes_connector.remember.endings import doing, joined, to_inbox
 from notes_connector.remember.errands import Errand
 from notes_connector.remember.filing import file_errand
 from notes_connector.remember.forgetting import forget
 from notes_connector.remember.links import links_in
 from notes_connector.remember.property_values import setting, standard_key
-from notes_connector.remember.scene import Subject
 from notes_connector.text.things import detail_words
 from notes_connector.text.words import capitalised
 

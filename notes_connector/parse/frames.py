@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from notes_connector.core.plans import Topic
-from notes_connector.parse.labels import NAMED_PROPERTY, NO_SUBJECT, PROPERTIES, SUBJECTS, Role
 from notes_connector.parse.meaning import Frame, Intent, Mention
 from notes_connector.parse.tag_spans import Probabilities, Span
 from notes_connector.parse.tagger import Tagged
+from notes_connector.parse.tagger_labels import NAMED_PROPERTY, NO_SUBJECT, PROPERTIES, SUBJECTS, Role
 
 TOPICS = tuple(topic.value for topic in Topic)
 # The subjects that make sense for an intent. The rest have none.

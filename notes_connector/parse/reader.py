@@ -7,9 +7,9 @@ from notes_connector.core.assets import MODELS
 from notes_connector.core.proposals import Route
 from notes_connector.parse.classifier import Classifier
 from notes_connector.parse.frames import KEPT_WHOLE, build_frames, content_of
-from notes_connector.parse.labels import INTENTS, ROUTES, Role
 from notes_connector.parse.meaning import Intent, Reading
 from notes_connector.parse.tagger import Tagged, Tagger
+from notes_connector.parse.tagger_labels import INTENTS, ROUTES, Role
 from notes_connector.parse.tokens import name_words
 
 

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from notes_connector.parse.labels import OUTSIDE, Role
+from notes_connector.parse.tagger_labels import OUTSIDE, Role
 
 Probabilities = NDArray[np.float32]
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from notes_connector.core.encoder import Vectors, open_session, shared_encoder
-from notes_connector.parse.labels import WHAT, WHO
 from notes_connector.parse.tag_spans import Probabilities, Span, find_spans
+from notes_connector.parse.tagger_labels import WHAT, WHO
 from notes_connector.parse.tokens import Tokens, tokenise
 from notes_connector.parse.word_table import word_table
 

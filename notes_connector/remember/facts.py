@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from notes_connector.core.plans import Topic
+from notes_connector.core.proposal_forms import joined, to_inbox
 from notes_connector.core.proposals import Proposal
 from notes_connector.memory.conversation import last_thing
 from notes_connector.memory.kinship import role_at
 from notes_connector.memory.resolver import Found, is_pronoun, last_spoken_of
+from notes_connector.memory.scene import Scene
 from notes_connector.memory.sections import SIDES, read_heading
 from notes_connector.parse.meaning import Frame, Intent, Mention
-from notes_connector.remember.endings import joined, to_inbox
 from notes_connector.remember.errands import Errand
 from notes_connector.remember.items import (
     conversation_of,
@@ -22,7 +23,6 @@ from notes_connector.remember.items import (
 )
 from notes_connector.remember.links import links_in
 from notes_connector.remember.property_values import property_in, standard_key
-from notes_connector.remember.scene import Scene
 from notes_connector.remember.subjects import for_found
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.words import Spans, words_of

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 from notes_connector.core.messages import Reply, Status
 from notes_connector.core.plans import MemoryPlan, MovePlan, Place, Topic
+from notes_connector.core.proposal_forms import doing
 from notes_connector.core.proposals import Choice, Proposal, Question, Route
 from notes_connector.memory.profile import Fact
+from notes_connector.memory.scene import Scene, Subject
 from notes_connector.memory.sections import SIDES, opposite, read_heading
 from notes_connector.parse.categories import categorise
 from notes_connector.parse.meaning import Category
-from notes_connector.remember.endings import doing
 from notes_connector.remember.errands import Errand
 from notes_connector.remember.lessons import NO_SUBHEADING, learned_heading
 from notes_connector.remember.places import Location, has_section_for, place, place_named
 from notes_connector.remember.property_values import setting
-from notes_connector.remember.scene import Scene, Subject
 from notes_connector.text.lexicon import lexicon
 from notes_connector.text.things import Match, compare, detail_words, is_negated, is_smell, same_detail
 from notes_connector.text.words import capitalised, words_of

@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 from notes_connector.core.messages import Status
 from notes_connector.core.plan_types import parse_plan
 from notes_connector.core.plans import Ask, InboxPlan, MemoryPlan, MovePlan, Plan, RemovePlan, RetrievalPlan, TickPlan
+from notes_connector.core.proposal_forms import doing, joined
 from notes_connector.core.proposals import Proposal
 from notes_connector.journal.entries import Entry
 from notes_connector.memory.conversation import plans_of
+from notes_connector.memory.scene import Scene, Subject
 from notes_connector.memory.sections import SIDES, THINGS, read_heading
 from notes_connector.parse.meaning import Frame, Intent, Mention
-from notes_connector.remember.endings import doing, joined
 from notes_connector.remember.errands import Errand
 from notes_connector.remember.facts import thing_errand, with_people
 from notes_connector.remember.items import tidy
 from notes_connector.remember.lessons import name_lessons
 from notes_connector.remember.links import links_in
 from notes_connector.remember.named_places import adding_to, plan_taking_off
-from notes_connector.remember.scene import Scene, Subject
 from notes_connector.remember.subjects import for_found, for_subject
 from notes_connector.text.lexicon import word_set
 from notes_connector.text.things import core_of, covers

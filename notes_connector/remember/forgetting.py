@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from notes_connector.core.messages import Status
 from notes_connector.core.plans import RemovePlan, TickPlan, Topic
+from notes_connector.core.proposal_forms import doing, saying
 from notes_connector.core.proposals import Choice, Proposal, Question, Route
 from notes_connector.memory.profile import Fact
 from notes_connector.memory.resolver import MOST_CHOICES
+from notes_connector.memory.scene import Subject
 from notes_connector.memory.sections import SIDES, opposite
-from notes_connector.remember.endings import doing, saying
 from notes_connector.remember.errands import Errand
 from notes_connector.remember.places import named_section
-from notes_connector.remember.scene import Subject
 from notes_connector.text.things import Match, compare, covers, is_negated, same_detail
 
 BulletPlan = RemovePlan | TickPlan

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 from notes_connector.core.messages import Status
 from notes_connector.core.plans import InboxPlan, MemoryPlan, MovePlan, Place, Topic
+from notes_connector.core.proposal_forms import doing, saying
 from notes_connector.core.proposals import Proposal
 from notes_connector.memory.note_names import find_notes
+from notes_connector.memory.scene import Scene, Subject
 from notes_connector.memory.sections import SIDES, read_heading
 from notes_connector.parse.meaning import Frame
-from notes_connector.remember.endings import doing, saying
 from notes_connector.remember.follow_ups import Earlier, as_added, subject_of
 from notes_connector.remember.items import thing_of
 from notes_connector.remember.lessons import NO_SUBHEADING, heading_lesson
 from notes_connector.remember.named_places import adding_to, as_persons, in_named_note, plan_adding
 from notes_connector.remember.places import NEW_HEADINGS, place, place_named, section_called
-from notes_connector.remember.scene import Scene, Subject
 from notes_connector.text.lexicon import lexicon
 from notes_connector.text.things import same_thing
 from notes_connector.text.words import capitalised

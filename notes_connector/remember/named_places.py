@@ -7,21 +7,21 @@ from notes_connector.core.descriptions import listed
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Status
 from notes_connector.core.plans import CreatePlan, MemoryPlan, RemovePlan, TickPlan, Topic
+from notes_connector.core.proposal_forms import doing, joined, saying, to_inbox
 from notes_connector.core.proposals import Choice, Proposal, Question, Route
 from notes_connector.memory.conversation import plans_of
 from notes_connector.memory.note_names import find_notes
 from notes_connector.memory.profile import Fact, bullets_of
 from notes_connector.memory.resolver import MOST_CHOICES
+from notes_connector.memory.scene import Scene
 from notes_connector.memory.sections import SIDES, read_heading
 from notes_connector.parse.meaning import Frame, Intent, Mention
-from notes_connector.remember.endings import doing, joined, saying, to_inbox
 from notes_connector.remember.errands import Errand
 from notes_connector.remember.facts import plan_facts, with_people
 from notes_connector.remember.forgetting import BulletPlan, matching, one_of
 from notes_connector.remember.items import thing_of, tidy, with_remarks
 from notes_connector.remember.links import links_in
 from notes_connector.remember.places import fitting_section, section_called
-from notes_connector.remember.scene import Scene
 from notes_connector.remember.subjects import for_found
 from notes_connector.text.lexicon import lexicon
 from notes_connector.text.names import title_of

@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from notes_connector.core.plans import Topic
+from notes_connector.core.proposal_forms import ignoring, to_inbox
 from notes_connector.core.proposals import Proposal, Route
 from notes_connector.memory.note_names import title_in
+from notes_connector.memory.scene import Scene
 from notes_connector.memory.sections import THINGS
+from notes_connector.memory.thresholds import Thresholds
 from notes_connector.parse.meaning import Frame, Intent, Reading
-from notes_connector.remember.endings import ignoring, to_inbox
 from notes_connector.remember.facts import plan_facts
 from notes_connector.remember.follow_ups import (
     Earlier,
@@ -21,10 +23,8 @@ from notes_connector.remember.moving import plan_moving
 from notes_connector.remember.named_places import plan_adding, plan_creating, plan_taking_off
 from notes_connector.remember.questions import plan_asking, searching
 from notes_connector.remember.replies import read_answer
-from notes_connector.remember.scene import Scene
 from notes_connector.remember.second_reading import VaultReader, asks_to_be_kept
 from notes_connector.remember.steering import steering
-from notes_connector.remember.thresholds import Thresholds
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.words import words_of
 from notes_connector.vault.turn import Turn

@@ -6,7 +6,7 @@ from rapidfuzz.distance import OSA
 
 from notes_connector.core.plans import MemoryPlan
 from notes_connector.markdown.properties import Property
-from notes_connector.remember.scene import Scene, Subject
+from notes_connector.memory.scene import Scene, Subject
 from notes_connector.text.birthdates import Birthday, read_birthday, write_birthday
 from notes_connector.text.lexicon import entry, lexicon, split, word_set
 from notes_connector.text.numbers import digits_at, email_address, phone_number, with_house_number

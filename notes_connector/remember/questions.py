@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from notes_connector.core.plans import Ask, RetrievalPlan, Topic
+from notes_connector.core.proposal_forms import doing, joined
 from notes_connector.core.proposals import Proposal
 from notes_connector.memory.note_names import find_notes
 from notes_connector.memory.resolver import is_pronoun
+from notes_connector.memory.scene import Scene
 from notes_connector.memory.sections import read_heading
 from notes_connector.parse.meaning import Frame, Intent
-from notes_connector.remember.endings import doing, joined
 from notes_connector.remember.errands import Errand
 from notes_connector.remember.facts import with_people, with_things_named
 from notes_connector.remember.items import tidy
 from notes_connector.remember.named_places import as_persons
-from notes_connector.remember.scene import Scene
 from notes_connector.remember.subjects import for_found
 from notes_connector.text.words import words_of
 

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from notes_connector.core.plan_types import parse_plan
+from notes_connector.core.proposal_forms import doing, ignoring, joined
 from notes_connector.core.proposals import Choice, Proposal, Question
 from notes_connector.journal.entries import Entry
 from notes_connector.memory.clues import described, named_among, spelled_name
 from notes_connector.memory.resolver import Found, is_pronoun
+from notes_connector.memory.scene import Scene
 from notes_connector.memory.sections import read_heading
 from notes_connector.parse.meaning import Intent, Reading
-from notes_connector.remember.endings import doing, ignoring, joined
 from notes_connector.remember.errands import Errand
 from notes_connector.remember.lessons import name_lessons
-from notes_connector.remember.scene import Scene
 from notes_connector.remember.subjects import asking_who, for_subject
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.things import detail_words, is_negated

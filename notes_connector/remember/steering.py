@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from notes_connector.core.messages import Reply, Status
 from notes_connector.core.plans import UndoPlan
+from notes_connector.core.proposal_forms import doing, ignoring, saying, to_inbox
 from notes_connector.core.proposals import Proposal, Route
+from notes_connector.memory.scene import Scene
 from notes_connector.parse.meaning import Intent
-from notes_connector.remember.endings import doing, ignoring, saying, to_inbox
-from notes_connector.remember.scene import Scene
 
 _ECHO = {"echo": True}  # marks a turn that later ones look past
 _KEPT_NOTHING = (Status.IGNORED, Status.UNKNOWN, Status.ANSWERED)

@@ -6,14 +6,14 @@ from dataclasses import replace
 from notes_connector.core.descriptions import listed
 from notes_connector.core.messages import Status
 from notes_connector.core.plans import CreatePlan, InboxPlan, RetrievalPlan
+from notes_connector.core.proposal_forms import doing, joined, saying, to_inbox
 from notes_connector.core.proposals import Choice, Proposal, Question, Route
 from notes_connector.memory.resolver import MOST_CHOICES, Found, is_pronoun
-from notes_connector.remember.endings import doing, joined, saying, to_inbox
+from notes_connector.memory.scene import Scene, Subject
 from notes_connector.remember.errands import Errand
 from notes_connector.remember.filing import file_errand
 from notes_connector.remember.forgetting import forget
 from notes_connector.remember.lessons import name_lessons
-from notes_connector.remember.scene import Scene, Subject
 from notes_connector.text.words import replace_words, words_of
 from notes_connector.vault.view import Person
 

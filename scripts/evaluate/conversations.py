@@ -15,7 +15,7 @@ from pathlib import Path
 from notes_connector.config.home import Home
 from notes_connector.config.secrets import Secrets
 from notes_connector.config.settings import load_settings
-from notes_connector.remember.thresholds import Thresholds
+from notes_connector.memory.thresholds import Thresholds
 from scripts.evaluate.cases import Case, read_cases
 from scripts.evaluate.player import Result, Trials
 from scripts.evaluate.verdicts import INBOX, Grade

@@ -12,8 +12,8 @@ from notes_connector.config.home import Home
 from notes_connector.config.secrets import Secrets
 from notes_connector.config.settings import update_settings
 from notes_connector.core.messages import Command, Reply
+from notes_connector.memory.thresholds import Thresholds
 from notes_connector.pipeline.pipeline import Pipeline
-from notes_connector.remember.thresholds import Thresholds
 from notes_connector.vault.turn import Turn
 from notes_connector.vault.workspace import Workspace
 from scripts.evaluate.cases import Case

@@ -13,9 +13,9 @@ from sklearn.linear_model import LogisticRegression
 
 from notes_connector.core.encoder import DIMENSIONS, Vectors, shared_encoder
 from notes_connector.parse.categories import CATEGORIES, phrase
-from notes_connector.parse.labels import ROUTES
 from notes_connector.parse.meaning import Category
 from notes_connector.parse.tagger import Tagger
+from notes_connector.parse.tagger_labels import ROUTES
 from notes_connector.parse.tokens import name_words
 from scripts.train.examples import Example
 from scripts.train.grammar import Grammar, Rule

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from tokenizers import Tokenizer
 
-from notes_connector.parse.labels import INTENTS, NO_SUBJECT, OUTSIDE, SUBJECTS, Role, tag_of
 from notes_connector.parse.meaning import Intent
+from notes_connector.parse.tagger_labels import INTENTS, NO_SUBJECT, OUTSIDE, SUBJECTS, Role, tag_of
 from notes_connector.parse.tokens import Tokens, name_words, tokenise
 
 UNLABELLED = -100  # torch's losses skip it

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 
-from notes_connector.parse.labels import NO_SUBJECT, SUBJECTS, WHO, Role
 from notes_connector.parse.meaning import Intent
+from notes_connector.parse.tagger_labels import NO_SUBJECT, SUBJECTS, WHO, Role
 from scripts.train.agreement import SPEAKERS, agree
 from scripts.train.examples import Example, Mark, Piece
 

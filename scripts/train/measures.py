@@ -11,11 +11,11 @@ from tokenizers import Tokenizer
 from notes_connector.core.plans import Topic
 from notes_connector.core.proposals import Route
 from notes_connector.parse.frames import build_frames
-from notes_connector.parse.labels import INTENTS, SUBJECTS, WHAT, WHO, tag_count
 from notes_connector.parse.meaning import Frame, Intent
 from notes_connector.parse.reader import Reader
 from notes_connector.parse.tag_spans import Probabilities, find_spans
 from notes_connector.parse.tagger import Tagged
+from notes_connector.parse.tagger_labels import INTENTS, SUBJECTS, WHAT, WHO, tag_count
 from scripts.train.examples import Example, targets_of
 from scripts.train.public import Request
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from string import ascii_lowercase
 
-from notes_connector.parse.labels import Role
+from notes_connector.parse.tagger_labels import Role
 from scripts.train.examples import Example, Piece
 from scripts.train.grammar import Grammar
 

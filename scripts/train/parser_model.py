@@ -13,9 +13,9 @@ from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from notes_connector.core.assets import MODELS
 from notes_connector.core.encoder import shared_encoder
-from notes_connector.parse.labels import INTENTS, SUBJECTS, WHAT, WHO, tag_count
 from notes_connector.parse.reader import Reader
 from notes_connector.parse.tagger import Tagger
+from notes_connector.parse.tagger_labels import INTENTS, SUBJECTS, WHAT, WHO, tag_count
 from scripts.train import classifiers, measures, network, tuning
 from scripts.train.corpus import all_rules, held_out_sentences, training_sentences
 from scripts.train.examples import Example, Targets, targets_of

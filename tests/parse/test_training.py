@@ -7,9 +7,9 @@ import pytest
 
 from notes_connector.core.encoder import shared_encoder
 from notes_connector.core.proposals import Route
-from notes_connector.parse.labels import INTENTS
 from notes_connector.parse.meaning import Intent
 from notes_connector.parse.reader import Reader
+from notes_connector.parse.tagger_labels import INTENTS
 from scripts.train.corpus import all_rules, held_out_sentences, training_sentences
 from scripts.train.examples import targets_of
 from scripts.train.grammar import Grammar, read_rules

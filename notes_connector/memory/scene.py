@@ -8,8 +8,8 @@ from functools import lru_cache
 from notes_connector.core.proposals import Lesson
 from notes_connector.memory.profile import Profile, profile_of
 from notes_connector.memory.resolver import Found, find_people
+from notes_connector.memory.thresholds import Thresholds
 from notes_connector.parse.meaning import Frame
-from notes_connector.remember.thresholds import Thresholds
 from notes_connector.text.lexicon import lexicon
 from notes_connector.text.words import replace_words
 from notes_connector.vault.turn import Turn
