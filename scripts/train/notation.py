@@ -1,24 +1,31 @@
-"""Draws labelled sentences from the phrasings in models/text/. Their notation is in models/README.md."""
+"""Reads the notation of models/text/, and draws labelled messages from it.
+
+python -m scripts.train.notation FILE...    # checks files of messages
+"""
 
 import re
+import sys
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 
-from notes_connector.parse.meaning import Intent
-from notes_connector.parse.tagger_labels import NO_SUBJECT, SUBJECTS, WHO, Role
+from notes_connector.parse.clauses import Clause
+from notes_connector.parse.labels import WHO, Attribute, Change, Intent, Role
 from scripts.train.agreement import SPEAKERS, agree
-from scripts.train.examples import Example, Mark, Piece
+from scripts.train.examples import Example, Labels, Mark, Piece
 
-NAME = "name"  # marks words that may be the name of a known person
-SHORT_ROLES = {"p": Role.PERSON, "j": Role.JOINED, "i": Role.ITEM, "q": Role.QUALIFIER, "c": Role.CATEGORY}
+_SHORT = (Role.PERSON, Role.RELATIVE, Role.OTHER, Role.ITEM, Role.QUALIFIER, Role.HEDGE, Role.WHEN, Role.CATEGORY)
+ROLES = (
+    {role.value[0]: role for role in (*_SHORT, Role.NOTE)} | {"x": Role.RETRACTED} | {one.value: one for one in Role}
+)
 HELD_OUT_SHARE = 16  # one line in this many
 SMALLEST_SPLIT_RULE = 12
 
-_SYNTAX = re.compile(r"(\\.|[()|\]]|\[\w+ |\{[\w-]+\}|@\w+ ?|~[\w']+)")
+_SYNTAX = re.compile(r"(\\.|[()|\]]|\[\w+ |\{[\w-]+\}|@[\w/]+ ?|~[\w']+|(?<= )// )")
 _WEIGHT = re.compile(r"(\d+)\* ")
+_ATTRIBUTES, _CHANGES = frozenset(Attribute), frozenset(Change)
 
 
 @dataclass(frozen=True)
@@ -57,17 +64,24 @@ class Rule:
 def read_rules(folder: Path) -> dict[str, Rule]:
     rules: dict[str, Rule] = {}
     for path in sorted(folder.rglob("*.txt")):
-        for row in path.read_text("utf-8").splitlines():
+        if path.parent.name == "messages":
+            rules[f"messages-{path.stem}"] = Rule(lines=[read_line(row) for row in _rows(path)])
+            continue
+        for row in _rows(path):
             if row.startswith("== "):
                 name, *labels = row[3:].split()
                 rule = rules.setdefault(name, Rule())
                 rule.labels += labels
-            elif row and not row.startswith("# "):
-                rule.lines += [_line(source, plain=path.parent.name == "words") for source in row.split(" ; ")]
+            else:
+                rule.lines += [read_line(source, plain=path.parent.name == "words") for source in row.split(" ; ")]
     return rules
 
 
-def _line(source: str, *, plain: bool) -> Line:
+def _rows(path: Path) -> list[str]:
+    return [row for row in path.read_text("utf-8").splitlines() if row.strip() and not row.startswith("# ")]
+
+
+def read_line(source: str, *, plain: bool = False) -> Line:
     weight = _WEIGHT.match(source)
     body = source[weight.end() :] if weight else source
     try:
@@ -104,8 +118,11 @@ class Grammar:
         self._decks: dict[str, list[Line]] = {name: [] for name in rules}
 
     def draw(self, rule: str = "sentence") -> Example:
+        return self.expand([f"{{{rule}}}"])
+
+    def expand(self, nodes: list[Node]) -> Example:
         drawing = _Drawing(self)
-        drawing.expand([f"{{{rule}}}"], None, None)
+        drawing.expand(nodes, None, None)
         return drawing.example
 
     def deal(self, name: str) -> Line:
@@ -123,7 +140,7 @@ class _Drawing:
         self.example = Example()
         self._grammar, self._random = grammar, grammar.random
         self._speaker = self._random.choices(list(SPEAKERS), list(SPEAKERS.values()))[0]
-        self._subject = NO_SUBJECT
+        self._clause = Labels()
 
     def expand(self, nodes: list[Node], who: Mark | None, what: Mark | None) -> None:
         for node in nodes:
@@ -135,9 +152,11 @@ class _Drawing:
                 self._follow(node[1:-1], who, what)
             elif node.startswith("@"):
                 self._label(node[1:].strip())
+            elif node == "// ":
+                self._clause = Labels()
             else:
                 text = agree(node[1:], self._speaker) if node.startswith("~") else node.removeprefix("\\")
-                self.example.pieces.append(Piece(text, who, what))
+                self.example.pieces.append(Piece(text, self._clause, who, what))
 
     def _follow(self, name: str, who: Mark | None, what: Mark | None) -> None:
         grammar = self._grammar
@@ -147,30 +166,63 @@ class _Drawing:
         self.expand([*grammar.rules[name].labels, *line.nodes], who, what)
 
     def _mark(self, node: Marked, who: Mark | None, what: Mark | None) -> None:
-        start = len(self.example.pieces)
-        if node.role == NAME:
+        pieces = self.example.pieces
+        start = len(pieces)
+        if node.role == "name":
             self.expand(node.inside, who, what)
-            self.example.names.append("".join(piece.text for piece in self.example.pieces[start:]))
-        elif node.role == "x":  # words that were taken back or only quoted: nothing in them counts
-            labels = self._subject, self.example.subject, self.example.intent
+            self.example.names.append("".join(piece.text for piece in pieces[start:]))
+        elif node.role in ("quoted", "x"):  # nothing within them counts
+            clause, self._clause = self._clause, Labels()
             self.expand(node.inside, who, what)
-            self.example.pieces[start:] = [Piece(piece.text, who, what) for piece in self.example.pieces[start:]]
-            self._subject, self.example.subject, self.example.intent = labels
+            what = Mark(Role.RETRACTED) if node.role == "x" else what
+            pieces[start:] = [Piece(piece.text, clause, who, what) for piece in pieces[start:]]
+            self._clause = clause
+        elif (mark := Mark(ROLES[node.role])).role in WHO:
+            self.expand(node.inside, mark, what)
         else:
-            mark = Mark(SHORT_ROLES.get(node.role) or Role(node.role), self._subject)
-            self.expand(
-                node.inside,
-                *((mark, what) if mark.role in WHO else (who, mark if mark.role is Role.RETRACTED else what or mark)),
-            )
+            self.expand(node.inside, who, what or mark)
 
     def _label(self, label: str) -> None:
-        if label in SUBJECTS:
-            self._subject = self.example.subject = label
-        elif label in SPEAKERS:
-            self._speaker = label
-        elif label == "one":
-            self._speaker = self._random.choice(["he", "she"])
-        elif label in {"asked", "exact"}:
+        if label in _ATTRIBUTES:
+            self._clause.attribute = Attribute(label)
+        elif label in _CHANGES:
+            self._clause.change = Change(label)
+        elif label in ("mine", "rough", "bare"):
+            setattr(self._clause, label, True)
+        elif label in SPEAKERS or label == "one":
+            self._speaker = self._random.choice(["he", "she"]) if label == "one" else label
+        elif label in ("asked", "exact"):
             setattr(self.example, label, True)
         else:
-            self.example.intent = self.example.intent or Intent(label)
+            intents = tuple(map(Intent, label.split("/")))
+            self._clause.intents = self._clause.intents or intents
+
+
+def example_of(line: str) -> Example:
+    return Grammar({}, Random(0), with_held_out=True).expand(read_line(line).nodes)
+
+
+def clauses_of(line: str) -> tuple[Clause, ...]:
+    """What a parser that made no mistake would give for one labelled message."""
+    return example_of(line).clauses()
+
+
+def problem_in(line: str) -> str | None:
+    try:
+        pieces = example_of(line).pieces
+    except (ValueError, KeyError) as error:
+        return f"{type(error).__name__}: {error}"
+    if re.search(r"(?<!\\)\((?:\\.|[^|()])*\)", line):
+        return "a literal bracket needs a backslash"
+    return None if pieces and all(piece.clause.intents for piece in pieces) else "a clause has no intent"
+
+
+def main() -> None:
+    rows = [(name, row) for name in sys.argv[1:] for row in _rows(Path(name))]
+    problems = [f"{name}: {problem}: {row}" for name, row in rows if (problem := problem_in(row))]
+    print(*problems, f"{len(rows)} messages, {len(problems)} with a problem", sep="\n")
+    sys.exit(bool(problems))
+
+
+if __name__ == "__main__":
+    main()
