@@ -99,6 +99,7 @@ class InboxPlan(Plan):
 
     type: Literal["inbox"] = "inbox"
     item: str
+    private: bool = False  # under the inbox's Private heading
 
 
 class UndoPlan(Plan):

@@ -38,6 +38,7 @@ class Question(Record):
     text: str
     choices: tuple[Choice, ...] = ()
     waiting: str | None = None  # the fact, which waits in the inbox until the question is answered
+    private: bool = False  # it waits under the inbox's Private heading, and the answer files it privately
     asker: Literal["planner", "actions", "checker"] = "planner"  # who reads an answer that isn't a label or number
     context: dict[str, Any] = Field(default_factory=dict)  # whatever the asker needs to read that answer
     expires_at: AwareDatetime | None = None

@@ -17,3 +17,4 @@ class Entry:
     context: dict[str, Any] = field(default_factory=dict)
     lessons: tuple[Lesson, ...] = ()
     disclosed: tuple[str, ...] = ()  # what was sent to an LLM for it
+    private: bool = False  # it wrote to a private place, so its words are private too

@@ -147,4 +147,5 @@ def _entry(row: sqlite3.Row, *, reopened: bool = False) -> Entry:
         context=outcome.context,
         lessons=outcome.lessons,
         disclosed=disclosed,
+        private=outcome.private,
     )

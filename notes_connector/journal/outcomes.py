@@ -34,3 +34,4 @@ class Outcome(Record):
     context: dict[str, Any] = Field(default_factory=dict)
     lessons: tuple[Lesson, ...] = ()
     reverses: tuple[str, ...] = ()  # the commands that it undid
+    private: bool = False  # it wrote to a private place, so its words are private too

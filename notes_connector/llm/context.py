@@ -1,6 +1,5 @@
 """What the LLM is told about a sentence, all of it read through a view with nothing private in it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,25 +10,15 @@ from notes_connector.memory.resolver import is_pronoun
 from notes_connector.memory.scene import Scene, Subject
 from notes_connector.text.lexicon import word_set
 from notes_connector.text.names import fold, title_of
-from notes_connector.text.words import words_of
+from notes_connector.text.words import word_runs
 from notes_connector.vault.turn import Turn
-from notes_connector.vault.view import Person, View
+from notes_connector.vault.vault import Vault
+from notes_connector.vault.view import Person
 
 MOST_NOTES = 6
 MOST_HEADINGS = 60
 LONGEST_HEADING = 80
 MOST_TURNS = 3
-LONGEST_NAME = 5  # words
-_KINDS_OF_NOTE = ("note", "page", "list", "file")
-
-
-def word_runs(text: str) -> Iterator[tuple[int, int, str]]:
-    """Every few neighbouring words, longest first, with and without a possessive ending."""
-    words = words_of(text)
-    for length in range(LONGEST_NAME, 0, -1):
-        for start in range(len(words) - length + 1):
-            run = " ".join(words[start : start + length])
-            yield from ((start, start + length, spelled) for spelled in dict.fromkeys((run, run.removesuffix("s"))))
 
 
 def plans_in(proposal: Proposal, *, choices: bool) -> list[dict[str, Any]]:
@@ -38,19 +27,22 @@ def plans_in(proposal: Proposal, *, choices: bool) -> list[dict[str, Any]]:
     return plans + [plan for choice in offered for plan in choice.plans]
 
 
-def touches_private(turn: Turn, public: View, everything: View, offline: Proposal, headings: tuple[str, ...]) -> bool:
-    """Whether the sentence names, or is bound for, anything private. Then the sentence is private too."""
+def touches_private(turn: Turn, vault: Vault, offline: Proposal) -> bool:
+    """Whether the sentence names, is bound for or goes on from anything private. Then the sentence is private too."""
+    public, said = vault.public, turn.command.text
     for plan in plans_in(offline, choices=True):
-        if "file" in plan and not public.can_see(plan["file"], plan.get("location", ())):
+        if plan.get("private") or not public.can_see_heading(plan.get("location", ())):
             return True
-    runs = {run for _, _, run in word_runs(turn.command.text)}
-    if any(fold(heading) in runs for heading in headings) or any(map(public.has_hidden_person, runs)):
+        if "file" in plan and not public.can_see(plan["file"]):
+            return True
+    runs = {run for _, _, run in word_runs(said)}
+    asked = (offline.question, turn.asked.question if turn.asked else None)
+    if any(question and question.private for question in asked) or "privately" in runs:
         return True
-    # A title of one word, such as "Monday", names its note only when the note is spoken of.
-    titles = (run for run in runs if " " in run or any(f"{run} {kind}" in runs for kind in _KINDS_OF_NOTE))
-    titled = (file for title in titles for file in everything.titles().get(title, ()))
-    continued = turn.recent[0].files if turn.recent and any(map(is_pronoun, runs)) else ()
-    return any(file != public.inbox_file and not public.can_see(file) for file in (*titled, *continued))
+    if vault.mentions_private(said) or not public.can_see_heading(tuple(runs)) or any(map(vault.is_private_name, runs)):
+        return True
+    last = turn.recent[0] if turn.recent and any(map(is_pronoun, runs)) else None
+    return last is not None and (last.private or not all(map(public.can_see, last.files)))
 
 
 @dataclass

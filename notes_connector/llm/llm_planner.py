@@ -80,9 +80,7 @@ class LlmPlanner:
     def _without_private(self, turn: Turn, offline: Proposal) -> Turn | None:
         """The turn as the LLM may see it; None if the sentence itself is private."""
         vault, rights = self._workspace.vault, turn.rights - {Permission.PRIVATE}
-        everything = vault.view(frozenset(Permission))
-        public = vault.view(frozenset(Permission) - {Permission.PRIVATE})
-        if touches_private(turn, public, everything, offline, self._workspace.settings.private_headings):
+        if touches_private(turn, vault, offline):
             return None
         return replace(turn, rights=rights, view=vault.view(rights))
 

@@ -7,6 +7,7 @@ from notes_connector.core.text_cache import text_cache
 from notes_connector.markdown.inline import plain
 
 DETAILS = "Important Details"
+PRIVATE = "Private"
 BOTH_SIDES = "likes and dislikes"
 OPPOSITES = {"likes": "dislikes", "dislikes": "likes"}
 PERSON_HEADINGS = frozenset({BOTH_SIDES, *OPPOSITES, "important details", "gift ideas"})
@@ -18,6 +19,9 @@ _KEYCAP = re.compile("[0-9#*]\ufe0f?\u20e3")
 _IMAGE = re.compile(r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])")
 _LINK_REFERENCE = re.compile(r"(?<=\])\[[^\[\]]*\]")
 _EMOJI_CATEGORIES = frozenset({"So", "Sk", "Cf", "Cn", "Co"})
+_NUMBERING = re.compile(r"^(?:\d[\d.]*[.):]? ?[-–—]? ?|(?:[ivx]+|[a-z])[.)] )")
+_LABEL_BREAK = re.compile(r"[#(){}/|,;:!]| [-–—+] | and |[.]$")
+_PRIVATE_LABEL = re.compile(r"(?:my |very |strictly )?private(?: (?:notes?|stuff|things|info|information|details))?")
 
 
 @text_cache(2048)
@@ -29,3 +33,17 @@ def heading_key(heading: str) -> str:
     kept = "".join(c for c in bare if c not in _DECORATION and unicodedata.category(c) not in _EMOJI_CATEGORIES)
     words = ["and" if word == "&" else word for word in kept.split()]
     return " ".join(words).rstrip(":： ") or text.replace("\ufe0f", "")
+
+
+@text_cache(2048)
+def heading_labels(heading: str) -> tuple[str, ...]:
+    """The heading's key without its number, and then each part of it: `3. Health (2024) #medical` is also `health`."""
+    key = heading_key(heading)
+    whole = _NUMBERING.sub("", key) or key
+    return (whole, *filter(None, map(str.strip, _LABEL_BREAK.split(whole))))
+
+
+@text_cache(2048)
+def is_private_heading(heading: str) -> bool:
+    """Private in every vault, with no setting. `Private lessons` isn't."""
+    return any(map(_PRIVATE_LABEL.fullmatch, heading_labels(heading)))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from notes_connector.core.errors import Unplaceable
-from notes_connector.markdown.headings import CATCH_ALLS, DETAILS, PERSON_HEADINGS, heading_key
+from notes_connector.markdown.headings import CATCH_ALLS, DETAILS, PERSON_HEADINGS, heading_key, is_private_heading
 from notes_connector.markdown.inline import one_line
 from notes_connector.markdown.outline import Layout, Section
 
@@ -88,13 +88,13 @@ def _title_section(layout: Layout, title: str) -> Section | None:
     key = heading_key(first.heading)
     if title and key == heading_key(title):
         return first
-    is_a_section = key in PERSON_HEADINGS or (first.bullets and len(headings) == 1)
+    is_a_section = key in PERSON_HEADINGS or is_private_heading(key) or (first.bullets and len(headings) == 1)
     return first if first.level == 1 and not is_a_section else None
 
 
 def _catch_all(layout: Layout, person: bool) -> Section | None:
     """Where a bullet with no location goes. None for a person's note that needs a heading for it."""
-    sections = _users_sections(layout)
+    sections = [section for section in _users_sections(layout) if not any(map(is_private_heading, section.path))]
     keys = [heading_key(section.heading) for section in sections]
     if person or PERSON_HEADINGS.intersection(keys):
         general = [

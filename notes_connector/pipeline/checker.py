@@ -75,7 +75,8 @@ class Checker:
         return self._permitted(unmarked_note(name, view) or self._vault.new_person_file(name), name, place, turn)
 
     def require_visible(self, file: str, location: tuple[str, ...], turn: Turn) -> None:
-        if file != self._vault.inbox_file and not turn.view.can_see(file, location):
+        """The inbox takes anybody's words, though not everybody may read it."""
+        if not (turn.view.can_see_heading(location) and (file == self._vault.inbox_file or turn.view.can_see(file))):
             raise _out_of_reach()
 
     def require_own(self, file: str, item: str, turn: Turn) -> None:
@@ -91,10 +92,12 @@ class Checker:
             return False
         if mine >= frozenset(Permission):
             return True
+        if entry.private and Permission.PRIVATE not in mine:
+            return author == sender  # whose reply never held the words
         view = self._vault.view(mine)
         sources = [source for source in entry.reply.sources if source.file] if entry.reply else []  # not web pages
         places = [*((file, ()) for file in entry.files), *((source.file, source.location) for source in sources)]
-        if not all(file == view.inbox_file or view.can_see(file, location) for file, location in places):
+        if not all(view.can_see_heading(at) and (file == view.inbox_file or view.can_see(file)) for file, at in places):
             return False
         # From someone with wider rights, only an edit whose every place is in sight; never a question or an answer.
         return self._workspace.rights(author.role) <= mine or bool(entry.files and sources)
@@ -106,7 +109,8 @@ class Checker:
 
     def _permitted(self, file: str, person: str | None, place: Place, turn: Turn) -> Target:
         exists = self._vault.writable(file, "note").exists()
-        self.require_visible(file, place.location, turn)
+        # Anybody may add under a private heading, and learns nothing of what is there.
+        self.require_visible(file, () if isinstance(place, MemoryPlan) else place.location, turn)
         asked_for = isinstance(place, CreatePlan) or (isinstance(place, MemoryPlan) and place.create)
         expected = (self._vault.inbox_file, self._vault.daily_file(turn.command.sent_at.date()))
         if not (exists or person or asked_for or file in expected):

@@ -7,6 +7,7 @@ from notes_connector.core.descriptions import spelled, under
 from notes_connector.core.errors import NotesError, Unplaceable
 from notes_connector.core.messages import Source, Status
 from notes_connector.core.plans import CreatePlan, InboxPlan, MemoryPlan, MovePlan, NotePlan, Plan, RemovePlan, TickPlan
+from notes_connector.core.rights import Permission
 from notes_connector.markdown import bullets, properties
 from notes_connector.markdown.inert import item_key, make_inert
 from notes_connector.pipeline import attachments, inbox
@@ -33,7 +34,7 @@ class Editing:
 
     def apply(self, plan: Plan) -> Report:
         if isinstance(plan, InboxPlan):
-            return self._keep(plan.item)
+            return self._keep(plan)
         assert isinstance(plan, NotePlan)
         target = self._checker.locate(plan, self._turn)
         match plan:
@@ -51,14 +52,19 @@ class Editing:
                 return self._remove_or_tick(target, plan)
         raise NotesError(f"A {plan.type} plan can't be carried out.")
 
-    def _keep(self, item: str) -> Report:
+    def _keep(self, plan: InboxPlan) -> Report:
+        item = plan.item
         embeds = self._save_attachments(self._vault.inbox_file)
-        file, edit = inbox.keep(self._draft, self._vault, " ".join([item, *embeds]), embeds)
+        file, edit = inbox.keep(self._draft, self._vault, " ".join([item, *embeds]), embeds, private=plan.private)
         self._draft.write(file, attachments.embed(edit.text, embeds))
         source = self._source(file, edit, make_inert(item))
-        if not edit.changed:
-            return Report(Status.DUPLICATE, "Your inbox already has ", item, ".", source)
-        return Report(Status.INBOX, "Saved ", item, " in your inbox.", source)
+        if plan.private and self._is_discreet():
+            return Report(Status.INBOX, "Saved that privately in your inbox.", private=True)
+        if not edit.changed and self._turn.view.can_see(file):
+            return Report(Status.DUPLICATE, "Your inbox already has ", item, ".", source, plan.private)
+        return Report(
+            Status.INBOX, "Saved ", item, f"{' privately' * plan.private} in your inbox.", source, plan.private
+        )
 
     def _add(self, target: Target, plan: MemoryPlan) -> Report:
         target, text, opening = self._open(target)
@@ -68,14 +74,20 @@ class Editing:
         } | embeds
         with _naming(target):
             edit = _add_bullet(target, text, plan.location, " ".join([plan.item, *embeds]), links)
-        self._checker.require_visible(target.file, edit.location, self._turn)
+        if self._vault.public.can_see_heading(plan.location):  # else it was meant to be out of sight
+            self._checker.require_visible(target.file, edit.location, self._turn)
+        if edit.changed:
+            self._draft.write(target.file, attachments.embed(edit.text, embeds))
+            self._draft.added.append((target.file, item_key(edit.item)))
+        private = not self._vault.public.can_see(target.file, edit.location)
+        if private and self._is_discreet():
+            return Report(Status.SAVED, f"{opening}Filed that privately in {self._whose(target)}.", private=True)
         source = self._source(target.file, edit, make_inert(plan.item, links))
         place = f"{self._whose(target)}{under(edit.location)}"
         if not edit.changed:
-            return Report(Status.DUPLICATE, "I already have ", edit.item, f" in {place}.", source)
-        self._draft.write(target.file, attachments.embed(edit.text, embeds))
-        self._draft.added.append((target.file, item_key(edit.item)))
-        return Report(Status.SAVED, f"{opening}Added ", edit.item, f" to {place}.", source)
+            return Report(Status.DUPLICATE, "I already have ", edit.item, f" in {place}.", source, private)
+        after = f"{' privately' * private} to {place}."
+        return Report(Status.SAVED, f"{opening}Added ", edit.item, after, source, private)
 
     def _set(self, target: Target, key: str, value: str) -> Report:
         target, text, opening = self._open(target)
@@ -158,6 +170,10 @@ class Editing:
     def _save_attachments(self, beside: str) -> dict[str, str]:
         unsaved, self._unsaved = self._unsaved, ()
         return attachments.save(self._draft, self._vault, unsaved, beside)
+
+    def _is_discreet(self) -> bool:
+        """Whether the reply must neither repeat a private item nor tell if it was there already."""
+        return Permission.PRIVATE not in self._turn.rights or self._turn.command.spoken
 
     def _whose(self, target: Target) -> str:
         if target.file == self._vault.inbox_file:

@@ -5,9 +5,11 @@ from notes_connector.core.errors import NotesError, Unplaceable
 from notes_connector.core.messages import Reply, Status
 from notes_connector.core.plans import InboxPlan, UndoPlan
 from notes_connector.core.proposals import Proposal
+from notes_connector.core.rights import Permission
 from notes_connector.journal.outcomes import Outcome
 from notes_connector.pipeline import inbox
 from notes_connector.pipeline.checker import Checker
+from notes_connector.pipeline.discretion import in_confidence, is_private
 from notes_connector.pipeline.edits import Editing
 from notes_connector.pipeline.reports import Report, sum_up
 from notes_connector.pipeline.undo import reverse, undo
@@ -24,7 +26,9 @@ class Carrier:
 
     def edit(self, proposal: Proposal, turn: Turn) -> Reply:
         """All of its edits or none. A fact that its note can't take goes to the inbox."""
-        commit = self._workspace.writer.commit
+        commit, vault = self._workspace.writer.commit, self._workspace.vault
+        corrected = self._journal.entry(proposal.reverses) if proposal.reverses else None
+        proposal = in_confidence(proposal, turn, corrected, vault)
         try:
             return commit(turn.command, lambda draft: self._build(draft, proposal, turn))
         except Unplaceable as refusal:
@@ -32,7 +36,8 @@ class Carrier:
             if not facts:
                 raise
             said = turn.command.text and not (proposal.settles or proposal.reverses or turn.command.plans)
-            kept = tuple(InboxPlan(item=fact) for fact in ([turn.command.text] if said else facts))
+            private = any(is_private(plan, vault) for plan in proposal.plans)
+            kept = tuple(InboxPlan(item=fact, private=private) for fact in ([turn.command.text] if said else facts))
             fallback = Proposal(proposal.route, kept, remark=str(refusal), settles=proposal.settles)
             return commit(turn.command, lambda draft: self._build(draft, fallback, turn))
 
@@ -52,9 +57,9 @@ class Carrier:
             reverse(corrected, draft, turn, self._journal, correcting=True)
             if draft.changed_files():
                 reports.append(Report(Status.UNDONE, "Corrected."))
-        waited = proposal.settles and turn.asked and turn.asked.question and turn.asked.question.waiting
-        if waited and (proposal.plans or (proposal.question and proposal.question.waiting)):
-            inbox.release(draft, vault, waited)
+        asked, question = turn.asked.question if proposal.settles and turn.asked else None, proposal.question
+        if asked and asked.waiting and (proposal.plans or (question and question.waiting)):
+            inbox.release(draft, vault, asked.waiting, private=asked.private)
         draft.mark_as_clearing()
         editing = Editing(draft, turn, vault, self._checker)
         for plan in proposal.plans:
@@ -62,9 +67,21 @@ class Carrier:
                 reports.append(undo(plan, draft, turn, self._journal, self._checker))
             else:
                 reports.append(editing.apply(plan))
-        if proposal.question and proposal.question.waiting:
-            inbox.keep(draft, vault, proposal.question.waiting)
-        return _outcome(proposal, turn, sum_up(reports) if reports else proposal.reply)
+        if question and question.waiting:
+            inbox.keep(draft, vault, question.waiting, private=question.private)
+        outcome = _outcome(proposal, turn, sum_up(reports) if reports else proposal.reply)
+        if any(report.private for report in reports) or (question and question.private):
+            return _as_private(outcome, turn)
+        return outcome
+
+
+def _as_private(outcome: Outcome, turn: Turn) -> Outcome:
+    reply = outcome.reply
+    if outcome.question and outcome.question.private:
+        reply = reply.model_copy(update={"text": f"I've kept that privately in your inbox for now. {reply.text}"})
+    if Permission.PRIVATE not in turn.rights:
+        reply = reply.model_copy(update={"plans": (), "heard": None})
+    return outcome.model_copy(update={"reply": reply, "private": True})
 
 
 def _outcome(proposal: Proposal, turn: Turn, reply: Reply | None) -> Outcome:

@@ -6,6 +6,7 @@ import logging
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import islice
 from pathlib import Path
@@ -15,6 +16,7 @@ from notes_connector.actions.action_plans import parse_any_plan
 from notes_connector.core.descriptions import describe
 from notes_connector.core.errors import NotesError, ServiceDown, Unavailable
 from notes_connector.core.messages import Command, Notice, Reply, Sender, Status
+from notes_connector.core.rights import Permission
 from notes_connector.core.services import Periodic
 from notes_connector.journal.entries import Entry
 from notes_connector.journal.outcomes import Outcome
@@ -133,16 +135,24 @@ class Pipeline:
 
     def history(self, sender: Sender, limit: int = 20) -> list[Entry]:
         entries = islice(self._journal.newest_first(), max(limit, HISTORY_SEARCHED))
-        return list(islice((entry for entry in entries if self._runner.checker.may_see(sender, entry)), limit))
+        seen = (entry for entry in entries if self._runner.checker.may_see(sender, entry))
+        return [self._as_shown(entry, sender) for entry in islice(seen, limit)]
 
     def questions(self, sender: Sender) -> list[Entry]:
         now = datetime.now().astimezone()
         return [
-            entry
+            self._as_shown(entry, sender)
             for entry in self._journal.open_questions()
             if entry.question and (entry.question.expires_at or now) >= now
             if self._runner.checker.may_answer(sender, entry)
         ]
+
+    def _as_shown(self, entry: Entry, sender: Sender) -> Entry:
+        if not entry.private or Permission.PRIVATE in self.workspace.rights(sender.role):
+            return entry
+        command = entry.command.model_copy(update={"text": "", "heard": None, "plans": ()})
+        question = entry.question and entry.question.model_copy(update={"waiting": None, "context": {}})
+        return replace(entry, command=command, question=question, context={})
 
     def _run_once(self, command_id: str) -> tuple[Reply, bool]:
         """The reply, and whether the vault or disk is holding everything up."""

@@ -21,6 +21,7 @@ class Report:
     item: str = ""
     after: str = ""
     source: Source | None = None
+    private: bool = False  # it touched a private place
 
 
 def sum_up(reports: Sequence[Report]) -> Reply:

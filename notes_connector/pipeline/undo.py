@@ -6,6 +6,7 @@ from notes_connector.core.descriptions import listed, note_name
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Status
 from notes_connector.core.plans import UndoPlan
+from notes_connector.core.rights import Permission
 from notes_connector.journal.entries import Entry
 from notes_connector.journal.journal import Journal
 from notes_connector.journal.outcomes import FileChange
@@ -37,8 +38,12 @@ def undo(plan: UndoPlan, draft: Draft, turn: Turn, journal: Journal, checker: Ch
     gone = f"That line is gone from {listed([note_name(file) for file in missing])}, or was changed by hand"
     if missing and not draft.changed_files():
         return Report(Status.UNKNOWN, f"{gone}, so there is nothing to undo.")
+    if entry.private and Permission.PRIVATE not in turn.rights:
+        return Report(Status.UNDONE, "Undone: what you told me privately is out of your notes.", private=True)
     did = entry.reply.text if entry.reply and entry.reply.status is not Status.QUESTION else entry.command.text
-    return Report(Status.UNDONE, f"Undone: {did}{f' {gone}, so I left that part.' if missing else ''}")
+    return Report(
+        Status.UNDONE, f"Undone: {did}{f' {gone}, so I left that part.' if missing else ''}", private=entry.private
+    )
 
 
 def reverse(entry: Entry, draft: Draft, turn: Turn, journal: Journal, *, correcting: bool = False) -> list[str]:

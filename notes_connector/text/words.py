@@ -1,6 +1,7 @@
 """Words as they are compared: without case, accents, apostrophes or endings."""
 
 import re
+from collections.abc import Iterator
 
 from notes_connector.core.text_cache import text_cache
 from notes_connector.text.names import fold
@@ -79,3 +80,12 @@ def is_common(word: str) -> bool:
 def replace_words(text: str, old: str, new: str) -> str:
     """With the first occurrence of these whole words replaced, in any case."""
     return re.sub(rf"(?<!\w){re.escape(old)}(?!\w)", lambda _: new, text, count=1, flags=re.IGNORECASE) if old else text
+
+
+def word_runs(text: str, longest: int = 5) -> Iterator[tuple[int, int, str]]:
+    """Every few neighbouring words, longest first, with and without a possessive ending."""
+    words = words_of(text)
+    for length in range(longest, 0, -1):
+        for start in range(len(words) - length + 1):
+            run = " ".join(words[start : start + length])
+            yield from ((start, start + length, spelled) for spelled in dict.fromkeys((run, run.removesuffix("s"))))

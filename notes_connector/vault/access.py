@@ -1,15 +1,21 @@
 """Which notes and headings a sender's rights reach."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple, Self
 
 from notes_connector.config.vault_settings import VaultSettings
 from notes_connector.core.rights import Permission, Rights
-from notes_connector.markdown.outline import heading_key
+from notes_connector.markdown.headings import heading_labels, is_private_heading
 from notes_connector.text.names import fold
 from notes_connector.vault.confinement import tidy_setting
 from notes_connector.vault.note_cards import Card
+
+_ORDINAL = re.compile(r"^(?:\d+ ?)+(?=[^\W\d])")
+_LIST_SEPARATOR = re.compile(r"[,;]")
+_ANY_NAME = re.compile(r"\**(?:\.md|\.\*)?")
+_PRIVATE_TAG = re.compile(r"(?<![\w/])#private(?![\w-])", re.IGNORECASE)
 
 
 class Audience(NamedTuple):
@@ -27,33 +33,78 @@ EVERYTHING = Audience(shared=True, everything=True, private=True)
 
 class Access:
     def __init__(self, settings: VaultSettings, root: str) -> None:
-        self.private_headings = frozenset(heading_key(heading.lstrip("# ")) for heading in settings.private_headings)
-        self._private_paths = {
-            _key(tidy_setting(name, root)): name for name in settings.private_folders if name.strip()
-        }
+        headings = (name.lstrip("# ") for entry in settings.private_headings for name in _readings(entry))
+        self._private_headings = frozenset(heading_labels(heading)[0] for heading in headings if heading)
+        self._root = root
+        self._entries = tuple(entry for entry in settings.private_folders if entry.strip())
+        folders = ["Private", *(name for entry in self._entries for name in _readings(entry))]
+        self._private_paths = re.compile("|".join(map(self._pattern, folders)))
         self._shared_lists = [_key(tidy_setting(title, root)) for title in settings.shared_lists]
 
     def is_private(self, file: str, card: Card) -> bool:
         """A private folder's name counts at any depth: hiding too much is the lesser fault."""
-        return card.private or bool(self._private_paths and any(map(_key(file).__contains__, self._private_paths)))
+        return card.private or bool(self._private_paths.search(_key(file)))
+
+    def is_private_location(self, location: Iterable[str]) -> bool:
+        return any(
+            is_private_heading(heading) or not self._private_headings.isdisjoint(heading_labels(heading))
+            for heading in location
+        )
+
+    def is_marked_private(self, sentence: str) -> bool:
+        """Whether it has the tag, or speaks of a private folder as a place: "in my Diary"."""
+        places = re.findall(r"\b(?:in|into|to|under|from) (?:my|our) (?=((?:\S+ ?){1,3}))", fold(sentence))
+        names = (" ".join(words[:end]) for words in map(str.split, places) for end in range(1, len(words) + 1))
+        return bool(_PRIVATE_TAG.search(sentence)) or any(map(self.is_private_name, names))
+
+    def is_private_name(self, words: str) -> bool:
+        """Whether these folded words are the name of a configured private folder."""
+        return words in self._folder_names()
 
     def unmatched_private_folders(self, paths: Iterable[str]) -> list[str]:
-        keys = [_key(path) for path in paths]
-        return [name for private, name in self._private_paths.items() if not any(private in key for key in keys)]
+        keys = "\n".join(map(_key, paths))
+        return [
+            name
+            for entry in self._entries
+            if not re.search(self._pattern(entry), keys)
+            for name in _readings(entry)[1:] or [entry]
+            if not re.search(self._pattern(name), keys)
+        ]
 
     def allows(self, audience: Audience, file: str, card: Card, *, person: bool) -> bool:
         if not audience.private and self.is_private(file, card):
             return False
         return audience.everything or (audience.shared and (person or self._is_shared_list(file)))
 
-    def allows_location(self, audience: Audience, location: tuple[str, ...]) -> bool:
-        return audience.private or self.private_headings.isdisjoint(map(heading_key, location))
+    def allows_location(self, audience: Audience, location: Iterable[str]) -> bool:
+        return audience.private or not self.is_private_location(location)
 
     def _is_shared_list(self, file: str) -> bool:
         return _key(file).endswith(tuple(key for key in self._shared_lists if key != "/"))
 
+    def _parts(self, entry: str) -> list[str]:
+        return [part for part in tidy_setting(entry, self._root).split("/") if not _ANY_NAME.fullmatch(part)]
+
+    def _folder_names(self) -> set[str]:
+        paths = (self._parts(name) for entry in self._entries for name in _readings(entry))
+        return {_key(parts[-1]).strip("/") for parts in paths if parts}
+
+    def _pattern(self, entry: str) -> str:
+        """Matches the key of every path that an entry covers. A `*` in it stands for anything."""
+        names = ([re.escape(_key(piece).strip("/")) for piece in part.split("*")] for part in self._parts(entry))
+        between = "/(?:[^\n]*/)?" if "*/" in entry else "/"
+        path = between.join("[^/\n]*".join(pieces) for pieces in names)
+        return f"/{path}/" if path else "/"
+
+
+def _readings(entry: str) -> list[str]:
+    """An entry whole, and then its pieces if it may be a list in one string."""
+    pieces = [piece.strip(" \"'[]") for piece in _LIST_SEPARATOR.split(entry)]
+    return [entry, *filter(None, pieces)] if len(pieces) > 1 else [entry]
+
 
 @lru_cache(maxsize=2048)
 def _key(path: str) -> str:
+    """A path without case, accents, emoji or the numbers that put folders in order."""
     parts = (path[:-3] if path.lower().endswith(".md") else path).split("/")
-    return "/" + "".join(f"{fold(part) or part}/" for part in parts if part)
+    return "/" + "".join(f"{_ORDINAL.sub('', fold(part)) or part}/" for part in parts if part)

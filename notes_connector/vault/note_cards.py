@@ -14,8 +14,14 @@ from notes_connector.text.names import fold
 _KIND_KEYS = frozenset({"type", "types", "category", "categories", "kind", "class", "fileclass", "notetype", "is"})
 _YES = frozenset({"true", "yes", "on", "1"})
 _TOPICS_TOO = frozenset({"people", "contacts"})  # an essay may be tagged so
-# For frontmatter that lost a fence: such a slip must not make a private note public.
-_STRAY_PRIVATE = re.compile(r"^private *: *true\b", re.IGNORECASE | re.MULTILINE)
+# Read from the bare text, since a slip in the YAML or a lost fence must not make a private note public.
+_PRIVATE_PROPERTY = re.compile(
+    r"""^[ \t>*-]* ["']? (?:is[ _-]?)? private ["'*]* [ \t]* [:=]+ [ \t"'*\[]*
+      (?:true|yes|y|on|1|x|✓|✅) [ \t"'.,!\]]* (?:\#.*)? \r?$
+    | ^[ \t]* (?:tags?|visibility|privacy|access) [ \t]* : [^\r\n]*? (?:[\r\n]+ [ \t]* - [^\r\n]*?)*?
+      (?<![\w-]) private (?![\w-])""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
 _TOP_CHARACTERS = 2000
 
 
@@ -50,7 +56,8 @@ class CardReader:
     def read(self, text: str) -> Card:
         text = text.removeprefix(BOM)
         head = top_of(text)
-        private = not head and bool(_STRAY_PRIVATE.search(text, 0, _TOP_CHARACTERS))
+        top = text[: max(len(head), _TOP_CHARACTERS)]
+        private = "private" in top.lower() and bool(_PRIVATE_PROPERTY.search(top))
         tagged = self._as_tag.search(text, len(head))
         has_fields = "::" in text and self._as_field.search(text, len(head))
         if not (private or tagged or has_fields or self._in_frontmatter.search(head)):
@@ -62,7 +69,7 @@ class CardReader:
         except NotesError:  # past the limits, so nobody can read it either
             return Card(private="private" in text.lower())
         values = {fold(field.name).replace(" ", ""): field.values for field in properties}
-        private |= any(f"{tag}/".startswith("private/") for tag in tags)
+        private |= any("private" in tag.split("/") for tag in tags)
         private |= any(value.lower() in _YES for value in values.get("private", ()))
         kinds = _lower(_unlinked(value) for key in _KIND_KEYS for value in values.get(key, ()))
         mark = max(self._mark(own_tags | kinds, tags), Mark.HINTED if values.get("birthday") else Mark.NONE)

@@ -5,13 +5,14 @@ import re
 import stat
 import threading
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from notes_connector.core.errors import NotesError
 from notes_connector.markdown.encoding import decode_note
-from notes_connector.markdown.outline import Outline, heading_key, parse
+from notes_connector.markdown.outline import Outline, parse
 from notes_connector.markdown.properties import Property, read_properties
 from notes_connector.text.names import title_of
 from notes_connector.vault.stamps import Signature, Stamp, is_settled
@@ -50,9 +51,9 @@ class _Kept:
 
 
 class NoteCache:
-    def __init__(self, root: Path, private_headings: frozenset[str]) -> None:
+    def __init__(self, root: Path, is_private: Callable[[tuple[str, ...]], bool]) -> None:
         self._root = root
-        self._private_headings = private_headings
+        self._is_private = is_private
         self._kept: OrderedDict[str, _Kept] = OrderedDict()
         self._size = 0
         self._lock = threading.Lock()
@@ -67,7 +68,7 @@ class NoteCache:
                 return None
             self._keep(file, kept)
             if not whole and kept.public is None:
-                kept.public = _without_sections(kept.whole, self._private_headings)
+                kept.public = _without_sections(kept.whole, self._is_private)
         except NotesError:
             return None
         return kept.whole if whole else kept.public
@@ -107,10 +108,10 @@ def _weight(kept: _Kept) -> int:
     return len(kept.whole.text) + _OVERHEAD_BYTES
 
 
-def _without_sections(note: Note, headings: frozenset[str]) -> Note:
+def _without_sections(note: Note, is_private: Callable[[tuple[str, ...]], bool]) -> Note:
     """Blanking the lines, and parsing again, keeps the line numbers and takes inline fields away too."""
     sections = note.outline.sections
-    hidden = [bool(headings) and not headings.isdisjoint(map(heading_key, section.path)) for section in sections]
+    hidden = [is_private(section.path) for section in sections]
     if not any(hidden):
         return note
     lines = _LINE_END.split(note.text)

@@ -5,7 +5,8 @@ from datetime import date, datetime
 from pathlib import Path
 
 from notes_connector.config.vault_settings import VaultSettings
-from notes_connector.core.rights import Rights
+from notes_connector.core.rights import Permission, Rights
+from notes_connector.text.words import word_runs
 from notes_connector.vault import confinement
 from notes_connector.vault.access import Audience
 from notes_connector.vault.file_names import Naming
@@ -18,6 +19,8 @@ from notes_connector.vault.people import Person
 from notes_connector.vault.stamps import Stamp
 from notes_connector.vault.view import View, obsidian_url
 
+_KINDS_OF_NOTE = ("note", "page", "list", "file", "folder")
+
 
 class Vault:
     """Safe to share between threads. Files are POSIX paths from the root, spelled as on disk."""
@@ -26,7 +29,7 @@ class Vault:
         self.root = root.expanduser().resolve()
         self.name = self.root.name
         self._index = Index(self.root, settings, cache)
-        self._notes = NoteCache(self.root, self._index.access.private_headings)
+        self._notes = NoteCache(self.root, self._index.access.is_private_location)
         self._naming = Naming(self._index)
         self._starting = Starting(self._index, self._naming, settings.person_tags)
         self._views: dict[Audience, View] = {}
@@ -78,6 +81,33 @@ class Vault:
     def view(self, rights: Rights) -> View:
         audience = Audience.of(rights)
         return self._views.setdefault(audience, View(audience, self._index, self._notes, self._naming, self._starting))
+
+    @property
+    def public(self) -> View:
+        """All that isn't private."""
+        return self.view(frozenset(Permission) - {Permission.PRIVATE})
+
+    def is_marked_private(self, sentence: str) -> bool:
+        """Whether it says `#private`, or names a private folder as its place."""
+        return self._index.access.is_marked_private(sentence)
+
+    def is_private_name(self, words: str) -> bool:
+        return self._index.access.is_private_name(words)
+
+    def mentions_private(self, sentence: str) -> bool:
+        """Whether it is marked private, or names a private person, note or folder."""
+        public, access = self.public, self._index.access
+        runs = {run for _, _, run in word_runs(sentence[:2000])}
+        # A title of one word, such as "Monday", names its note only when the note is spoken of.
+        spoken_of = [run for run in runs if " " in run or any(f"{run} {kind}" in runs for kind in _KINDS_OF_NOTE)]
+        titles = self.view(frozenset(Permission)).titles()
+        files = {file for title in spoken_of for file in titles.get(title, ())} - {self.inbox_file}
+        return (
+            access.is_marked_private(sentence)
+            or any(map(access.is_private_name, spoken_of))
+            or any(map(public.has_hidden_person, runs))
+            or any(access.is_private(file, self._index.catalog.cards.get(file, BLANK)) for file in files)
+        )
 
     def writable(self, file: str, kind: confinement.FileKind) -> Path:
         """Where to write this file. Raises NotesError unless it is of that kind and inside the visible vault."""

@@ -68,12 +68,15 @@ class View:
         """For a note that doesn't exist yet, whether it could be seen once made."""
         if self._audience == EVERYTHING:
             return True
-        if not self._index.access.allows_location(self._audience, tuple(location)):
+        if not self.can_see_heading(location):
             return False
         with self._index.lock:
             if self._index.current_signature(file):
                 return self._index.allows(self._audience, file, self._index.catalog.cards[file])
         return self._can_see_unlisted(file)
+
+    def can_see_heading(self, location: Sequence[str]) -> bool:
+        return self._index.access.allows_location(self._audience, location)
 
     def read(self, file: str) -> Note | None:
         """None if it is missing, unreadable or hidden. The same object until it changes."""

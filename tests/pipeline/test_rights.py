@@ -66,7 +66,9 @@ def test_private_places_are_for_the_terminal_and_the_login(vault, apply, sender,
     trusted, before = sender == OWNER_AT_TERMINAL, (vault / file).read_text()
     assert (secret in shown(apply, sender, file, heading)) == trusted
     probe = apply({"sender": sender}, file=file, location=[heading], item=secret)
-    assert probe.status == ("duplicate" if trusted else "inbox")
+    assert probe.status == ("duplicate" if trusted else "saved" if heading == "Health" else "inbox")
+    assert (secret in probe.model_dump_json()) == trusted
+    assert secret not in shown(apply, ROOM, "Inbox.md", "Private")
     apply({"sender": sender}, type="remove", file=file, item=secret)
     assert ((vault / file).read_text() != before) == trusted
 

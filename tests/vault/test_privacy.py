@@ -13,6 +13,15 @@ from tests.vault.seeing import names, view
         "---\ntags:\n  - private/health\n---\n",
         "---\nprivate: true\nbroken: [\n---\n",
         "---\nprivate: true\nThe closing fence was lost.\n",
+        "---\nprivate:true\n---\n",
+        "---\ntags: #private\n---\n",
+        "---\ntags: #family #private\n---\n",
+        "---\ntags:\n  - family\n  - #private\n---\n",
+        "---\ntags: [family, private]\nThe closing fence was lost.\n",
+        "---\r\nPrivate : Yes\r\n--\r\n",
+        "---\nprivate = true\n---\n",
+        "---\nvisibility: private\n---\n",
+        "- A worry #health/private\n",
         "- A worry #Private\n",
         "%% #private %%\n",
         "private:: true\n",
@@ -29,13 +38,29 @@ def test_a_private_note_leaves_no_trace_for_the_room(write, open_vault, text):
     assert view(opened).read("People/Tom.md")
 
 
-@pytest.mark.parametrize("text", ["---\nprivate: false\n---\n", "A private man. `#private`", "#privateer"])
+@pytest.mark.parametrize(
+    "text",
+    ["---\nprivate: false\n---\n", "A private man. `#private`", "#privateer", "---\ntags: [private-equity]\n---\n"],
+)
 def test_the_mere_word_hides_nothing(write, open_vault, text):
     write("People/Tom.md", text)
     assert view(open_vault(), Role.ROOM).read("People/Tom.md")
 
 
-@pytest.mark.parametrize("setting", ["Santé", "sante/", "/Life/Santé", "life\\santé", "~/vault/Life/Santé"])
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "Santé",
+        "sante/",
+        "/Life/Santé",
+        "life\\santé",
+        "Santé/*",
+        "**/Santé/**",
+        "Life/Santé/*.md",
+        "Sant*é",
+        "~/vault/Life/Santé",
+    ],
+)
 def test_a_private_folder_is_hidden_however_it_is_written(write, open_vault, monkeypatch, tmp_path, setting):
     monkeypatch.setenv("HOME", str(tmp_path))
     write("Life/Santé/2024/Scan.md", "x")
@@ -92,3 +117,30 @@ def test_a_member_sees_only_people_and_shared_lists(write, open_vault):
     assert set(member.titles()) == {"tom", "shopping list"}
     assert member.can_see("People/New.md") and not member.can_see("New.md")
     assert not opened.view(frozenset({Permission.REMEMBER})).titles()
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Health #medical",
+        "3. Health",
+        "🩺 Health (2024)",
+        "II. HEALTH:",
+        "Health & fitness",
+        "Money",
+        "Private",
+        "🔒 Private notes",
+    ],
+)
+def test_a_private_heading_is_hidden_however_it_is_dressed(write, open_vault, heading):
+    write("People/Tom.md", f"## Private lessons\n- Cello\n## {heading}\n- Gout\n")
+    text = view(open_vault(private_headings="Health, Money"), Role.ROOM).read("People/Tom.md").text
+    assert "Cello" in text and "Gout" not in text
+
+
+def test_folders_listed_in_one_string_and_one_called_private_are_hidden(write, open_vault):
+    for file in ("Diary/A.md", "02 Health/B.md", "Work/_Private/C.md", "Private lessons/D.md"):
+        write(file, "x")
+    opened = open_vault(private_folders="Diary, Health")
+    assert list(view(opened, Role.ROOM).titles()) == ["d"]
+    assert opened.unmatched_private_folders() == []

@@ -99,7 +99,8 @@ class Filer:
             return _refusal("I couldn't make out any words in that, so nothing was saved.")
         words = f"{heard} {received.text}".strip()
         reply = self._run(_words(received, sender, words, spoken=True, heard=heard))
-        return reply.model_copy(update={"text": f"“{heard}”\n\n{reply.text}"})
+        # A reply to something private comes without what was heard.
+        return reply.model_copy(update={"text": f"“{heard}”\n\n{reply.text}"}) if reply.heard else reply
 
     def _run(self, command: Command) -> Reply:
         return self._pipeline.run(self._pipeline.accept(command))

@@ -142,6 +142,6 @@ class Writer:
 
 def _outcome(command: Command, draft: Draft, build: Build) -> Outcome:
     built = build(draft)
-    outcome = built if isinstance(built, Outcome) else Outcome(reply=built)
-    reply = outcome.reply.model_copy(update={"id": command.id, "heard": command.heard})
+    outcome = built if isinstance(built, Outcome) else Outcome(reply=built.model_copy(update={"heard": command.heard}))
+    reply = outcome.reply.model_copy(update={"id": command.id})
     return outcome.model_copy(update={"reply": reply, "reverses": tuple(draft.reverses)})
