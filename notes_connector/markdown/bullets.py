@@ -1,20 +1,34 @@
-"""Add, remove, tick and move a bullet."""
+"""Add, remove, tick, untick and move a bullet."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 
 from notes_connector.core.errors import Unplaceable
+from notes_connector.markdown import task_lines
 from notes_connector.markdown.blocks import Block
 from notes_connector.markdown.edit import Edit
 from notes_connector.markdown.inert import item_key, make_inert, plain
-from notes_connector.markdown.lines import is_blank
+from notes_connector.markdown.lines import Lines, is_blank
 from notes_connector.markdown.outline import ITEM_START, Bullet, Layout, Section, lay_out, own_text
 from notes_connector.markdown.spots import NewItem, insert_item, item_end, reading
 from notes_connector.markdown.targets import Target, find_target, subsections
+from notes_connector.markdown.task_lines import Schedule, TaskForm
 
-__all__ = ["Edit", "Taken", "add_bullet", "put_bullet", "remove_bullet", "take_bullet", "tick_bullet"]
+__all__ = [
+    "Edit",
+    "Taken",
+    "add_bullet",
+    "add_task",
+    "put_bullet",
+    "remove_bullet",
+    "take_bullet",
+    "tick_bullet",
+    "untick_bullet",
+]
 
 Taken = NewItem
+_NO_SETTINGS = TaskForm()
 
 
 @dataclass(frozen=True)
@@ -53,6 +67,35 @@ def add_bullet(
     return insert_item(layout, target, new)
 
 
+def add_task(
+    text: str,
+    location: Sequence[str],
+    item: str,
+    when: Schedule,
+    *,
+    today: date,
+    form: TaskForm = _NO_SETTINGS,
+    links: Mapping[str, str] | None = None,
+    title: str = "",
+    person: bool = False,
+) -> Edit:
+    """Like `add_bullet`, with a checkbox and the fields of the Tasks plugin. The edit's item includes those."""
+    if not (words := make_inert(task_lines.SIGNS.sub("", item) if when.day else item, links)):
+        raise Unplaceable("There are no words to save.")
+    layout = lay_out(text)
+    target = find_target(layout, location, title=title, person=person)
+    for found in _in_section(layout, target):
+        same_words = item_key(task_lines.title_of_task(found.bullet.raw)) == item_key(task_lines.title_of_task(words))
+        there = task_lines.schedule_of(found.bullet.raw)
+        if same_words and (
+            not when.day or (there.day, there.at, bool(there.repeat)) == (when.day, when.at, bool(when.repeat))
+        ):
+            return found.edit(text, changed=False)
+    fields = task_lines.written_fields(when, dataview=form.like(text), created=today if form.dates_created else None)
+    written = f"{form.marker} {words}{fields}".strip()
+    return insert_item(layout, target, NewItem(written, plain(written), " "))
+
+
 def put_bullet(text: str, location: Sequence[str], taken: Taken, *, title: str = "", person: bool = False) -> Edit:
     """Add a bullet from `take_bullet`, with its markup and children."""
     layout = lay_out(text)
@@ -62,11 +105,16 @@ def put_bullet(text: str, location: Sequence[str], taken: Taken, *, title: str =
     return insert_item(layout, target, taken)
 
 
-def remove_bullet(text: str, location: Sequence[str], item: str, *, last: bool = False) -> Edit:
-    """Remove the first or last bullet that reads as `item`. Its children stay, one level up."""
+def remove_bullet(text: str, location: Sequence[str], item: str, *, last: bool = False, ticked: bool = False) -> Edit:
+    """Remove the first or last bullet that reads as `item`, or else a `ticked` one. Its children stay, one level up."""
     layout = lay_out(text)
-    if (found := _only(_matches(layout, location, item), last=last)) is None:
+    matches = [match for match in _matches(layout, location, item) if match.bullet.checked or not ticked]
+    if (found := _only(matches, last=last)) is None:
         return Edit(text, False, tuple(location), item=item)
+    return _removed(layout, found)
+
+
+def _removed(layout: Layout, found: _Found) -> Edit:
     block = _block_of(layout, found)
     end = item_end(layout, block)
     words = own_text(block)
@@ -91,8 +139,13 @@ def take_bullet(text: str, location: Sequence[str], item: str) -> tuple[Edit, Ta
     return found.edit(_without(layout, block, end, []), changed=True), taken
 
 
-def tick_bullet(text: str, location: Sequence[str], item: str) -> Edit:
-    """Tick the first open bullet that reads as `item`, giving it a checkbox if it has none."""
+def tick_bullet(
+    text: str, location: Sequence[str], item: str, *, today: date | None = None, form: TaskForm = _NO_SETTINGS
+) -> Edit:
+    """Tick the first open bullet that reads as `item`, giving it a checkbox if it has none.
+
+    With `today` it is done as the Tasks plugin does it: dated, and followed by the next if it repeats.
+    """
     layout = lay_out(text)
     matches = _matches(layout, location, item)
     if not matches:
@@ -101,25 +154,61 @@ def tick_bullet(text: str, location: Sequence[str], item: str) -> Edit:
     if found.bullet.checked:
         return found.edit(text, changed=False)
     block = _block_of(layout, found)
-    start = ITEM_START.match(layout.lines.rows[block.start], block.column)
+    opening, words = _parted(layout, block)
+    following = task_lines.next_task(words, form, today) if today else None
+    done = f"{opening}[x] {task_lines.as_done(words, form, today) if today else words}"
+    if today and task_lines.goes_when_done(words):
+        if not following:
+            return _removed(layout, found)
+        edited = _with_row(layout, block, f"{opening}[ ] {following}")
+    else:
+        edited = _with_row(layout, block, done)
+        if following:
+            line = item_end(layout, block) if form.next_below else block.start
+            edited = Lines(edited).splice(line, line, [f"{opening}[ ] {following}"])
+    return replace(found.edit(edited, changed=True), following=following)
+
+
+def untick_bullet(text: str, location: Sequence[str], item: str) -> Edit:
+    """Open the first ticked bullet that reads as `item`, unless one is open already."""
+    layout = lay_out(text)
+    matches = _matches(layout, location, item)
+    if not matches:
+        return Edit(text, False, tuple(location), item=item)
+    found = min(matches, key=lambda match: bool(match.bullet.checked))
+    if not found.bullet.checked:
+        return found.edit(text, changed=False)
+    block = _block_of(layout, found)
+    opening, words = _parted(layout, block)
+    return found.edit(_with_row(layout, block, f"{opening}[ ] {task_lines.as_open(words)}"), changed=True)
+
+
+def _parted(layout: Layout, block: Block) -> tuple[str, str]:
+    """A bullet's first line, as what comes before its checkbox and what comes after."""
+    row = layout.lines.rows[block.start]
+    start = ITEM_START.match(row, block.column)
     assert start is not None
-    offset = layout.lines.starts[block.start] + start.end("gap")
-    if start["box"]:
-        return found.edit(f"{text[: offset + 1]}x{text[offset + 2 :]}", changed=True)
-    return found.edit(f"{text[:offset]}{'' if start['gap'] else ' '}[x] {text[offset:]}", changed=True)
+    return row[: start.end("gap")] + " " * (not start["gap"]), row[
+        start.end("box") + 2 if start["box"] else start.end() :
+    ]
+
+
+def _with_row(layout: Layout, block: Block, row: str) -> str:
+    lines = layout.lines
+    return lines.text[: lines.starts[block.start]] + row + lines.text[lines.end_of(block.start) :]
 
 
 def _twin(layout: Layout, target: Target, *wordings: str) -> _Found | None:
     """The same bullet under the same heading. A ticked task is no twin: it may be wanted again."""
-    if target.headings:
-        return None
     keys = set(map(item_key, wordings))
-    for section in layout.outline.sections:
+    return next((found for found in _in_section(layout, target) if item_key(found.bullet.text) in keys), None)
+
+
+def _in_section(layout: Layout, target: Target) -> Iterator[_Found]:
+    """The unticked bullets under the target's heading."""
+    for section in () if target.headings else layout.outline.sections:
         if section.path == target.section.path:
-            for bullet in section.bullets:
-                if not bullet.checked and item_key(bullet.text) in keys:
-                    return _Found(section, bullet)
-    return None
+            yield from (_Found(section, bullet) for bullet in section.bullets if not bullet.checked)
 
 
 def _matches(layout: Layout, location: Sequence[str], item: str) -> list[_Found]:

@@ -11,3 +11,4 @@ class Edit:
     line: int = 0  # from 1; 0 if the item wasn't found
     item: str = ""  # as it reads in the note
     previous: str | None = None  # the value that a property had
+    following: str | None = None  # the task that follows a repeating one, as written

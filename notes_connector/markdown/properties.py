@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from notes_connector.core.errors import Unplaceable
 from notes_connector.markdown import yaml_edits
@@ -15,9 +17,11 @@ from notes_connector.markdown.inline import one_line, plain
 from notes_connector.markdown.lines import Lines, top_of
 from notes_connector.markdown.outline import lay_out
 from notes_connector.markdown.size_limit import check_size
+from notes_connector.text.lexicon import word_set
 
 LIST_KEYS = frozenset({"aliases", "alias", "tags", "tag", "cssclasses", "nicknames"})
-_SEPARATORS = re.compile(r"[\s_-]+")
+_SEPARATORS = re.compile(r"[\s_.-]+")
+_LINK_OR_TAG = re.compile(r"\[\[[^\[\]<`%]+\]\]|#[\w/-]+")
 _LOOSE_ENTRY = re.compile(r"(?P<name>[^\s:#-][^:]*):(?:\s(?P<value>.*))?$|\s*- (?P<item>.*)")
 
 
@@ -27,30 +31,50 @@ class Property:
     values: tuple[str, ...]
     line: int  # from 1
     raw: str
+    parents: tuple[str, ...] = ()  # the keys that it is nested under
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        return (*self.parents, self.name)
+
+
+class _Entry(NamedTuple):
+    parents: tuple[str, ...]
+    key: Node
+    value: Node
+    in_flow: bool
 
 
 def property_key(name: str) -> str:
-    """Equal for names that differ only in case, or in spaces, dashes and underscores."""
+    """Equal for names that differ only in case, or in spaces, dots, dashes and underscores."""
     return _SEPARATORS.sub(" ", unicodedata.normalize("NFC", name).casefold()).strip()
 
 
 def read_frontmatter(text: str) -> dict[str, Property]:
-    """The frontmatter's properties alone. Broken YAML is read line by line, so that `private: true` still counts."""
-    lines = Lines(top_of(text))
-    try:
-        found = [_from_entry(lines, key, value) for key, value in read_entries(lines)]
-    except Unplaceable:
-        found = list(_read_loosely(lines))
-    return _by_key(found)
+    """The frontmatter's own keys alone. Broken YAML is read line by line, so that `private: true` still counts."""
+    return _by_key([found for found in _in_frontmatter(text) if not found.parents])
 
 
 def read_properties(text: str) -> dict[str, Property]:
-    """By `property_key`. The first with a value wins, and frontmatter comes first."""
-    return _by_key([*read_frontmatter(text).values(), *(_from_field(text, field) for field in _fields(text))])
+    """By `property_key`. The first with a value wins, and frontmatter comes first.
+
+    `mail` under `contacts` is there as "contacts mail", and as "mail" too unless that could be somebody else's.
+    """
+    found = _by_key([*_in_frontmatter(text), *(_from_field(text, field) for field in _fields(text))])
+    nested = [one for one in found.values() if one.parents and not _is_anothers(one, found)]
+    names = Counter(property_key(one.name) for one in nested if one.values)
+    for one in nested:
+        key = property_key(one.name)
+        if names[key] <= 1 and (key not in found or (one.values and not found[key].values)):
+            found[key] = one
+    return found
 
 
-def set_property(text: str, key: str, value: str) -> Edit:
-    """Set a property where the note already has it, or else in the frontmatter. A list gains the value."""
+def set_property(text: str, key: str, value: str, *, also: bool | None = None) -> Edit:
+    """Set a property where the note already has it, or else in the frontmatter.
+
+    With `also` the value joins those that are there, and with `also=False` it replaces them. Otherwise a list gains it.
+    """
     check_size(len(text))
     name, value, wanted = one_line(key), one_line(value), property_key(key)
     if wanted in ("tags", "tag"):
@@ -59,50 +83,99 @@ def set_property(text: str, key: str, value: str) -> Edit:
         raise Unplaceable("A property needs a name and a value.")
     before = read_properties(text)
     old = before.get(wanted)
-    if old and item_key(value) in map(item_key, old.values):
+    if old and item_key(value) in map(item_key, old.values) and (also is not False or len(old.values) == 1):
         return Edit(text, False, line=old.line, item=value)
+    also = True if also is None and wanted in LIST_KEYS else also
     field = next((f for f in _fields(text) if old and f.line + 1 == old.line and f.name == old.name), None)
+    if field and also and item_key(value) in map(item_key, plain(field.value).split(", ")):
+        return Edit(text, False, line=field.line + 1, item=value)
     if field:
-        edited, adds = _set_field(text, field, value), wanted in LIST_KEYS
+        edited, adds = _set_field(text, field, value, also=bool(also)), bool(also)
     else:
-        edited, adds = _set_entry(Lines(text), old.name if old else name, value)
+        edited, adds = _set_entry(Lines(text), old or Property(name, (), 0, ""), value, also)
     after = read_properties(edited)
-    new = after.pop(wanted, None)
-    others = {key: found.values for key, found in before.items() if key != wanted}
-    if new is None or new.values[-1:] != (value,) or others != {key: found.values for key, found in after.items()}:
+    new = after.get(wanted)
+    if new is None or not "".join(new.values[-1:]).endswith(value) or _others(before, new) != _others(after, new):
         raise Unplaceable(f"I can't set {name} without disturbing the note's other properties.", "Set it in Obsidian.")
     previous = ", ".join(old.values) if old and old.values and not adds else None
     return Edit(edited, True, line=new.line, item=value, previous=previous)
 
 
-def _set_entry(lines: Lines, name: str, value: str) -> tuple[str, bool]:
-    """The edited note, and whether the value was added to a list."""
+def _others(properties: dict[str, Property], changed: Property) -> dict[tuple[str, ...], tuple[str, ...]]:
+    """Every value but that of this property and of those that hold it."""
+    return {one.path: one.values for one in properties.values() if changed.path[: len(one.path)] != one.path}
+
+
+def _set_entry(lines: Lines, old: Property, value: str, also: bool | None) -> tuple[str, bool]:
+    """The edited note, and whether the value joined others."""
     if lines.frontmatter is None and lines.rows[:1] == ["---"] and _LOOSE_ENTRY.match("".join(lines.rows[1:2])):
         raise Unplaceable("The properties that open at line 1 of the note are never closed.", "End them with ---.")
     entries = read_entries(lines)
-    is_list = property_key(name) in LIST_KEYS
-    key, old = next(((key, old) for key, old in entries if key.value == name), (None, None))
-    if key is None or old is None:
-        edited = yaml_edits.add_key(lines, entries, name, value, is_list=is_list)
-    elif is_list := (is_list and old.kind == "scalar") or (old.kind == "list" and not old.bare_link):
-        edited = yaml_edits.add_to_list(lines, entries, key, old, value)
+    found = next((entry for entry in _walk(entries) if (*entry.parents, entry.key.value) == old.path), None)
+    if found is None:
+        group = _group_for(old.name, entries)
+        is_list = property_key(old.name) in LIST_KEYS
+        edited = yaml_edits.add_key(lines, group or entries, old.name, value, is_list=is_list, nested=bool(group))
     else:
-        edited = yaml_edits.replace_value(lines, key, old, value)
+        node = found.value
+        is_list = node.kind == "list" and not node.bare_link
+        starts_list = also and (bool(old.values) or property_key(old.name) in LIST_KEYS)
+        if also := bool(starts_list or (is_list and (also is None or not old.values))):
+            edited = yaml_edits.add_to_list(lines, entries, found.key, node, value, old.values)
+        else:
+            edited = yaml_edits.replace_value(lines, found.key, node, value, in_flow=found.in_flow)
     try:
         read_entries(Lines(edited))
     except Unplaceable:
         raise Unplaceable("The note's properties are in a form that I can't add to.", "Set it in Obsidian.") from None
-    return edited, is_list
+    return edited, bool(also)
 
 
-def _set_field(text: str, field: Field, value: str) -> str:
-    start, end, written = field.start, field.start + len(field.value), make_inert(value)
-    if field.value and property_key(field.name) in LIST_KEYS:
+def _group_for(name: str, entries: list[tuple[Node, Node]]) -> list[tuple[Node, Node]]:
+    """The entries under `contacts:` or the like, if this is the kind of key that goes there."""
+    if not set(property_key(name).split()) <= word_set("notes.contact_keys"):
+        return []
+    for key, node in entries:
+        if node.kind == "map" and not node.style and property_key(key.value).startswith("contact"):
+            return _entries_of(node)
+    return []
+
+
+def _set_field(text: str, field: Field, value: str, *, also: bool) -> str:
+    start, end = field.start, field.start + len(field.value)
+    written = value if _LINK_OR_TAG.fullmatch(value) and field.value[:1] in ("", value[0]) else make_inert(value)
+    if field.value and also:
         return f"{text[:end]}, {written}{text[end:]}"
     if not field.value:
         start = end = start + (text[start : start + 1] == " ")
         written = written if text[start - 1] == " " else " " + written
     return text[:start] + written + text[end:]
+
+
+def _in_frontmatter(text: str) -> list[Property]:
+    lines = Lines(top_of(text))
+    try:
+        return [_from_entry(lines, entry) for entry in _walk(read_entries(lines))]
+    except Unplaceable:
+        return list(_read_loosely(lines))
+
+
+def _walk(entries: list[tuple[Node, Node]], parents: tuple[str, ...] = (), in_flow: bool = False) -> Iterator[_Entry]:
+    for key, value in entries:
+        yield _Entry(parents, key, value, in_flow)
+        yield from _walk(_entries_of(value), (*parents, key.value), in_flow or bool(value.style))
+
+
+def _entries_of(node: Node) -> list[tuple[Node, Node]]:
+    """Those of a map, or of the maps in a list."""
+    maps = [one for one in (node.children if node.kind == "list" else [node]) if one.kind == "map"]
+    return [pair for one in maps for pair in zip(one.children[::2], one.children[1::2], strict=True)]
+
+
+def _is_anothers(nested: Property, found: dict[str, Property]) -> bool:
+    """As the `phone` under `partner` is, or one that stands beside a `name`."""
+    above = property_key(" ".join(nested.parents))
+    return f"{above} name" in found or not word_set("notes.not_their_own").isdisjoint(above.split())
 
 
 def _fields(text: str) -> list[Field]:
@@ -112,7 +185,7 @@ def _fields(text: str) -> list[Field]:
 def _by_key(found: list[Property]) -> dict[str, Property]:
     properties: dict[str, Property] = {}
     for candidate in found:
-        key = property_key(candidate.name)
+        key = property_key(" ".join(candidate.path))
         if key not in properties or (candidate.values and not properties[key].values):
             properties[key] = candidate
     return properties
@@ -124,9 +197,13 @@ def _split(name: str, values: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(part.strip() for value in values for part in value.split(",") if part.strip())
 
 
-def _from_entry(lines: Lines, key: Node, value: Node) -> Property:
+def _from_entry(lines: Lines, entry: _Entry) -> Property:
+    key, value = entry.key, entry.value
     values = value.texts() if value.kind == "list" else _split(key.value, value.texts())
-    return Property(key.value, values, key.line + 1, lines.text[key.start : max(value.end, key.end)].strip())
+    values += tuple(f"{inner.value}: {', '.join(node.texts())}" for inner, node in _entries_of(value) if node.texts())
+    return Property(
+        key.value, values, key.line + 1, lines.text[key.start : max(value.end, key.end)].strip(), entry.parents
+    )
 
 
 def _from_field(text: str, field: Field) -> Property:

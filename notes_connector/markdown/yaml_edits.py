@@ -5,6 +5,7 @@ from datetime import datetime
 
 from notes_connector.core.errors import Unplaceable
 from notes_connector.markdown.frontmatter import Node
+from notes_connector.markdown.inline import one_line
 from notes_connector.markdown.lines import Lines
 
 _WORDS_WITH_MEANING = frozenset({"y", "n", "yes", "no", "on", "off", "true", "false", "null", "nan"})
@@ -26,34 +27,50 @@ def write_scalar(value: str, style: str = "", *, in_flow: bool = False) -> str:
     return '"' + escaped.replace("<%", r"\x3C%") + '"'  # Templater reads frontmatter too
 
 
-def add_key(lines: Lines, entries: list[tuple[Node, Node]], name: str, value: str, *, is_list: bool) -> str:
+def add_key(
+    lines: Lines, entries: list[tuple[Node, Node]], name: str, value: str, *, is_list: bool, nested: bool = False
+) -> str:
+    """After these entries, which are the frontmatter's own or else those `nested` under one of its keys."""
     indent = lines.text[lines.starts[entries[0][0].line] : entries[0][0].start] if entries else ""
     key = indent + write_scalar(name)
     if is_list:
         rows = [f"{key}:", _list_dash(lines, entries, indent) + write_scalar(value)]
     else:
-        rows = [f"{key}: {write_scalar(value)}"]
+        rows = [f"{key}: {_typed(value) or write_scalar(value)}"]
+    if nested:
+        line = next(
+            line for line in range(entries[-1][0].line + 1, len(lines)) if lines.starts[line] >= entries[-1][1].end
+        )
+        return lines.splice(line, line, rows)
     if lines.frontmatter is None:
         return lines.splice(0, 0, ["---", *rows, "---"])
     return lines.splice(lines.frontmatter[1], lines.frontmatter[1], rows)
 
 
-def replace_value(lines: Lines, key: Node, old: Node, value: str) -> str:
+def replace_value(lines: Lines, key: Node, old: Node, value: str, *, in_flow: bool = False) -> str:
+    """A list stays a list, of this one value."""
     _check_editable(key, old)
+    if old.kind == "list" and not old.bare_link:
+        first, last = old.children[0], old.children[-1]
+        whole = Node("scalar", first.start, last.end, first.line)
+        return _replace(lines, key, whole, write_scalar(value, first.style, in_flow=bool(old.style)))
     keeps_type = not old.style and any(kind.fullmatch(old.value) and kind.fullmatch(value) for kind in _TYPES)
-    written = value if keeps_type else write_scalar(value, old.style)
-    return _replace(lines, key, old, written)
+    typed = value if keeps_type else _typed(value) if old.is_null else None
+    return _replace(lines, key, old, typed or write_scalar(value, old.style, in_flow=in_flow))
 
 
-def add_to_list(lines: Lines, entries: list[tuple[Node, Node]], key: Node, old: Node, value: str) -> str:
+def add_to_list(
+    lines: Lines, entries: list[tuple[Node, Node]], key: Node, old: Node, value: str, earlier: tuple[str, ...]
+) -> str:
+    """A single value becomes a list, of what it held `earlier` and this."""
     _check_editable(key, old)
     text = lines.text
-    if old.kind == "scalar":
+    if old.kind == "scalar" or old.bare_link:
         if old.start == old.end:
             indent = text[lines.starts[key.line] : key.start]
             return lines.splice(key.line + 1, key.line + 1, [_list_dash(lines, entries, indent) + write_scalar(value)])
-        values = [*(part.strip() for whole in old.texts() for part in whole.split(",")), value]
-        return _replace(lines, key, old, f"[{', '.join(write_scalar(v, old.style, in_flow=True) for v in values)}]")
+        written = ", ".join(write_scalar(one_line(one), old.style, in_flow=True) for one in (*earlier, value))
+        return _replace(lines, key, old, f"[{written}]")
     if not old.children:
         return text[: old.start + 1] + write_scalar(value, in_flow=True) + text[old.start + 1 :]
     last = old.children[-1]
@@ -93,6 +110,11 @@ def _check_editable(key: Node, value: Node) -> None:
             f"The property at line {key.line + 1} of the note is nested, or shared with others.",
             "Change it in Obsidian.",
         )
+
+
+def _typed(value: str) -> str | None:
+    """A small number or a checkbox, which Obsidian and Dataview can compare only if it is unquoted."""
+    return value if re.fullmatch(r"0|-?[1-9]\d{0,5}|-?(?:0|[1-9]\d{0,5})\.\d*[1-9]|true|false", value) else None
 
 
 def _is_date(value: str) -> bool:

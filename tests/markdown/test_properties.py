@@ -52,7 +52,7 @@ def test_setting_keeps_the_rest_of_the_frontmatter(before, key, value, after, ne
         ("Phone::\n", "Phone:: 555\n"),
         ("Call [phone:: 1] or (fax:: 2)", "Call [phone:: 555] or (fax:: 2)"),
         ("> phone:: 1 %% old %%\n", "> phone:: 555 %% old %%\n"),
-        ("```\nphone:: 1\n```\n", '---\nphone: "555"\n---\n```\nphone:: 1\n```\n'),
+        ("```\nphone:: 1\n```\n", "---\nphone: 555\n---\n```\nphone:: 1\n```\n"),
     ],
 )
 def test_an_inline_field_is_set_where_it_is(before, after):
@@ -111,7 +111,46 @@ def test_tags():
 @given(st.text("aeNO01 .:#-'\"\\[]{},&*!|>%@`<~=?\né", min_size=1, max_size=8).filter(one_line))
 def test_any_value_reads_back_as_text_in_another_yaml_reader(value):
     text = set_property(set_property(note("b: [x]"), "a", value).text, "b", value).text
-    assert yaml.safe_load(text.split("---\n", 1)[1].rpartition("\n---\n")[0]) == {
-        "a": one_line(value),
-        "b": ["x", one_line(value)],
-    }
+    read = yaml.safe_load(text.split("---\n", 1)[1].rpartition("\n---\n")[0])
+    assert (str(read["a"]), read["b"]) == (one_line(value), ["x", one_line(value)])  # a number may be read as one
+
+
+@pytest.mark.parametrize(
+    ("before", "key", "value", "also", "after"),
+    [
+        (
+            "contacts:\n  mail: a@b.c\n  phone: '1 2'\nb: 1",
+            "phone",
+            "3 4",
+            None,
+            "contacts:\n  mail: a@b.c\n  phone: '3 4'\nb: 1",
+        ),
+        ("contacts:\n  mail: a@b.c\nb: 1", "phone", "03 4", None, 'contacts:\n  mail: a@b.c\n  phone: "03 4"\nb: 1'),
+        ("contacts:\n  mail:\nb: 1", "contacts.mail", "a@b.c", None, "contacts:\n  mail: a@b.c\nb: 1"),
+        ("contacts:\n  - mail: x\n  - tel: y", "tel", "z", None, "contacts:\n  - mail: x\n  - tel: z"),
+        ("links: {site: a, blog: b}", "blog", "c, d", None, 'links: {site: a, blog: "c, d"}'),
+        ("partner:\n  city: York", "city", "Leeds", None, "partner:\n  city: York\ncity: Leeds"),
+        ('phone: "555 01"', "phone", "555 02", True, 'phone: ["555 01", "555 02"]'),
+        ("address: 1 Road, York", "address", "Leeds", True, 'address: ["1 Road, York", Leeds]'),
+        ("contacts:\n  mail: a@b.c", "mail", "d@e.f", True, "contacts:\n  mail: [a@b.c, d@e.f]"),
+        ("status:\n  - a\n  - b\nc: 1", "status", "done", False, "status:\n  - done\nc: 1"),
+        ("status: []", "status", "done", False, "status: [done]"),
+        ("rating:", "rating", "8", None, "rating: 8"),
+        ("a: 1", "read", "true", None, "a: 1\nread: true"),
+    ],
+)
+def test_nested_second_and_typed_values(before, key, value, also, after):
+    assert set_property(note(before), key, value, also=also).text == note(after)
+    assert not set_property(note(after), key, value, also=also).changed
+
+
+def test_a_second_value_joins_an_inline_field_once():
+    text = set_property("phone:: 1\n", "phone", "2", also=True).text
+    assert text == set_property(text, "phone", "2", also=True).text == "phone:: 1, 2\n"
+
+
+def test_a_nested_key_stands_alone_unless_it_may_be_somebody_elses():
+    found = read_properties(note("contacts:\n  mail: a@b.c\nwife:\n  phone: 1\nlandlord:\n  name: Al\n  city: York"))
+    assert found["mail"].values == found["contacts mail"].values == ("a@b.c",)
+    assert found["wife phone"].values == ("1",)
+    assert not found.keys() & {"phone", "city", "name"}
