@@ -1,5 +1,6 @@
 """The typed plans that planners propose and `apply` takes."""
 
+from datetime import date
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
 
@@ -88,6 +89,28 @@ class TickPlan(NotePlan):
     item: str
 
 
+class StrikePlan(NotePlan):
+    """Strike through the bullet that reads as `item`, which has stopped being true."""
+
+    type: Literal["strike"] = "strike"
+    item: str
+    until: date | None = None
+
+
+class RenamePlan(NotePlan):
+    """Give a person's note another name, and mend the links to it."""
+
+    type: Literal["rename"] = "rename"
+    name: str
+
+
+class MergePlan(NotePlan):
+    """Move all of a person's note into the file `into`, and mend the links to it."""
+
+    type: Literal["merge"] = "merge"
+    into: str
+
+
 class CreatePlan(NotePlan):
     """Make a note: a person's from the template, any other empty."""
 
@@ -116,10 +139,16 @@ class Ask(StrEnum):
     SECTION = "section"  # what a person's or note's location, property or topic holds; "what food does she like"
     WHETHER = "whether"  # yes or no
     WHO = "who"
+    COUNT = "count"
+    COMMON = "common"
+    COMPARE = "compare"
     GIFTS = "gifts"
+    MEAL = "meal"
     BRIEFING = "briefing"
     NEXT_BIRTHDAY = "next_birthday"
     LAST_TALK = "last_talk"
+    OVERDUE = "overdue"
+    DAY = "day"
     TOLD = "told"  # "what did I tell you today"
     SEARCH = "search"  # a free question of the whole vault
 
@@ -143,6 +172,12 @@ class RetrievalPlan(Plan, Place):
     topic: Topic | None = None
     category: str | None = None  # as asked: "food", "drinks", "bands"
     item: str | None = None  # the thing liked, or the whole predicate of a detail: "allergic to nuts"
+    attribute: str | None = None  # the parser's name for what is asked, which is finer than `topic`
+    change: str | None = None  # and for its time: "past" in "where did she use to work"
+    relative: str | None = None  # the role or name of someone who lives only in this person's note
+    other: str | None = None  # the name of a second person: "is Leo still with Mara"
+    company: tuple[str, ...] = ()  # the files, or else the names, of any further people who are asked about
+    when: str | None = None  # as asked: "last week"
 
 
 class ActionPlan(Plan):

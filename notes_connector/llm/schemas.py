@@ -43,7 +43,7 @@ _FIELDS: dict[str, dict[str, Schema]] = {
     "inbox": {"item": _optional(_TEXT)},
     "retrieval": {
         "question": _TEXT,
-        "ask": _one_of(ask.value for ask in Ask if ask is not Ask.WHO),
+        "ask": _one_of(ask.value for ask in Ask if ask not in (Ask.WHO, Ask.COUNT, Ask.COMMON, Ask.COMPARE)),
         **_NOTE,
         "location": _optional(_TEXTS),
         "item": _optional(_TEXT),

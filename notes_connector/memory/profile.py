@@ -10,9 +10,10 @@ from notes_connector.core.plans import Topic
 from notes_connector.markdown.outline import Bullet, Outline, Section
 from notes_connector.markdown.properties import Property
 from notes_connector.memory.sections import SIDES, THINGS, Purpose, purpose_within, read_heading
-from notes_connector.memory.statements import listed, sentences, tastes_in
+from notes_connector.memory.statements import tastes_in
 from notes_connector.parse.meaning import Category
 from notes_connector.text.lexicon import lexicon
+from notes_connector.text.prose import items_of, sentences
 from notes_connector.text.things import is_negated
 from notes_connector.text.words import words_of
 from notes_connector.vault.view import Note
@@ -91,7 +92,7 @@ class Profile:
             purpose = read_heading(held.name)
             is_allergy = "allergy" in purpose.aspects
             if (topic := purpose.topic) and (topic in THINGS or is_allergy) and "::" not in held.raw:
-                for item in (item for value in held.values for item in listed(value)):
+                for item in (item for value in held.values for item in items_of(value)):
                     yield Fact(topic, item, item, held.raw, (), held.line, purpose.category, purpose.aspects)
 
     def _in_bullets(self, part: Part) -> Iterator[Fact]:
@@ -114,7 +115,7 @@ class Profile:
                 whole = Fact(Topic.DETAIL, sentence, sentence, passage.raw, part.section.path, passage.line)
                 is_list = part.purpose.topic in THINGS and not sentence.endswith((".", "!"))
                 for fact in self._read(whole, part.purpose if is_list else _for_prose(part.purpose)):
-                    items = listed(fact.item) if is_list else [fact.item]
+                    items = items_of(fact.item) if is_list else [fact.item]
                     yield from (replace(fact, item=item) for item in items)
 
     def _read(self, whole: Fact, purpose: Purpose) -> Iterator[Fact]:
@@ -128,7 +129,7 @@ class Profile:
             label = read_heading(labelled[1])
             if label.topic in THINGS and (topic not in SIDES or purpose.guessed):
                 part = replace(whole, topic=label.topic, alone=False, category=label.category or whole.category)
-                yield from (replace(part, item=item) for item in listed(labelled[2]))
+                yield from (replace(part, item=item) for item in items_of(labelled[2]))
                 return
         settled = topic in SIDES and not purpose.guessed
         tastes = tastes_in(whole.text, self._name)

@@ -6,20 +6,11 @@ from collections.abc import Collection, Sequence
 from notes_connector.core.plans import Topic
 from notes_connector.memory.sections import SIDES, opposite
 from notes_connector.text.lexicon import Hit, lexicon, word_set
+from notes_connector.text.prose import items_of
 from notes_connector.text.words import Spans
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bSt\.)(?<!\bMrs\.)\s+(?=[^a-z])|\n+")
 _CLAUSE_END = re.compile(r"[;.!?](?:\s|$)|,?\s(?:so|because|which|(?:and|but) (?:he|she|they|is|has|will|was))\s")
-_LIST_BREAK = re.compile(r",\s+(?:and\s+|or\s+)?(?!but\b|only\b|especially\b|unless\b)|;\s+")
 _CONJUNCTION = re.compile(r"\s(?:and|or)\s")
-
-
-def sentences(text: str) -> list[str]:
-    return [sentence.strip() for sentence in _SENTENCE_END.split(text) if sentence.strip()]
-
-
-def listed(text: str) -> list[str]:
-    return [item.strip() for item in _LIST_BREAK.split(text) if item.strip()]
 
 
 def tastes_in(text: str, name: Collection[str] = ()) -> list[tuple[Topic, str]]:
@@ -39,7 +30,7 @@ def tastes_in(text: str, name: Collection[str] = ()) -> list[tuple[Topic, str]]:
         if hit.end >= end or (negated and side is not Topic.LIKE):
             continue
         things = _CLAUSE_END.split(spans.text_of(hit.end, end), maxsplit=1)[0]
-        for thing in listed(things):
+        for thing in items_of(things):
             # "Tea and cake" may be one thing or two, so it answers to both.
             parts = _CONJUNCTION.split(thing)
             found += [(opposite(side) if negated else side, item) for item in dict.fromkeys([thing, *parts])]

@@ -7,8 +7,8 @@ import pytest
 
 from notes_connector.core.downloads import fetch
 from notes_connector.recall.index.signs import Signs, signs_of
-from notes_connector.recall.partial_dates import Day, find_day, without_stamp
 from notes_connector.recall.search.reranker import Reranker
+from notes_connector.text.partial_dates import Day, find_day, without_stamp
 
 
 @pytest.mark.parametrize(

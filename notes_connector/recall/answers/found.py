@@ -5,11 +5,11 @@ from notes_connector.core.messages import Source
 from notes_connector.recall.answers.sentences import shortened
 from notes_connector.recall.index.passages import Passage
 from notes_connector.recall.index.terms import terms_of
-from notes_connector.recall.partial_dates import spoken_date
 from notes_connector.recall.search import judge
 from notes_connector.recall.search.query import Query
 from notes_connector.recall.search.searcher import Hit
 from notes_connector.text.lexicon import lexicon, word_set
+from notes_connector.text.partial_dates import spoken_date
 from notes_connector.text.words import words_of
 from notes_connector.vault.view import View
 

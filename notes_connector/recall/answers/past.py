@@ -10,7 +10,7 @@ from notes_connector.journal.journal import Journal
 from notes_connector.memory.profile import Fact
 from notes_connector.recall.answers.inquiry import Asking, Subject, answered, unknown
 from notes_connector.recall.answers.sentences import shortened, some_of
-from notes_connector.recall.partial_dates import Day, find_day, spoken_date, without_stamp
+from notes_connector.text.partial_dates import Day, find_day, spoken_date, without_stamp
 from notes_connector.text.when.moments import When, read_when
 
 TALKS_TOLD = 3

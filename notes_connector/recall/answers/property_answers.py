@@ -10,10 +10,10 @@ from notes_connector.core.plans import Topic
 from notes_connector.markdown.properties import Property
 from notes_connector.recall.answers.inquiry import Asking, Subject, answered, unknown
 from notes_connector.recall.answers.sentences import some_of
-from notes_connector.recall.partial_dates import MONTHS, Day, find_day
 from notes_connector.remember.property_values import standard_key
 from notes_connector.text.birthdates import Birthday, read_birthday
 from notes_connector.text.lexicon import entry, lexicon, split
+from notes_connector.text.partial_dates import MONTHS, Day, find_day
 from notes_connector.text.words import words_of
 
 SOON_DAYS = 31

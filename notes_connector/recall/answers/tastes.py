@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from notes_connector.core.encoder import shared_encoder
 from notes_connector.memory.profile import Fact
 from notes_connector.memory.sections import read_heading
-from notes_connector.memory.statements import listed
 from notes_connector.parse.categories import categorise
 from notes_connector.parse.meaning import Category
 from notes_connector.text.lexicon import lexicon
+from notes_connector.text.prose import items_of
 from notes_connector.text.things import Match, compare, core_of, covers, is_negated, is_smell, same_thing
 from notes_connector.text.words import words_of
 
@@ -31,7 +31,7 @@ def match(thing: str, fact: Fact) -> Match:
         return Match.BROADER  # the condition is in the question, and the note doesn't speak of it
     if found in (Match.SAME, Match.QUALIFIED):
         return found
-    parts = listed(fact.item)
+    parts = items_of(fact.item)
     is_list = len(parts) > 1 and not is_negated(fact.item) and not {"but", "except"} & {*words_of(fact.item)}
     if is_list and any(same_thing(thing, one) for part in parts for one in (part, *part.split(" and "))):
         return Match.QUALIFIED

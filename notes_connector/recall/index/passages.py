@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from notes_connector.markdown import outline
 from notes_connector.markdown.inert import plain
-from notes_connector.memory.statements import sentences
 from notes_connector.recall.index.terms import words_once
-from notes_connector.recall.partial_dates import find_day, without_stamp
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.names import natural_name
+from notes_connector.text.partial_dates import find_day, without_stamp
+from notes_connector.text.prose import sentences
 from notes_connector.text.words import words_of
 from notes_connector.vault.view import Note
 

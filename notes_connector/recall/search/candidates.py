@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from notes_connector.core.encoder import DIMENSIONS, Vectors
 from notes_connector.recall.index.passage_store import Pool, Store
 from notes_connector.recall.index.signs import Ids
-from notes_connector.recall.partial_dates import Day
 from notes_connector.recall.search.query import Query, is_framing
+from notes_connector.text.partial_dates import Day
 
 Scores = NDArray[np.float64]
 

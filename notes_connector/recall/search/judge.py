@@ -5,13 +5,13 @@ from functools import cache
 from itertools import pairwise
 
 from notes_connector.core.encoder import shared_encoder
-from notes_connector.memory.statements import sentences
 from notes_connector.recall.index.passages import Passage
 from notes_connector.recall.index.terms import terms_of
-from notes_connector.recall.partial_dates import find_day
 from notes_connector.recall.search.query import Query
 from notes_connector.recall.search.searcher import Hit
 from notes_connector.text.lexicon import entry, lexicon, word_set
+from notes_connector.text.partial_dates import find_day
+from notes_connector.text.prose import sentences
 from notes_connector.text.words import words_of
 
 # A passage that has every key term of the question needs only this relevance, or with no reranker this cosine.

@@ -6,8 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 from notes_connector.recall.index.terms import terms_of
-from notes_connector.recall.partial_dates import Day, find_day
 from notes_connector.text.lexicon import entry, lexicon, word_set
+from notes_connector.text.partial_dates import Day, find_day
 from notes_connector.text.words import Spans, words_of
 from notes_connector.vault.view import Person, View
 

@@ -1,0 +1,14 @@
+"""Cuts running text into its sentences, and a list into its items."""
+
+import re
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bSt\.)(?<!\bMrs\.)\s+(?=[^a-z])|\n+")
+_LIST_BREAK = re.compile(r",\s+(?:and\s+|or\s+)?(?!but\b|only\b|especially\b|unless\b)|;\s+")
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence.strip() for sentence in _SENTENCE_END.split(text) if sentence.strip()]
+
+
+def items_of(text: str) -> list[str]:
+    return [item.strip() for item in _LIST_BREAK.split(text) if item.strip()]
