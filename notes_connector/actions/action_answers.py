@@ -1,8 +1,7 @@
 """Reads the answer to a question that an action asked."""
 
-from typing import Any
-
 from notes_connector.actions.contacts import address_in, renamed
+from notes_connector.actions.open_request import Need, OpenRequest
 from notes_connector.actions.phrasings import is_only, split_names, take, trim, wording
 from notes_connector.actions.request import Request, only_when, plan_from
 from notes_connector.actions.titles import fitting, telling_words
@@ -13,14 +12,14 @@ from notes_connector.memory.resolver import find_people
 MOST_WORDS_OF_A_CHOICE = 8
 
 
-def fills(need: str, request: Request) -> bool:
+def fills(need: Need, request: Request) -> bool:
     """Whether the words can be what was asked for, and aren't a change of subject."""
     text = request.turn.command.text
-    if need in ("when", "from"):
+    if need in (Need.WHEN, Need.FROM):
         return only_when(text) is not None
-    if need == "to":
+    if need is Need.TO:
         return _people(text, request) is not None or (len(text.split()) <= 2 and "?" not in text)
-    return need in ("body", "title", "task") and take("new_subject", text)[0] is None
+    return need in (Need.BODY, Need.TITLE, Need.TASK) and take("new_subject", text)[0] is None
 
 
 def picked(question: Question, request: Request) -> ActionPlan | None:
@@ -37,14 +36,14 @@ def picked(question: Question, request: Request) -> ActionPlan | None:
     return plan_from(found[0].plans[0]) if sure and len(found) == 1 else None
 
 
-def with_address(context: dict[str, Any], request: Request) -> tuple[ActionPlan, tuple[MemoryPlan, ...]] | None:
+def with_address(state: OpenRequest, request: Request) -> tuple[ActionPlan, tuple[MemoryPlan, ...]] | None:
     """The plan with the address or people given for a name, and the edit that keeps the address in their note."""
     names = _people(request.turn.command.text, request)
-    if names is None:
+    if names is None or state.plan is None:
         return None
-    plan, address = renamed(plan_from(context["plan"]), context["name"], names), address_in(names[0])
-    if context.get("file") and address and len(names) == 1:
-        return plan, (MemoryPlan(file=context["file"], property="email", item=address),)
+    plan, address = renamed(plan_from(state.plan), state.name, names), address_in(names[0])
+    if state.file and address and len(names) == 1:
+        return plan, (MemoryPlan(file=state.file, property="email", item=address),)
     return plan, ()
 
 

@@ -1,16 +1,21 @@
 """The typed plans of the actions. Days and times are on the owner's wall clock unless `zone` says otherwise."""
 
 import re
+from collections.abc import Callable
 from datetime import date, time
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
 from notes_connector.config.action_settings import known_zone
+from notes_connector.core.messages import Reply
 from notes_connector.core.plan_types import NOTE_PLANS, parse_plan
 from notes_connector.core.plans import ActionPlan, Plan
 from notes_connector.core.rights import Permission
 from notes_connector.text.when.spoken_times import spell
+from notes_connector.vault.writer.draft import Draft
+
+Edit = Callable[[Draft], Reply]  # what is left to do under the write lock
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _RULE = re.compile(

@@ -50,7 +50,7 @@ def complete(plan: ActionPlan, request: Request) -> ActionPlan:
     return plan
 
 
-def carry_out(plan: ActionPlan, request: Request) -> Reply:
+def carry_out(plan: ActionPlan, request: Request) -> Reply | action_plans.Edit:
     if isinstance(plan, action_plans.Letter | action_plans.MailSearchPlan):
         from notes_connector.actions.mail import drafts, mail_search
 

@@ -5,11 +5,15 @@ How sure it must be depends on what would happen otherwise, and on whether the a
 
 from collections.abc import Callable
 
+from notes_connector.actions.actions import Actions
 from notes_connector.actions.kinds import ONLY_READING, Kind, chance_of_an_action, kind_of
-from notes_connector.actions.phrasings import mentions, without_courtesies
+from notes_connector.actions.phrasings import mentions, take, without_courtesies
 from notes_connector.core.plans import InboxPlan, RetrievalPlan
+from notes_connector.core.proposal_forms import to_inbox
 from notes_connector.core.proposals import Proposal
+from notes_connector.parse.labels import Intent
 from notes_connector.text.when.moments import take_when
+from notes_connector.vault.turn import Turn
 
 LIKELY = 0.3
 PLAINLY = 0.75
@@ -28,6 +32,16 @@ def is_claimed(text: str, otherwise: Proposal, notes_know: Callable[[], bool]) -
     # Too short to judge by likeness.
     is_snooze = kind_of(text) is Kind.REMINDER_MOVE and text.lower().startswith("snooze")
     return is_snooze or _is_a_change(text) or _is_a_look_up(text, notes_know)
+
+
+def claimed(actions: Actions, turn: Turn) -> Proposal | None:
+    text = without_courtesies(turn.command.text)
+    kind, lead_in = kind_of(text), turn.command.text.removesuffix(text)
+    if mentions("to_be_kept", lead_in) and not mentions("in_the_diary", text) and not mentions("a_wish", text):
+        return to_inbox(text)
+    if kind is Kind.NONE:
+        return to_inbox(text) if take("write_down", text)[0] is not None else None
+    return actions.propose(Intent(kind), text, turn) or to_inbox(text)
 
 
 def _is_a_request(text: str) -> bool:

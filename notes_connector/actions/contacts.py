@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from notes_connector.actions.request import Missing, Request, changed, choice
+from notes_connector.actions.open_request import MissingAddress
+from notes_connector.actions.request import Request, changed, choice
 from notes_connector.core.errors import NotesError
 from notes_connector.core.plans import ActionPlan
 from notes_connector.memory.resolver import MOST_CHOICES, find_people
@@ -62,8 +63,7 @@ def _look_up(name: str, plan: ActionPlan, request: Request) -> str:
             for person in people
         ]
         question = f"Do you mean {' or '.join(person.name for person in people)}?"
-        raise Missing("address", question, choices, plan=plan.to_json(), name=name)
+        raise MissingAddress(question, plan, name, choices=choices)
     whose = found.person.name if found.person else name
-    file = found.person and found.person.file
-    question = f"I have no email address for {whose}. What is it?"
-    raise Missing("address", question, plan=plan.to_json(), name=name, file=file)
+    file = found.person.file if found.person else None
+    raise MissingAddress(f"I have no email address for {whose}. What is it?", plan, name, file)

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from notes_connector.actions.action_plans import ACTION_PLANS
+from notes_connector.actions.open_request import Missing, Need
 from notes_connector.actions.phrasings import trim
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Status
 from notes_connector.core.plans import ActionPlan
-from notes_connector.core.proposals import Choice, Question
+from notes_connector.core.proposals import Choice
 from notes_connector.text.phrases import Slots
 from notes_connector.text.when.days import ImpossibleWhen
 from notes_connector.text.when.moments import When, overrule, resolve, take_when
@@ -22,18 +23,7 @@ if TYPE_CHECKING:
     from notes_connector.vault.turn import Turn
     from notes_connector.vault.workspace import Workspace
 
-QUESTIONS_LAST = timedelta(minutes=10)
-
 P = TypeVar("P", bound=ActionPlan)
-
-
-class Missing(Exception):
-    """Something has to be asked. `need` names what the answer will give."""
-
-    def __init__(self, need: str, question: str, choices: Sequence[Choice] = (), **context: Any) -> None:
-        self.question = Question(
-            text=question, choices=tuple(choices), asker="actions", context=context | {"need": need}
-        )
 
 
 class NotFound(NotesError):
@@ -67,13 +57,13 @@ class Request:
     turn: Turn
     tasks: TaskFinder
     text: str = ""
-    answers: tuple[tuple[str, str], ...] = ()  # each need with its answer, oldest first
+    answers: tuple[tuple[Need, str], ...] = ()  # each need with its answer, oldest first
 
     @property
     def now(self) -> datetime:
         return self.turn.command.sent_at.astimezone(self.workspace.settings.zone)
 
-    def answer(self, need: str) -> str | None:
+    def answer(self, need: Need) -> str | None:
         return dict(self.answers).get(need)
 
     def when(
@@ -82,7 +72,7 @@ class Request:
         *,
         past: bool = False,
         keep: frozenset[str] = frozenset(),
-        need: str = "when",
+        need: Need = Need.WHEN,
         given: Slots | None = None,
     ) -> When:
         """When the text says, as later answers have filled it in or put it right."""

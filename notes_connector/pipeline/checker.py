@@ -125,8 +125,11 @@ def _confirming(proposal: Proposal, plan: ActionPlan, turn: Turn) -> Proposal:
     if Permission.MAIL not in turn.rights:
         _require(Permission.DRAFT, turn)
         remark = f"{remark} Nothing goes until the owner says yes on Telegram, the web page or the terminal.".strip()
+    asked = turn.asked.question if proposal.settles and turn.asked else None
     question = Question(
         text=plan.confirmation() or "",
+        waiting=asked.waiting if asked else None,
+        private=bool(asked and asked.private),
         choices=(Choice(label="Yes", plans=(plan.to_json(),)), Choice(label="No")),
         asker="checker",
         expires_at=turn.command.sent_at + CONFIRMATION_LASTS,

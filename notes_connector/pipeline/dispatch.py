@@ -86,7 +86,7 @@ class Planning:
         question = turn.asked.question if turn.asked else None
         if is_confirmation(question):
             turn = replace(turn, asked=None)  # no planner may take words for a yes
-        elif question and question.asker == "actions" and (answer := self.actions.propose(turn)):
+        elif question and question.asker == "actions" and (answer := self.actions.answer(turn)):
             return answer
         return self._with_llm(turn, began)
 
@@ -97,11 +97,11 @@ class Planning:
         is_ignored = _only_says(Status.IGNORED, proposal)
         if not (is_action or is_ignored or _is_a_last_resort(proposal)):
             return proposal
-        from notes_connector.actions.claims import is_claimed
+        from notes_connector.actions.claims import claimed, is_claimed
 
         notes_know = cache(lambda: self.recall.knows(text, turn.view))
         is_wanted = is_action or is_claimed(text, proposal, notes_know)
-        if is_wanted and (action := self.actions.propose(replace(turn, asked=None))):
+        if is_wanted and (action := claimed(self.actions, replace(turn, asked=None))):
             return action
         if not (is_action or is_ignored):
             return proposal

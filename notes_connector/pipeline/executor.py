@@ -1,5 +1,6 @@
 """Carries out a checked proposal and records how it ended."""
 
+from notes_connector.actions.action_plans import Edit
 from notes_connector.core.descriptions import describe
 from notes_connector.core.errors import NotesError, Unplaceable
 from notes_connector.core.messages import Reply, Status
@@ -47,6 +48,20 @@ class Carrier:
         if not turn.command.dry_run:
             self._journal.queue.finish(turn.command.id, outcome)
         return outcome.reply
+
+    def finish_action(self, proposal: Proposal, turn: Turn, result: Reply | Edit) -> Reply:
+        """Make an action's edit, if it has one. The request that waited for it leaves the inbox in the same write."""
+        asked = turn.asked.question if proposal.settles and turn.asked else None
+        if isinstance(result, Reply) and not (asked and asked.waiting):
+            return self.conclude(proposal, turn, result)
+
+        def build(draft: Draft) -> Outcome:
+            reply = result if isinstance(result, Reply) else result(draft)
+            if asked and asked.waiting and reply.status in (Status.SAVED, Status.DONE, Status.DUPLICATE):
+                inbox.release(draft, self._workspace.vault, asked.waiting, private=asked.private)
+            return _outcome(proposal, turn, reply)
+
+        return self._workspace.writer.commit(turn.command, build)
 
     def _build(self, draft: Draft, proposal: Proposal, turn: Turn) -> Outcome:
         vault = self._workspace.vault

@@ -132,7 +132,7 @@ class Runner:
             raise ServiceDown(error.cause, error.remedy) from error
         if isinstance(result, Question):
             return self._carrier.conclude(replace(proposal, question=result), turn, None)
-        return self._carrier.conclude(proposal, turn, result)
+        return self._carrier.finish_action(proposal, turn, result)
 
     def _undo_replaced(self, plan: ActionPlan, command: Command) -> None:
         """An action makes its own write, so an edited message's earlier version is taken back by a command apart."""

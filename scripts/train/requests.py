@@ -10,10 +10,11 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from scripts.train.grammar import Grammar, read_rules
+
 from notes_connector.actions.kinds import MODEL, Kind
 from notes_connector.core.assets import MODELS
 from notes_connector.parse.labels import Intent
-from scripts.train.grammar import Grammar, read_rules
 
 # HWU64 files reminders under the calendar, so words choose between the two intents of such a label.
 HWU64 = {

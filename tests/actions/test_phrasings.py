@@ -25,7 +25,7 @@ def read(talk, monkeypatch):
         try:
             plan = catalogue.read(kind, Request(workspace, turn, TaskFinder(workspace), text)).to_json()
         except Missing as missing:
-            return f"{kind} needs {missing.question.context['need']}"
+            return f"{kind} needs {missing.need}"
         shown = (f"{name}={','.join(value) if isinstance(value, list) else value}" for name, value in plan.items())
         return " | ".join(shown).removeprefix("type=").replace("2031-", "").replace(":00 ", " ").removesuffix(":00")
 

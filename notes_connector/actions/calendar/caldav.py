@@ -14,7 +14,7 @@ from notes_connector.actions.calendar.https import call
 from notes_connector.actions.calendar.series import Owner, Series, occurrences_in
 from notes_connector.actions.calendar.vault_file import blocks_of
 from notes_connector.core.errors import NotesError, Unavailable
-from notes_connector.core.messages import Command, Reply
+from notes_connector.core.messages import Reply
 
 PASSWORD = "caldav_password"
 SET_UP = "Run `inmynotes setup --only actions`."
@@ -109,7 +109,7 @@ class CalDav:
             return None
         return self._series(change).message(change)
 
-    def apply(self, changes: Sequence[Change], command: Command, reply: Reply) -> Reply:
+    def apply(self, changes: Sequence[Change], reply: Reply) -> Reply:
         edited: dict[str, Series] = {}
         for change in changes:
             series = self._series(change)

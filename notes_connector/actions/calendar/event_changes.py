@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from notes_connector.actions.action_plans import (
     CalendarChange,
+    Edit,
     EventAddPlan,
     EventCancelPlan,
     EventChange,
@@ -37,7 +38,7 @@ def complete_add(plan: EventAddPlan, request: Request) -> ActionPlan:
     return with_addresses(plan, request)
 
 
-def add(plan: EventAddPlan, request: Request) -> Reply:
+def add(plan: EventAddPlan, request: Request) -> Reply | Edit:
     calendar, event = calendar_for(request), _planned(plan, request)
     others = [other for other in _overlapping(event, calendar, request) if other.series != event.series]
     if not plan.guests and any(
@@ -56,7 +57,7 @@ def add(plan: EventAddPlan, request: Request) -> Reply:
     return _apply([Add(event, plan.repeat)], plan, text + _clashes(event, others), calendar, request)
 
 
-def change(plan: EventChange, request: Request) -> Reply:
+def change(plan: EventChange, request: Request) -> Reply | Edit:
     if not plan.events or plan.day is None:
         raise NotesError("I don't know which event that is.", "Say its title and its day.")
     calendar = calendar_for(request)
@@ -87,7 +88,9 @@ def change(plan: EventChange, request: Request) -> Reply:
     return _apply(changes, plan, text, calendar, request)
 
 
-def _apply(changes: list[Change], plan: CalendarChange, text: str, calendar: Calendar, request: Request) -> Reply:
+def _apply(
+    changes: list[Change], plan: CalendarChange, text: str, calendar: Calendar, request: Request
+) -> Reply | Edit:
     command = request.turn.command
     if plan.guests:
         require_addresses(plan.guests)
@@ -96,7 +99,7 @@ def _apply(changes: list[Change], plan: CalendarChange, text: str, calendar: Cal
         if command.dry_run:
             return Reply(status=Status.IGNORED, text="A dry run doesn't change a calendar outside the vault.")
         request.workspace.journal.store(BEGUN).put(command.id, {"plan": plan.to_json(), "text": text})
-    return calendar.apply(changes, command, Reply(status=Status.DONE, text=text))
+    return calendar.apply(changes, Reply(status=Status.DONE, text=text))
 
 
 def _planned(plan: EventAddPlan, request: Request) -> Event:

@@ -13,8 +13,9 @@ from notes_connector.actions.calendar.agenda import events_on, is_within, search
 from notes_connector.actions.calendar.calendars import as_seen, calendar_for
 from notes_connector.actions.calendar.events import Event
 from notes_connector.actions.contacts import with_addresses
+from notes_connector.actions.open_request import Missing, Need
 from notes_connector.actions.phrasings import capitalised, counted, drop, mentions
-from notes_connector.actions.request import Missing, NotFound, Request, changed, choice, plan_from
+from notes_connector.actions.request import NotFound, Request, changed, choice, plan_from
 from notes_connector.actions.titles import fitting, telling_words
 from notes_connector.core.descriptions import listed
 from notes_connector.core.plans import ActionPlan
@@ -46,9 +47,11 @@ def complete(plan: EventChange, request: Request) -> ActionPlan:
     choices = [choice(f"{event.title}, {event.when}", _for_event(plan, event)) for event in events[:MOST_CHOICES]]
     if len(choices) == 1:
         raise Missing(
-            "choice", f"Do you mean {choices[0].label}?", [choices[0].model_copy(update={"label": "Yes"}), choice("No")]
+            Need.CHOICE,
+            f"Do you mean {choices[0].label}?",
+            [choices[0].model_copy(update={"label": "Yes"}), choice("No")],
         )
-    raise Missing("choice", f"Which one: {'; or '.join(one.label for one in choices)}?", choices)
+    raise Missing(Need.CHOICE, f"Which one: {'; or '.join(one.label for one in choices)}?", choices)
 
 
 def _candidates(plan: EventChange, request: Request) -> tuple[list[Event], bool]:
@@ -113,4 +116,4 @@ def _all_of(plan: EventCancelPlan, events: list[Event]) -> EventCancelPlan:
     )
     if whole.guests:
         return whole  # the checker asks
-    raise Missing("choice", f"Cancel {whole.title}?", [choice("Yes", whole), choice("No")])
+    raise Missing(Need.CHOICE, f"Cancel {whole.title}?", [choice("Yes", whole), choice("No")])

@@ -6,8 +6,9 @@ from zoneinfo import ZoneInfo
 
 from notes_connector.actions.action_plans import EventAddPlan, EventCancelPlan, EventInvitePlan, EventMovePlan
 from notes_connector.actions.calendar.agenda import hours_meant
+from notes_connector.actions.open_request import Missing, Need
 from notes_connector.actions.phrasings import capitalised, drop, is_only, mentions, split_names, take, trim, wording
-from notes_connector.actions.request import Missing, OnlyAStatement, Request, changed, choice, only_when
+from notes_connector.actions.request import OnlyAStatement, Request, changed, choice, only_when
 from notes_connector.text.phrases import Sentence
 from notes_connector.text.when.clocks import PARTS
 from notes_connector.text.when.days import span_of
@@ -29,10 +30,10 @@ def read_add(request: Request) -> EventAddPlan:
 
 
 def _new_event(title: str, guests: list[str], when: When, request: Request) -> EventAddPlan:
-    if not (title := request.answer("title") or title):
-        raise Missing("title", "What is the event?")
+    if not (title := request.answer(Need.TITLE) or title):
+        raise Missing(Need.TITLE, "What is the event?")
     if when.day is None or when.vague or (when.repeat and not when.day_said):
-        raise Missing("when", f"{'On which day' if when.day else 'When'} is “{capitalised(title)}”?")
+        raise Missing(Need.WHEN, f"{'On which day' if when.day else 'When'} is “{capitalised(title)}”?")
     located = wording().whole("at_place", title) or {"title": title}
     return EventAddPlan(
         title=capitalised(_with_names(located["title"].rstrip("."), request)),
@@ -58,8 +59,8 @@ def _with_names(title: str, request: Request) -> str:
 def read_invite(request: Request) -> EventInvitePlan:
     when = request.when(request.text)
     slots = wording().whole("invitation", when.rest) or {}
-    if not (guests := split_names(request.answer("to") or slots.get("guests", ""))):
-        raise Missing("to", "Who shall I invite?")
+    if not (guests := split_names(request.answer(Need.TO) or slots.get("guests", ""))):
+        raise Missing(Need.TO, "Who shall I invite?")
     title = trim(slots.get("title", ""), "determiner", "loose_end")
     return EventInvitePlan(
         title=_named(title or ("" if when.day else "it"), request), day=when.day, at=when.at, guests=tuple(guests)
@@ -83,7 +84,7 @@ def read_cancel(request: Request) -> EventCancelPlan:
         every=every,
     )
     if not mentions("cancel_sign", request.text):
-        raise Missing("choice", "Do you want me to cancel that?", [choice("Yes", plan), choice("No")])
+        raise Missing(Need.CHOICE, "Do you want me to cancel that?", [choice("Yes", plan), choice("No")])
     return plan
 
 
@@ -91,7 +92,7 @@ def read_move(request: Request) -> EventMovePlan:
     source, target = _split_at_destination(drop("in_the_diary", request.text))
     way = (take("moving", source, anywhere=True)[0] or take("move_event", source)[0] or {}).get("way", 1)
     minutes, source = (None, source) if target else _take_minutes(source, request)
-    old = request.when(source, need="from")
+    old = request.when(source, need=Need.FROM)
     plan = EventMovePlan(
         title=_named(trim(drop("every_one", drop("moving", old.rest)), "move_event", "moved"), request),
         day=old.day if old.day_said and not old.repeat else None,
@@ -103,7 +104,7 @@ def read_move(request: Request) -> EventMovePlan:
     new = request.when(old.rest, given=only_when(target) or {})
     at = new.at or (PARTS[new.part][0] if new.part else None)
     if new.vague or not (new.day or at):
-        raise Missing("when", "To which day?" if new.vague else "When shall I move it to?")
+        raise Missing(Need.WHEN, "To which day?" if new.vague else "When shall I move it to?")
     if new.zone and new.day and at:
         moment = datetime.combine(new.day, at, ZoneInfo(new.zone)).astimezone(request.now.tzinfo)
         new, at = replace(new, day=moment.date()), moment.time()

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from typing import Protocol
 
+from notes_connector.actions.action_plans import Edit
 from notes_connector.core.errors import NotesError
-from notes_connector.core.messages import Command, Reply
+from notes_connector.core.messages import Reply
 from notes_connector.text.when.repeats import WEEKDAY_CODES, join_rule, split_rule
 from notes_connector.text.when.spoken_times import spell, spell_days, spell_time
 
@@ -92,7 +93,7 @@ class Calendar(Protocol):
         """The iCalendar message to mail to the guests. None where the calendar's server tells them itself."""
         ...
 
-    def apply(self, changes: Sequence[Change], command: Command, reply: Reply) -> Reply:
+    def apply(self, changes: Sequence[Change], reply: Reply) -> Reply | Edit:
         """Making the same changes again changes nothing more."""
         ...
 

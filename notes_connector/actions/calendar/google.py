@@ -14,7 +14,7 @@ from notes_connector.actions.calendar.events import Add, Cancel, Change, Event, 
 from notes_connector.actions.calendar.google_login import SIGN_IN, Client
 from notes_connector.actions.calendar.https import call
 from notes_connector.core.errors import NotesError, Unavailable
-from notes_connector.core.messages import Command, Reply
+from notes_connector.core.messages import Reply
 
 API_URL = "https://www.googleapis.com/calendar/v3"
 MOST_PAGES = 4
@@ -41,7 +41,7 @@ class GoogleCalendar:
     def invitation(self, change: Change) -> bytes | None:
         return None
 
-    def apply(self, changes: Sequence[Change], command: Command, reply: Reply) -> Reply:
+    def apply(self, changes: Sequence[Change], reply: Reply) -> Reply:
         for change in changes:
             event = change.event
             telling = {"sendUpdates": "all" if event.guests or isinstance(change, Invite) else "none"}

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from notes_connector.actions.action_plans import Edit
 from notes_connector.actions.calendar.events import Change, Event
 from notes_connector.actions.calendar.series import PRODUCT, Owner, Series, occurrences_in
 from notes_connector.core.errors import NotesError
-from notes_connector.core.messages import Command, Reply
+from notes_connector.core.messages import Reply
 from notes_connector.markdown.encoding import decode_note
 from notes_connector.vault.workspace import Workspace
 from notes_connector.vault.writer.draft import Draft, read_if_there
@@ -69,7 +70,7 @@ class VaultFile:
     def invitation(self, change: Change) -> bytes | None:
         return self._series(blocks_of(self._read()), change).message(change)
 
-    def apply(self, changes: Sequence[Change], command: Command, reply: Reply) -> Reply:
+    def apply(self, changes: Sequence[Change], reply: Reply) -> Edit:
         def build(draft: Draft) -> Reply:
             if not (text := draft.read(self._file) or "").strip():
                 draft.write(self._file, text := EMPTY)  # a step of its own, so that undo spares later events
@@ -78,7 +79,7 @@ class VaultFile:
             draft.write(self._file, text)
             return reply
 
-        return self._workspace.writer.commit(command, build)
+        return build
 
     def _read(self) -> str:
         try:

@@ -6,8 +6,9 @@ import textwrap
 from notes_connector.actions.action_plans import Letter, MailDraftPlan, MailSearchPlan, MailSendPlan
 from notes_connector.actions.mail.account import mail_account
 from notes_connector.actions.mail.smtp import message_id
+from notes_connector.actions.open_request import Missing, Need
 from notes_connector.actions.phrasings import capitalised, split_names, trim, wording
-from notes_connector.actions.request import Missing, Request
+from notes_connector.actions.request import Request
 from notes_connector.core.errors import NotesError
 from notes_connector.memory.resolver import find_people
 from notes_connector.text.phrases import Slots
@@ -28,16 +29,16 @@ def read(request: Request) -> Letter:
         raise NotesError("I don't forward mail.", "Ask me to write a new one, or forward it from your mail program.")
     if "last_draft" in slots:
         return _last_draft(request)
-    names = split_names(trim(request.answer("to") or slots.get("to", ""), "giving_an_address", "thanks"))
-    body = _as_sentence(request.answer("body") or "") or _body(slots)
-    if not body and "subject" not in slots and len(names) == 1 and not request.answer("to"):
+    names = split_names(trim(request.answer(Need.TO) or slots.get("to", ""), "giving_an_address", "thanks"))
+    body = _as_sentence(request.answer(Need.BODY) or "") or _body(slots)
+    if not body and "subject" not in slots and len(names) == 1 and not request.answer(Need.TO):
         names[0], body = _name_and_words(names[0], request)
     if "reply" in slots and not names and (search := _last_search(request)):
         names = [search.sender] if search.sender else []
     if not names and "reply" not in slots:
-        raise Missing("to", "Who is it for?")
+        raise Missing(Need.TO, "Who is it for?")
     if not body and not ("draft" in slots and "subject" in slots):
-        raise Missing("body", "What should it say?")
+        raise Missing(Need.BODY, "What should it say?")
     return (MailDraftPlan if "draft" in slots else MailSendPlan)(
         to=tuple(re.sub(r"['’]s$", "", name) for name in names),
         cc=tuple(split_names(slots.get("cc", ""))),

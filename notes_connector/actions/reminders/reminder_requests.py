@@ -4,8 +4,9 @@ from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from notes_connector.actions.action_plans import ReminderAddPlan, ReminderCancelPlan, ReminderListPlan, ReminderMovePlan
+from notes_connector.actions.open_request import Missing, Need
 from notes_connector.actions.phrasings import capitalised, drop, is_only, mentions, take, trim, wording
-from notes_connector.actions.request import Missing, Request, only_when
+from notes_connector.actions.request import Request, only_when
 from notes_connector.actions.titles import fitting, telling_words
 from notes_connector.core.rights import Permission
 from notes_connector.text.when.clocks import PARTS, after
@@ -24,16 +25,16 @@ def read_add(request: Request) -> ReminderAddPlan:
     if (timer := wording().whole("for_a_while", words)) and said.keys() == {"length"}:
         words = f"in {timer['rest']}"  # "a reminder for ten minutes"
     when = request.when(words, keep=_NEVER_WHEN if "repeat" in said else _NEVER_WHEN | _ONLY_FOR_REPEATS)
-    task = request.answer("task") or when.rest
+    task = request.answer(Need.TASK) or when.rest
     if not (task := trim(task, "to_do", "after_task")):
-        raise Missing("task", "What shall I remind you of?")
+        raise Missing(Need.TASK, "What shall I remind you of?")
     day, at = when.day, _time_of(when)
     if when.before:
         day, at, task = _ahead_of(task, when, when.before, request)
     if day is None and at:
         day = request.now.date() + timedelta(at <= request.now.time())
     if day is None or (when.repeat and not when.day_said):
-        raise Missing("when", f"{'On which day' if day else 'When'} shall I remind you?")
+        raise Missing(Need.WHEN, f"{'On which day' if day else 'When'} shall I remind you?")
     day = max(day, request.now.date()) if when.vague else day
     day, at = _coming(day, at, when, request)
     return ReminderAddPlan(
@@ -55,7 +56,7 @@ def _coming(day: date, at: time | None, when: When, request: Request) -> tuple[d
         soon = after(now, timedelta(minutes=30))  # "tonight", said late in the evening
         return soon.date(), soon.time()
     if not when.repeat and datetime.combine(day, at or time.max, now.tzinfo) < now.replace(second=0, microsecond=0):
-        raise Missing("when", f"{spell(day, at)} has passed. When shall I remind you?")
+        raise Missing(Need.WHEN, f"{spell(day, at)} has passed. When shall I remind you?")
     return day, at
 
 
@@ -79,7 +80,7 @@ def _ahead_of(task: str, when: When, before: timedelta, request: Request) -> tup
         if events and sure:
             day, at, task = events[0].start.date(), events[0].at, events[0].title
     if day is None or not (at or before.days):
-        raise Missing("when", f"When is “{capitalised(task)}”?")
+        raise Missing(Need.WHEN, f"When is “{capitalised(task)}”?")
     moment = datetime.combine(day, at or time()) - before
     return moment.date(), at and moment.time(), f"{task} on {spell(day, at)}"
 
