@@ -29,6 +29,8 @@ class Index:
 
     def __init__(self, root: Path, settings: VaultSettings, cache: Path) -> None:
         self.root = root
+        self.cache = cache
+        self.settings = settings
         self.lock = threading.RLock()
         self.generation = 0
         self.people_folder = None if settings.people_folder is None else self._tidy(settings.people_folder)

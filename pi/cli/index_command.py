@@ -32,7 +32,7 @@ def index(vault: VaultOption = None, as_json: JsonOption = False, rebuild: Rebui
             words, meaning = bars.add_task("Reading notes"), bars.add_task("Encoding passages")
             working = True
             while working:
-                working, done = indexer.step(), indexer.progress()
+                working, done = indexer.work(), indexer.progress()
                 bars.update(words, total=done.notes, completed=done.notes - done.notes_left)
                 bars.update(meaning, total=done.passages, completed=done.passages - done.passages_left)
     text = f"The index is up to date: {done}."

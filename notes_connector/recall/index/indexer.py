@@ -63,7 +63,9 @@ class Indexer:
 
     name = "index"
 
-    def __init__(self, vault: Vault, path: Path, date_order: str = "dmy") -> None:
+    def __init__(self, vault: Vault, path: Path, date_order: str = "dmy", beside: Callable[[], bool] = bool) -> None:
+        """`beside` does a little of another cache's work, and says whether there was any."""
+        self._beside = beside
         self._vault = vault
         self._path: Path | None = path
         self._date_order = date_order
@@ -105,6 +107,10 @@ class Indexer:
     def step(self) -> bool:
         """Do a little of what is left. False if there was nothing."""
         return self.use(self._read_notes) or self._embed(lambda store: store.waiting(PASSAGES_A_STEP))
+
+    def work(self) -> bool:
+        """A step for when no question waits. The other cache comes after the words and before the vectors."""
+        return self.use(self._read_notes) or self._beside() or self.step()
 
     def catch_up(self, named: Collection[str] = (), words: Collection[str] = ()) -> None:
         """The work that is worth doing before a question: first the notes that it names, or that hold its words."""
@@ -170,7 +176,7 @@ class Indexer:
     def _work_a_while(self, stop: threading.Event) -> bool:
         deadline = time.monotonic() + POLL_SECONDS
         # Each pause lets a waiting question take the lock.
-        while (is_busy := self.step()) and time.monotonic() < deadline and not stop.wait(0.002):
+        while (is_busy := self.work()) and time.monotonic() < deadline and not stop.wait(0.002):
             pass
         return is_busy
 
