@@ -1,68 +1,69 @@
-"""Fill a note template: Obsidian's variables, and Templater's plain title and date tags. No tag is ever run."""
+"""Fill a note template: Obsidian's variables, and Templater's title and date tags. No tag is ever run."""
 
 import re
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
-from dateutil.relativedelta import relativedelta
-
+from notes_connector.markdown.date_names import ENGLISH, Language
 from notes_connector.markdown.inline import one_line
 from notes_connector.markdown.lines import BOM, Lines
 from notes_connector.markdown.moment import format_moment
+from notes_connector.markdown.templater import Script, distance, start_of
 from notes_connector.markdown.yaml_edits import write_scalar
 
 _TITLE = "\ufdd0"  # stands for the title until we know whether it is in YAML
+_WEEKDAYS = [name.lower() for name in ENGLISH.names["dddd"]]
 _VARIABLE = re.compile(
-    r"\{\{\s*(?P<name>title|date|time|yesterday|tomorrow)\s*(?:(?P<count>[+-]\d{1,4})(?P<unit>[ymwd]))?"
-    r"\s*(?::(?P<format>[^{}\n]*))?\}\}",
+    rf"\{{\{{\s*(?P<name>title|date|time|yesterday|tomorrow|month|quarter|year|{'|'.join(_WEEKDAYS)})"
+    r"\s*(?:(?P<count>[+-]\d{1,4})(?P<unit>[yqmwd]))?\s*(?::(?P<format>[^{}\n]*))?\}\}",
     re.IGNORECASE,
 )
 _TAG = re.compile(r"<%[-_]?(?P<kind>[*+~]?)(?P<code>.*?)(?:[-_]?%>|\Z)", re.DOTALL)
 _GONE = "\ufdd1"  # stands for a tag that is left out
+_EMPTY_LINK = re.compile(rf"!?\[\[[^\[\]|\n]*{_GONE}[^\[\]\n]*\]\]")
 _LINE_OF_TAGS = re.compile(rf"(?<![^\r\n])[ \t]*{_GONE}[{_GONE} \t]*(?:\r\n|\r|\n|\Z)")
-_DATE_CALL = re.compile(
-    r"""(?:tp\.(?:date\.(?P<day>now|tomorrow|yesterday)|file\.(?:creation_date|last_modified_date))
-    |moment\((?:tp\.file\.title[^()]*)?\)\.format)
-    \(\s*(?:(?P<quote>["'`])(?P<format>[^\n]*?)(?P=quote)\s*(?:,\s*(?P<days>[+-]?\d{1,4})\s*(?:,[^()]*)?)?)?\)""",
-    re.VERBOSE,
-)
 _DAYS_AWAY = {"yesterday": -1, "tomorrow": 1}
 _YAML_VALUE = re.compile(r"(\s*(?:- |[^:]+:[ \t]+))(.*?)\s*")
 _FLOW_ITEM = re.compile(r"\"[^\"]*\"|'[^']*'|[^\s,\[\]][^,\[\]]*")
 
 
 def fill(
-    template: str, *, title: str, now: datetime, date_format: str = "YYYY-MM-DD", time_format: str = "HH:mm"
+    template: str,
+    *,
+    title: str,
+    now: datetime,
+    day: date | None = None,
+    folder: str = "",
+    language: Language = ENGLISH,
+    date_format: str = "YYYY-MM-DD",
+    time_format: str = "HH:mm",
 ) -> str:
-    """A new note's text. Templater tags other than the title and plain dates are left out."""
+    """A new note's text, with its dates counted from its own `day`. Tags other than titles and dates are left out."""
+    title = one_line(title)
+    own = datetime.combine(day, now.timetz()) if day else now
+    script = Script(title, folder, own, now, language)
 
     def variable(found: re.Match[str]) -> str:
-        name = found["name"].lower()
+        name, unit = found["name"].lower(), (found["unit"] or "d").lower()
         if name == "title":
             return _TITLE
-        moment = now + timedelta(days=_DAYS_AWAY.get(name, 0)) + _distance(found["count"], found["unit"])
+        moment = own + timedelta(days=_DAYS_AWAY.get(name, 0))
+        if name in _WEEKDAYS:
+            moment = start_of(own, "week", language) + timedelta((_WEEKDAYS.index(name) - language.first_weekday) % 7)
+        elif name in ("month", "quarter", "year"):
+            moment = start_of(own, name, language)
+        moment += distance(int(found["count"] or 0), unit.upper() if unit in "mq" else unit)
         default = time_format if name == "time" else date_format
-        return format_moment(moment, (found["format"] or "").strip() or default)
+        return format_moment(moment, (found["format"] or "").strip() or default, language)
 
-    text = _TAG.sub(lambda tag: _fill_tag(tag, now), template.removeprefix(BOM))
+    def tag(found: re.Match[str]) -> str:
+        if found["kind"] == "*":
+            return script.run(found["code"]) or _GONE
+        value = script.text_of(found["code"])
+        return _GONE if value is None else _TITLE if value == title else value
+
+    text = _EMPTY_LINK.sub(_GONE, _TAG.sub(tag, template.removeprefix(BOM)))
     text = _VARIABLE.sub(variable, _LINE_OF_TAGS.sub("", text).replace(_GONE, ""))
-    return _with_title(text, one_line(title)).replace("<%", "&lt;%")
-
-
-def _distance(count: str | None, unit: str | None) -> relativedelta:
-    months, days = {"y": (12, 0), "m": (1, 0), "w": (0, 7)}.get((unit or "").lower(), (0, 1))
-    return relativedelta(months=months * int(count or 0), days=days * int(count or 0))
-
-
-def _fill_tag(tag: re.Match[str], now: datetime) -> str:
-    code = tag["code"].strip().removesuffix(";")
-    if tag["kind"] == "*":
-        return _GONE
-    if code == "tp.file.title":
-        return _TITLE
-    if call := _DATE_CALL.fullmatch(code):
-        days = _DAYS_AWAY.get(call["day"], int(call["days"] or 0))
-        return format_moment(now + timedelta(days=days), call["format"] or "YYYY-MM-DD" + " HH:mm" * (not call["day"]))
-    return _GONE
+    return _with_title(text, title).replace("<%", "&lt;%")
 
 
 def _with_title(text: str, title: str) -> str:

@@ -4,12 +4,10 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable
-from datetime import date, datetime, time
 from itertools import count
 from pathlib import PurePosixPath
 
 from notes_connector.core.errors import NotesError, Unplaceable
-from notes_connector.markdown.moment import format_moment
 from notes_connector.text.names import fold, folder_of, join, natural_name, title_of, twin_key
 from notes_connector.vault.access import EVERYTHING, Audience
 from notes_connector.vault.confinement import LONGEST_NAME_BYTES, follow_links, split_path, twin_on_disk, valid_name
@@ -40,7 +38,7 @@ class Naming:
             raise Unplaceable(f"More than one note is called {title_of(last)}.", "Name its folder too.")
         if found:
             return found[0]
-        return as_given if is_path else self._note_in(self._index.obsidian.new_note_folder, last)
+        return as_given if is_path else self.note_in(self._index.obsidian.new_note_folder, last)
 
     def notes_named(self, name: str, audience: Audience) -> list[str]:
         """By title before alias, and as spelled before merely alike. Folders in the name must match too."""
@@ -77,16 +75,10 @@ class Naming:
         if " " in title and _most(", " in other for other in titles if " " in other):
             first, _, last = title.rpartition(" ")
             title = f"{last}, {first}"
-        return self._note_in(self.people_folder(), f"@{title}" if _most(t.startswith("@") for t in titles) else title)
-
-    def daily_file(self, day: date) -> str:
-        self._index.ensure_started()
-        obsidian = self._index.obsidian
-        name = format_moment(datetime.combine(day, time()), obsidian.daily_format)
-        return self._note_in(obsidian.daily_folder, name)
+        return self.note_in(self.people_folder(), f"@{title}" if _most(t.startswith("@") for t in titles) else title)
 
     def inbox_file(self) -> str:
-        return self._note_in("", self._index.inbox)
+        return self.note_in("", self._index.inbox)
 
     def attachment_file(self, name: str, beside: str) -> str:
         self._index.ensure_started()
@@ -117,7 +109,7 @@ class Naming:
         votes = Counter(people_folder_above(folder) or folder for folder in folders)
         return max(votes, key=lambda folder: (votes[folder], bool(people_folder_above(folder))), default=None)
 
-    def _note_in(self, folder: str, name: str) -> str:
+    def note_in(self, folder: str, name: str) -> str:
         *folders, last = split_path(join(folder, name), str(self._root))
         return self._locate(folders, title_of(last), ".md")
 

@@ -32,7 +32,8 @@ class Layout:
         self._ignored = obsidian.ignore_patterns()
         self._inbox = _note_key(inbox)
         self._template_folders = tuple(f"{twin_key(folder)}/" for folder in obsidian.template_folders)
-        named = (template, obsidian.daily_template, *(file for _, file in obsidian.folder_templates))
+        periodic = (series.template for series in obsidian.series.values())
+        named = (template, *periodic, *(file for _, file in obsidian.folder_templates))
         self._templates = {_note_key(file) for file in named if file}
 
     def enters(self, folder: str) -> bool:

@@ -1,6 +1,6 @@
 """The text that a new note starts with."""
 
-from datetime import datetime
+from datetime import date, datetime
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,15 +14,17 @@ from notes_connector.vault.file_names import Naming
 from notes_connector.vault.index import Index
 from notes_connector.vault.layout import PERSON_WORDS, Kind
 from notes_connector.vault.notes import read_text
+from notes_connector.vault.periods import Periods
 
 OUR_TEMPLATE = TEMPLATES / "interpersonal.md"
 _FILLER_WORDS = frozenset({"template", "tpl", "tmpl", "t", "new", "note", "default", "basic", "profile"})
 
 
 class Starting:
-    def __init__(self, index: Index, naming: Naming, person_tags: tuple[str, ...]) -> None:
+    def __init__(self, index: Index, naming: Naming, periods: Periods, person_tags: tuple[str, ...]) -> None:
         self._index = index
         self._naming = naming
+        self._periods = periods
         self._person_tags = person_tags
 
     def person_template(self) -> Path:
@@ -36,8 +38,10 @@ class Starting:
 
     def text(self, file: str, *, person: bool, now: datetime) -> str:
         if not person:
-            daily = self._template_at(self._index.obsidian.daily_template)
-            return self._fill(daily, file, now) if daily and file == self._naming.daily_file(now.date()) else ""
+            dated = self._periods.to_be(file, now.date())
+            named = self._index.obsidian.series[dated.period].template if dated else ""
+            template = self._template_at(named) or self._template_at(self._assigned_to(folder_of(file)))
+            return self._fill(template, file, now, dated.first if dated else None) if template else ""
         text = self._fill(self.person_template(), file, now)
         if self._person_tags and not self._index.rules.person(file, self._index.catalog.reader.read(text)):
             return set_property(text, "tags", self._person_tags[0]).text  # or they would never be found again
@@ -49,7 +53,17 @@ class Starting:
         except NotesError:  # reported when a note is made from it; it needn't stop other commands
             return _parse(self._fill(OUR_TEMPLATE, "Name.md", datetime(2000, 1, 1)))
 
-    def _fill(self, template: Path, file: str, now: datetime) -> str:
+    def _assigned_to(self, folder: str) -> str:
+        """Templater's template for this folder, or for the nearest above it."""
+        inside = f"{twin_key(folder)}/"
+        fitting = [
+            pair
+            for pair in self._index.obsidian.folder_templates
+            if pair[0] and inside.startswith(f"{twin_key(pair[0])}/")
+        ]
+        return max(fitting, key=lambda pair: len(pair[0]), default=("", ""))[1]
+
+    def _fill(self, template: Path, file: str, now: datetime, day: date | None = None) -> str:
         text = read_text(template.resolve())
         if text is None:
             raise Unplaceable(f"The template {template} can't be read.", "Check its permissions, and save it as UTF-8.")
@@ -58,6 +72,9 @@ class Starting:
             text.removeprefix("\ufeff"),
             title=title_of(file),
             now=now,
+            day=day,
+            folder=folder_of(file),
+            language=self._periods.language(of_text=bool(day) and ("ddd" in text or "MMM" in text)),
             date_format=obsidian.date_format,
             time_format=obsidian.time_format,
         )

@@ -4,10 +4,12 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from notes_connector.core.files import decode_text
+from notes_connector.markdown.task_lines import TaskForm
 from notes_connector.vault.stamps import Signature, signature
 
 _APP = "app.json"
@@ -15,6 +17,26 @@ _DAILY = "daily-notes.json"
 _TEMPLATES = "templates.json"
 _PERIODIC = "plugins/periodic-notes/data.json"
 _TEMPLATER = "plugins/templater-obsidian/data.json"
+_CALENDAR = "plugins/calendar/data.json"
+_TASKS = "plugins/obsidian-tasks-plugin/data.json"
+_PLUGINS = "community-plugins.json"
+_FILES = (_APP, _DAILY, _TEMPLATES, _PERIODIC, _TEMPLATER, _CALENDAR, _TASKS, _PLUGINS)
+
+
+class Period(StrEnum):
+    DAY = "day"
+    WEEK = "week"
+    MONTH = "month"
+    QUARTER = "quarter"
+    YEAR = "year"
+
+
+class Series(NamedTuple):
+    """Where the notes of one period go. What isn't set is empty."""
+
+    folder: str = ""
+    format: str = ""
+    template: str = ""
 
 
 @dataclass(frozen=True)
@@ -22,9 +44,10 @@ class Obsidian:
     ignore_filters: tuple[str, ...]
     new_note_folder: str
     attachment_folder: str  # starts with a dot when it is relative to the note
-    daily_folder: str
-    daily_format: str
-    daily_template: str
+    series: dict[Period, Series]
+    locale: str  # Moment's, where a plugin overrides the app's language
+    week_start: str  # a day's English name, likewise
+    tasks: TaskForm
     template_folders: tuple[str, ...]
     folder_templates: tuple[tuple[str, str], ...]  # Templater's: a folder, and the template of its new notes
     date_format: str
@@ -32,19 +55,20 @@ class Obsidian:
 
     @classmethod
     def read(cls, root: Path) -> Self:
-        app, daily, templates, periodic, templater = (
-            _load(root / ".obsidian" / name) for name in (_APP, _DAILY, _TEMPLATES, _PERIODIC, _TEMPLATER)
-        )
-        if _table(periodic.get("daily")).get("enabled") is True:
-            daily = _table(periodic["daily"])
+        *files, enabled = (_load(root / ".obsidian" / name) for name in _FILES)
+        app, daily, templates, periodic, templater, calendar, tasks = map(_table, files)
+        if isinstance(enabled, list) and "periodic-notes" not in enabled:
+            periodic = {}  # its settings stay behind when it is turned off
         pairs = [_table(pair) for pair in _list(templater, "folder_templates")]
         return cls(
             ignore_filters=tuple(rule for rule in _list(app, "userignorefilters") if isinstance(rule, str)),
             new_note_folder=_path(app, "newfilefolderpath") if _text(app, "newfilelocation") == "folder" else "",
             attachment_folder=_path(app, "attachmentfolderpath"),
-            daily_folder=_path(daily, "folder"),
-            daily_format=_text(daily, "format") or "YYYY-MM-DD",
-            daily_template=_path(daily, "template"),
+            series=_series(daily, calendar, periodic),
+            locale=_text(periodic, "localeoverride").removeprefix("system-default")
+            or _text(calendar, "localeoverride"),
+            week_start=_text(periodic, "weekstart").removeprefix("locale") or _text(calendar, "weekstart"),
+            tasks=_task_form(tasks),
             template_folders=tuple(filter(None, [_path(templates, "folder"), _path(templater, "templates_folder")])),
             folder_templates=tuple((_path(pair, "folder"), _path(pair, "template")) for pair in pairs),
             date_format=_text(templates, "dateformat") or "YYYY-MM-DD",
@@ -65,7 +89,7 @@ class Obsidian:
 
 def settings_signature(root: Path) -> list[Signature | None]:
     seen: list[Signature | None] = []
-    for name in (_APP, _DAILY, _TEMPLATES, _PERIODIC, _TEMPLATER):
+    for name in _FILES:
         try:
             seen.append(signature(root.joinpath(".obsidian", name).stat()))
         except OSError:
@@ -73,11 +97,40 @@ def settings_signature(root: Path) -> list[Signature | None]:
     return seen
 
 
-def _load(path: Path) -> dict[str, Any]:
+def _series(daily: dict[str, Any], calendar: dict[str, Any], periodic: dict[str, Any]) -> dict[Period, Series]:
+    """Periodic Notes overrules Daily notes and Calendar. Its version 1 keeps its settings in calendar sets."""
+    weekly = {key.removeprefix("weeklynote"): value for key, value in calendar.items()}
+    tables = dict.fromkeys(Period, _table(None)) | {Period.DAY: daily, Period.WEEK: weekly}
+    sets = [_table(one) for one in _list(periodic, "calendarsets")]
+    active = next((one for one in sets if one.get("id") == periodic.get("activecalendarset")), sets[0] if sets else {})
+    for period in Period:
+        table = _table(active.get(period) or periodic.get("daily" if period is Period.DAY else f"{period}ly"))
+        if table.get("enabled") is True:
+            tables[period] = table
+    return {
+        period: Series(
+            _path(table, "folder"), _text(table, "format"), _path(table, "template") or _path(table, "templatepath")
+        )
+        for period, table in tables.items()
+    }
+
+
+def _task_form(tasks: dict[str, Any]) -> TaskForm:
+    return TaskForm(
+        dataview=tasks["taskformat"] == "dataview" if "taskformat" in tasks else None,
+        marker=" ".join(_text(tasks, "globalfilter").split()),
+        dates_done=tasks.get("setdonedate") is not False if tasks else None,
+        dates_created=tasks.get("setcreateddate") is True,
+        next_below=tasks.get("recurrenceonnextline") is True,
+        drops_scheduled=tasks.get("removescheduleddateonrecurrence") is True,
+    )
+
+
+def _load(path: Path) -> object:
     try:
-        return _table(json.loads(decode_text(path.read_bytes()))) if path.is_file() else {}
+        return json.loads(decode_text(path.read_bytes())) if path.is_file() else None
     except (OSError, ValueError, RecursionError):
-        return {}
+        return None
 
 
 def _table(value: object) -> dict[str, Any]:

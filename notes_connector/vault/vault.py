@@ -6,6 +6,7 @@ from pathlib import Path
 
 from notes_connector.config.vault_settings import VaultSettings
 from notes_connector.core.rights import Permission, Rights
+from notes_connector.markdown.task_lines import TaskForm
 from notes_connector.text.words import word_runs
 from notes_connector.vault import confinement
 from notes_connector.vault.access import Audience
@@ -15,7 +16,9 @@ from notes_connector.vault.layout import Kind, original_of
 from notes_connector.vault.new_notes import Starting
 from notes_connector.vault.note_cards import BLANK
 from notes_connector.vault.notes import NoteCache
+from notes_connector.vault.obsidian import Period
 from notes_connector.vault.people import Person
+from notes_connector.vault.periods import Periods
 from notes_connector.vault.stamps import Stamp
 from notes_connector.vault.view import View, obsidian_url
 
@@ -31,7 +34,8 @@ class Vault:
         self._index = Index(self.root, settings, cache)
         self._notes = NoteCache(self.root, self._index.access.is_private_location)
         self._naming = Naming(self._index)
-        self._starting = Starting(self._index, self._naming, settings.person_tags)
+        self.periods = Periods(self._index, self._naming)
+        self._starting = Starting(self._index, self._naming, self.periods, settings.person_tags)
         self._views: dict[Audience, View] = {}
 
     def close(self) -> None:
@@ -80,7 +84,9 @@ class Vault:
 
     def view(self, rights: Rights) -> View:
         audience = Audience.of(rights)
-        return self._views.setdefault(audience, View(audience, self._index, self._notes, self._naming, self._starting))
+        return self._views.setdefault(
+            audience, View(audience, self._index, self._notes, self._naming, self._starting, self.periods)
+        )
 
     @property
     def public(self) -> View:
@@ -125,7 +131,11 @@ class Vault:
         return None if self.writable(file, "note").exists() else self._index.rules.person(file, BLANK)
 
     def daily_file(self, day: date) -> str:
-        return self._naming.daily_file(day)
+        return self.periods.file(Period.DAY, day)
+
+    @property
+    def task_form(self) -> TaskForm:
+        return self._index.obsidian.tasks
 
     def attachment_file(self, name: str, beside: str) -> str:
         """A free name in the vault's attachment folder, for a file that the note `beside` will link to."""
@@ -144,7 +154,7 @@ class Vault:
         return self._starting.person_template()
 
     def starting_text(self, file: str, *, person: bool, now: datetime) -> str:
-        """The filled template of a person, or of the daily note for `now`; else nothing."""
+        """The filled template of a person, of a day, week or month, or of the note's folder; else nothing."""
         return self._starting.text(file, person=person, now=now)
 
     def link_target(self, file: str) -> str:

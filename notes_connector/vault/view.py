@@ -16,18 +16,23 @@ from notes_connector.vault.index import Index
 from notes_connector.vault.new_notes import Starting
 from notes_connector.vault.note_cards import BLANK
 from notes_connector.vault.notes import Note, NoteCache
+from notes_connector.vault.obsidian import Period
 from notes_connector.vault.people import Person
+from notes_connector.vault.periods import Periods
 
 __all__ = ["Note", "Person", "View", "obsidian_url"]
 
 
 class View:
-    def __init__(self, audience: Audience, index: Index, notes: NoteCache, naming: Naming, starting: Starting) -> None:
+    def __init__(
+        self, audience: Audience, index: Index, notes: NoteCache, naming: Naming, starting: Starting, periods: Periods
+    ) -> None:
         self._audience = audience
         self._index = index
         self._notes = notes
         self._naming = naming
         self._starting = starting
+        self.periods = periods  # which notes stand for which days, weeks and months
 
     @property
     def owner(self) -> str:
@@ -38,7 +43,7 @@ class View:
         return self._naming.inbox_file()
 
     def daily_file(self, day: date) -> str:
-        return self._naming.daily_file(day)
+        return self.periods.file(Period.DAY, day)
 
     def template_outline(self) -> Outline:
         return self._starting.outline()

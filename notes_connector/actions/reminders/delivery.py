@@ -8,9 +8,9 @@ from notes_connector.actions.reminders.birthdays import Birthdays
 from notes_connector.actions.reminders.clock import is_clock_right
 from notes_connector.actions.reminders.finder import TaskFinder
 from notes_connector.actions.reminders.ledger import Records, occurrence_key, title_key
-from notes_connector.actions.reminders.tasks import Task
 from notes_connector.core.messages import Notice, Role
 from notes_connector.core.services import Health
+from notes_connector.markdown.task_lines import Task
 from notes_connector.text.when.spoken_times import spell
 from notes_connector.vault.workspace import Workspace
 

@@ -5,19 +5,19 @@ import threading
 from contextlib import suppress
 from typing import Any
 
-from notes_connector.actions.reminders.tasks import Task, tasks_in
 from notes_connector.core.errors import NotesError
 from notes_connector.core.files import write_private
 from notes_connector.core.messages import Role
 from notes_connector.markdown.encoding import decode_note
 from notes_connector.markdown.size_limit import MAX_NOTE_BYTES
+from notes_connector.markdown.task_lines import MAY_BE_DATED, Task, tasks_in
 from notes_connector.vault.workspace import Workspace
 
 
 class TaskFinder:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._cache = workspace.home.cache_folder(workspace.vault.root) / "dated-notes.json"
+        self._cache = workspace.home.cache_folder(workspace.vault.root) / "dated-tasks.json"
         self._lock = threading.Lock()
         self._generation: int | None = None
         self._tasks: dict[str, list[Task]] = {}
@@ -35,7 +35,7 @@ class TaskFinder:
                 self._tasks = {file: tasks for file, tasks in self._tasks.items() if file not in changed}
                 dated = list(filter(self._is_dated, changed))
             view = self._workspace.view(Role.TRUSTED)
-            self._tasks |= {file: tasks_in(note) for file in dated if (note := view.read(file))}
+            self._tasks |= {file: tasks_in(file, note.outline) for file in dated if (note := view.read(file))}
             self._generation = generation
             return [task for file in sorted(self._tasks) for task in self._tasks[file]]
 
@@ -59,7 +59,9 @@ class TaskFinder:
     def _is_dated(self, file: str) -> bool:
         try:
             path = self._workspace.vault.root / file
-            return path.stat().st_size <= MAX_NOTE_BYTES and "📅" in decode_note(path.read_bytes())[0]
+            return path.stat().st_size <= MAX_NOTE_BYTES and bool(
+                MAY_BE_DATED.search(decode_note(path.read_bytes())[0])
+            )
         except FileNotFoundError:
             return False
         except (OSError, NotesError):

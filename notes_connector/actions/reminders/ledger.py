@@ -3,9 +3,9 @@
 import hashlib
 from datetime import date, datetime
 
-from notes_connector.actions.reminders.tasks import Task
 from notes_connector.journal.journal import Journal
 from notes_connector.markdown.inert import item_key
+from notes_connector.markdown.task_lines import Task
 
 
 def title_key(title: str) -> str:

@@ -4,15 +4,16 @@ from datetime import time
 
 from notes_connector.actions.action_plans import ReminderAddPlan, ReminderCancelPlan, ReminderListPlan, ReminderMovePlan
 from notes_connector.actions.reminders.ledger import Records
-from notes_connector.actions.reminders.tasks import DUE, Task, redated, task_line
 from notes_connector.actions.request import Missing, NotFound, Request, changed, choice
 from notes_connector.actions.titles import fitting
 from notes_connector.core.descriptions import note_name
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Reply, Role, Status
-from notes_connector.markdown.bullets import add_bullet, tick_bullet
+from notes_connector.markdown.bullets import add_task, tick_bullet
+from notes_connector.markdown.inline import plain
 from notes_connector.markdown.lines import Lines
 from notes_connector.markdown.outline import parse
+from notes_connector.markdown.task_lines import MAY_BE_DATED, Schedule, Task, redated
 from notes_connector.text.when.repeats import first_day, spell_rule
 from notes_connector.text.when.spoken_times import spell, spell_days, spell_time
 from notes_connector.vault.writer.draft import Draft
@@ -25,15 +26,22 @@ def add(plan: ReminderAddPlan, request: Request) -> Reply:
     workspace, command = request.workspace, request.turn.command
     day = first_day(plan.repeat, plan.day) if plan.repeat else plan.day
     file = workspace.vault.note_file(workspace.settings.reminders.file)
-    line = task_line(plan.task, day, plan.at, plan.repeat)
     when = f"on {spell(day, plan.at)}{f', and then {spell_rule(plan.repeat)}' if plan.repeat else ''}"
 
     def build(draft: Draft) -> Reply:
         if draft.read(file) is None:
             draft.write(file, "")
-        edit = add_bullet(draft.read(file) or "", (), line, task=True, title=note_name(file))
+        edit = add_task(
+            draft.read(file) or "",
+            (),
+            plan.task,
+            Schedule(day, plan.at, plan.repeat),
+            today=request.now.date(),
+            form=workspace.vault.task_form,
+            title=note_name(file),
+        )
         draft.write(file, edit.text)
-        sources = (request.turn.view.source(file, edit.location, edit.line, line),)
+        sources = (request.turn.view.source(file, edit.location, edit.line, edit.item),)
         if not edit.changed:
             return Reply(status=Status.DUPLICATE, text=f"You have that reminder already, {when}.", sources=sources)
         if not command.dry_run:
@@ -80,13 +88,13 @@ def move(plan: ReminderMovePlan, request: Request) -> Reply:
         bullets = (bullet for section in parse(text).sections for bullet in section.bullets)
         lines = Lines(text)
         number = next((one.line - 1 for one in bullets if one.raw == task.bullet.raw and one.checked is False), None)
-        if number is None or not DUE.search(row := lines.rows[number]):
+        if number is None or not MAY_BE_DATED.search(row := lines.rows[number]):
             raise NotesError(f"I can't change the date of “{task.title}”.", f"Change it in {note_name(task.file)}.")
         start = lines.starts[number]
         draft.write(task.file, text[:start] + redated(row, plan.day, at) + text[start + len(row) :])
         if not request.turn.command.dry_run:
             records = Records(request.workspace.journal)
-            records.asked_for(task.file, redated(task.bullet.text, plan.day, at), records.member(task))
+            records.asked_for(task.file, plain(redated(task.bullet.raw, plan.day, at)), records.member(task))
         said = f"Moved the reminder “{task.title}” to {spell(plan.day, at)}.{_quiet(at, request)}"
         return Reply(status=Status.SAVED, text=said)
 
