@@ -1,6 +1,6 @@
 """The typed plans that planners propose and `apply` takes."""
 
-from datetime import date
+from datetime import date, time
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
 
@@ -58,6 +58,12 @@ class MemoryPlan(NotePlan):
     property: str | None = None
     links: dict[str, str] = Field(default_factory=dict)  # words of the item, and the files that they link to
     create: bool = False  # a planner may name a missing file only if the user asked for it
+    also: bool | None = None  # whether a property's value joins those there, or replaces them; else a list gains it
+    checkbox: bool | None = None  # else as the list's other items
+    task: bool = False  # in the Tasks plugin's form, with any of the three below
+    due: date | None = None
+    at: time | None = None
+    repeat: str | None = None  # an iCalendar rule
 
     @model_validator(mode="after")
     def _has_an_item_and_one_place(self) -> Self:
@@ -65,6 +71,8 @@ class MemoryPlan(NotePlan):
             raise ValueError('its "item" is empty')
         if self.property is not None and self.location:
             raise ValueError('it takes a "location" or a "property", not both')
+        if ((self.at or self.repeat) and not self.due) or (self.due and not self.task):
+            raise ValueError('"at" and "repeat" need a "due", which needs "task": true')
         return self
 
 
@@ -73,6 +81,7 @@ class RemovePlan(NotePlan):
 
     type: Literal["remove"] = "remove"
     item: str
+    ticked: bool = False  # only a ticked one will do
 
 
 class MovePlan(NotePlan):
@@ -87,6 +96,7 @@ class MovePlan(NotePlan):
 class TickPlan(NotePlan):
     type: Literal["tick"] = "tick"
     item: str
+    done: bool = True  # False unticks it
 
 
 class StrikePlan(NotePlan):
@@ -115,6 +125,7 @@ class CreatePlan(NotePlan):
     """Make a note: a person's from the template, any other empty."""
 
     type: Literal["create"] = "create"
+    alias: str | None = None  # the title that was asked for, if no file can have that name
 
 
 class InboxPlan(Plan):

@@ -8,12 +8,14 @@ from notes_connector.core.errors import NotesError, Unplaceable
 from notes_connector.core.messages import Source, Status
 from notes_connector.core.plans import CreatePlan, InboxPlan, MemoryPlan, MovePlan, NotePlan, Plan, RemovePlan, TickPlan
 from notes_connector.core.rights import Permission
-from notes_connector.markdown import bullets, properties
-from notes_connector.markdown.inert import item_key, make_inert
+from notes_connector.markdown import bullets, properties, task_lines
+from notes_connector.markdown.inert import item_key, make_inert, plain
 from notes_connector.pipeline import attachments, inbox
 from notes_connector.pipeline.checker import Checker, Target
 from notes_connector.pipeline.reports import Report, quoted
-from notes_connector.text.names import fold
+from notes_connector.text.names import fold, title_of, twin_key
+from notes_connector.text.when.repeats import spell_rule
+from notes_connector.text.when.spoken_times import spell
 from notes_connector.vault.turn import Turn
 from notes_connector.vault.vault import Vault
 from notes_connector.vault.writer.draft import Draft
@@ -29,6 +31,7 @@ class Editing:
         self._turn = turn
         self._vault = vault
         self._checker = checker
+        self._today = turn.command.sent_at.date()
         self._unsaved = turn.command.attachments
         self._made: dict[str, str] = {}  # new notes by their folded names, which the vault doesn't list yet
 
@@ -41,15 +44,17 @@ class Editing:
             case MemoryPlan(item=item) if len(item) > LONGEST_ITEM:
                 raise Unplaceable(f"That is over the limit of {LONGEST_ITEM:,} characters.", "Send it in parts.")
             case MemoryPlan(property=str(key)):
-                return self._set(target, key, plan.item)
+                return self._set(target, key, plan.item, plan.also)
             case MemoryPlan():
                 return self._add(target, plan)
             case CreatePlan():
-                return self._create(target)
+                return self._create(target, plan)
             case MovePlan():
                 return self._move(target, plan)
-            case RemovePlan() | TickPlan():
-                return self._remove_or_tick(target, plan)
+            case RemovePlan():
+                return self._remove(target, plan)
+            case TickPlan():
+                return self._tick(target, plan)
         raise NotesError(f"A {plan.type} plan can't be carried out.")
 
     def _keep(self, plan: InboxPlan) -> Report:
@@ -73,7 +78,11 @@ class Editing:
             words: self._vault.link_target(file) for words, file in plan.links.items() if self._turn.view.read(file)
         } | embeds
         with _naming(target):
-            edit = _add_bullet(target, text, plan.location, " ".join([plan.item, *embeds]), links)
+            item = " ".join([plan.item, *embeds])
+            if plan.task:
+                edit = self._add_task(target, text, plan, item, links)
+            else:
+                edit = _add_bullet(target, text, plan.location, item, links, plan.checkbox)
         if self._vault.public.can_see_heading(plan.location):  # else it was meant to be out of sight
             self._checker.require_visible(target.file, edit.location, self._turn)
         if edit.changed:
@@ -86,50 +95,91 @@ class Editing:
         place = f"{self._whose(target)}{under(edit.location)}"
         if not edit.changed:
             return Report(Status.DUPLICATE, "I already have ", edit.item, f" in {place}.", source, private)
-        after = f"{' privately' * private} to {place}."
-        return Report(Status.SAVED, f"{opening}Added ", edit.item, after, source, private)
+        due = f", due {spell(plan.due, plan.at)}" if plan.due else ""
+        after = f"{' privately' * private} to {place}{due}{f', {spell_rule(plan.repeat)}' if plan.repeat else ''}."
+        return Report(Status.SAVED, f"{opening}Added ", plan.item if plan.task else edit.item, after, source, private)
 
-    def _set(self, target: Target, key: str, value: str) -> Report:
+    def _add_task(self, target: Target, text: str, plan: MemoryPlan, item: str, links: dict[str, str]) -> bullets.Edit:
+        when, form, person = (
+            task_lines.Schedule(plan.due, plan.at, plan.repeat),
+            self._vault.task_form,
+            bool(target.person),
+        )
+        return bullets.add_task(
+            text,
+            plan.location,
+            item,
+            when,
+            today=self._today,
+            form=form,
+            links=links,
+            title=target.title,
+            person=person,
+        )
+
+    def _set(self, target: Target, key: str, value: str, also: bool | None) -> Report:
         target, text, opening = self._open(target)
         with _naming(target):
-            edit = properties.set_property(text, key, value)
+            edit = properties.set_property(text, key, value, also=also)
         self._checker.require_visible(target.file, edit.location, self._turn)
         self._draft.write(target.file, edit.text)
         source = self._source(target.file, edit, edit.item)
         whose = f"{target.person or target.title}'s {key}"
-        value = spelled(value)
+        value = spelled(plain(value) if value.startswith("[[") else value)
         if not edit.changed:
             return Report(Status.DUPLICATE, f"I already have {quoted(value)} as {whose}.", source=source)
         if edit.previous:
             return Report(
-                Status.SAVED, f"Changed {whose} from {quoted(spelled(edit.previous))} to ", value, ".", source
+                Status.SAVED, f"Changed {whose} from {quoted(spelled(plain(edit.previous)))} to ", value, ".", source
             )
         return Report(Status.SAVED, f"{opening}Saved ", value, f" as {whose}.", source)
 
-    def _create(self, target: Target) -> Report:
-        target, _, opening = self._open(target)
+    def _create(self, target: Target, plan: CreatePlan) -> Report:
+        target, text, opening = self._open(target)
         if not opening:
             return Report(Status.DUPLICATE, f"There is already a note called {target.title}.")
+        asked = plan.alias or title_of(plan.file or "").strip()
+        if not target.person and asked and twin_key(asked) != twin_key(target.title):
+            with _naming(target):
+                self._draft.write(target.file, properties.set_property(text, "aliases", asked).text)
+            opening = f"{opening.removesuffix('. ')}, with {quoted(asked)} as an alias."
         return Report(Status.SAVED, opening.strip(), source=self._turn.view.source(target.file, (), 1, ""))
 
-    def _remove_or_tick(self, target: Target, plan: RemovePlan | TickPlan) -> Report:
-        ticks = isinstance(plan, TickPlan)
-        change = bullets.tick_bullet if ticks else bullets.remove_bullet
+    def _remove(self, target: Target, plan: RemovePlan) -> Report:
         with _naming(target):
-            edit = change(self._draft.read(target.file) or "", plan.location, plan.item)
+            edit = bullets.remove_bullet(
+                self._draft.read(target.file) or "", plan.location, plan.item, ticked=plan.ticked
+            )
         if not (edit.line and self._turn.view.can_see(target.file, edit.location)):
             return self._not_found(target, plan.item)
-        if not edit.changed:
-            return Report(Status.DUPLICATE, "", edit.item, f" is already ticked off in {self._whose(target)}.")
-        if not ticks:
-            self._checker.require_own(target.file, edit.item, self._turn)
+        self._checker.require_own(target.file, edit.item, self._turn)
         self._draft.write(target.file, edit.text)
         source = self._source(target.file, edit, edit.item)
-        if ticks:
-            return Report(Status.SAVED, "Ticked off ", edit.item, f" in {self._whose(target)}.", source)
         return Report(
             Status.REMOVED, "Removed ", edit.item, f" from {self._whose(target)}{under(edit.location)}.", source
         )
+
+    def _tick(self, target: Target, plan: TickPlan) -> Report:
+        with _naming(target):
+            text = self._draft.read(target.file) or ""
+            if plan.done:
+                edit = bullets.tick_bullet(
+                    text, plan.location, plan.item, today=self._today, form=self._vault.task_form
+                )
+            else:
+                edit = bullets.untick_bullet(text, plan.location, plan.item)
+        if not (edit.line and self._turn.view.can_see(target.file, edit.location)):
+            return self._not_found(target, plan.item)
+        words, place = task_lines.title_of_task(plan.item) or edit.item, self._whose(target)
+        if not edit.changed:
+            return Report(
+                Status.DUPLICATE, "", words, f" is {'already' if plan.done else 'not'} ticked off in {place}."
+            )
+        self._draft.write(target.file, edit.text)
+        following = task_lines.schedule_of(edit.following or "").day
+        after = f" in {place}.{f' It is next due on {spell(following)}.' if following else ''}"
+        source = self._source(target.file, edit, edit.item)
+        return Report(Status.SAVED, "Ticked off " if plan.done else "Unticked ", words, after, source)
 
     def _move(self, origin: Target, plan: MovePlan) -> Report:
         with _naming(origin):
@@ -189,8 +239,12 @@ class Editing:
         return Report(Status.UNKNOWN, "I can't find ", item, f" in {self._whose(target)}.")
 
 
-def _add_bullet(target: Target, text: str, location: Sequence[str], item: str, links: dict[str, str]) -> bullets.Edit:
-    return bullets.add_bullet(text, location, item, links=links, title=target.title, person=bool(target.person))
+def _add_bullet(
+    target: Target, text: str, location: Sequence[str], item: str, links: dict[str, str], checkbox: bool | None = None
+) -> bullets.Edit:
+    return bullets.add_bullet(
+        text, location, item, links=links, task=checkbox, title=target.title, person=bool(target.person)
+    )
 
 
 @contextmanager
