@@ -1,5 +1,7 @@
 """Errors that a user can act on: each gives the cause and the remedy."""
 
+import errno
+
 
 class NotesError(Exception):
     """Something is wrong that the user can mend. `str()` is one line: the cause, then the remedy."""
@@ -20,3 +22,11 @@ class Unavailable(NotesError):
 
 class ServiceDown(Unavailable):
     """An outside service failed. Unlike an absent vault, that holds up no later command."""
+
+
+def unwritable(error: OSError, path: object) -> Unavailable:
+    is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    remedy = (
+        "Free some space on that disk" if is_full else "Check that its disk is mounted and that you may write there"
+    )
+    return Unavailable(f"Can't write {path}: {error.strerror or error}.", f"{remedy}, then try again.")

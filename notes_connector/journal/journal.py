@@ -8,11 +8,11 @@ from pathlib import Path
 
 from notes_connector.core.messages import Command
 from notes_connector.core.proposals import Lesson
-from notes_connector.journal.database import Database
+from notes_connector.journal.database import Database, scoped_key
 from notes_connector.journal.entries import Entry
 from notes_connector.journal.outbox import Outbox
 from notes_connector.journal.outcomes import Changes, Outcome
-from notes_connector.journal.queue import Queue, scoped_key
+from notes_connector.journal.queue import Queue
 from notes_connector.journal.store import Store
 from notes_connector.journal.workers import Worker
 

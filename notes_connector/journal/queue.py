@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 
 from notes_connector.core.messages import Command, Status
-from notes_connector.journal.database import Database
+from notes_connector.journal.database import Database, insert_command
 from notes_connector.journal.outcomes import Changes, Outcome
 from notes_connector.journal.workers import Worker
 
@@ -21,11 +21,6 @@ class Intent:
     outcome: Outcome
 
 
-def scoped_key(command: Command, key: str | None) -> str | None:
-    """One sender's repeat key must not reach another's reply."""
-    return None if key is None else f"{command.door}/{command.sender.role}/{command.sender.name}/{key}"
-
-
 class Queue:
     def __init__(self, database: Database, worker: Worker) -> None:
         self._database = database
@@ -33,23 +28,9 @@ class Queue:
 
     def accept(self, command: Command, *, durable: bool = True) -> str:
         """Store a command for this process to run. A repeat gets the first one's id."""
-        key = scoped_key(command, command.repeat_key)
-
-        def insert(connection: sqlite3.Connection) -> str:
-            first = connection.execute("SELECT id FROM commands WHERE id = ? OR repeat_key = ?", (command.id, key))
-            if row := first.fetchone():
-                return str(row["id"])
-            connection.execute(
-                "INSERT INTO commands (id, repeat_key, thread, sender, sent_at, command, worker, retry_at)"
-                " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                (
-                    *(command.id, key, command.thread, command.sender.name, command.sent_at.timestamp()),
-                    *(command.model_dump_json(exclude={"dry_run"}), self._worker.name, time.time()),
-                ),
-            )
-            return command.id
-
-        return self._database.transact(insert, durable=durable)
+        self._worker.renew()
+        worker = self._worker.name
+        return self._database.transact(lambda connection: insert_command(connection, command, worker), durable=durable)
 
     def take(self, command_id: str) -> int | None:
         """Make an unfinished command ours and count its earlier attempts. None if it is done, or another's."""

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import secrets
+from contextlib import suppress
 from pathlib import Path
 
 from notes_connector.core.files import locked_folder
@@ -15,8 +16,20 @@ class Worker:
         with locked_folder(self._folder):
             for stale in set(self._folder.iterdir()) - set(live_workers(journal_folder)):
                 stale.unlink(missing_ok=True)
-            self._descriptor = os.open(self._folder / self.name, os.O_CREAT | os.O_RDWR, 0o600)
-            fcntl.flock(self._descriptor, fcntl.LOCK_EX)
+            self._descriptor = self._hold()
+
+    def renew(self) -> None:
+        """Take the lock again if its file was deleted, or others would take this process for dead."""
+        if not (self._folder / self.name).exists():
+            with suppress(OSError), locked_folder(self._folder):
+                if not (self._folder / self.name).exists():
+                    old, self._descriptor = self._descriptor, self._hold()
+                    os.close(old)
+
+    def _hold(self) -> int:
+        descriptor = os.open(self._folder / self.name, os.O_CREAT | os.O_RDWR, 0o600)
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        return descriptor
 
     def is_alive(self, name: str) -> bool:
         return name == self.name or _is_held(self._folder / name)

@@ -181,6 +181,7 @@ class Pipeline:
                 return _error(command, f"{error} I've kept the request and will try again."), False
             reply = self._fail(command, f"{error} I've stopped trying.")
         except Unavailable as error:
+            self._queue.accept(command)  # again, in case damage to the journal has taken it meanwhile
             self._queue.defer(command.id)
             return _error(command, f"{error} I've kept what you said, and will carry it out then."), True
         except NotesError as error:

@@ -1,5 +1,6 @@
 """`backup` and `restore`."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -28,8 +29,12 @@ def restore(
     """Bring a backup onto this machine. Give --vault if the vault is at another path here."""
     from notes_connector.vault.backups import restore_backup
 
-    root = restore_backup(file.expanduser(), vault)
-    _report(f"Restored the settings and the history of {root}. Any that were here are kept beside them.", as_json)
+    root, held_back = restore_backup(file.expanduser(), vault)
+    lines = [f"Restored the settings and the history of {root}. Any that were here are kept beside them."]
+    if held_back:
+        lines.append("These were waiting when the backup was made, and may have run since. Say again any that didn't:")
+        lines += [f"  {command.text or json.dumps(command.plans, ensure_ascii=False)}" for command in held_back]
+    _report("\n".join(lines), as_json)
 
 
 def _report(text: str, as_json: bool) -> None:

@@ -1,5 +1,6 @@
 """The `inmynotes` command. It imports only the subcommand that was asked for."""
 
+import errno
 import json
 import logging
 import os
@@ -9,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from notes_connector.core.errors import NotesError
+from notes_connector.core.errors import NotesError, unwritable
 
 # Each subcommand is the function, or the Typer group, of its name in that module.
 SUBCOMMANDS = {
@@ -73,6 +74,13 @@ def _as_utf8(argument: str) -> bytes:
         return argument.encode(errors="surrogateescape")
 
 
+def _explained(error: OSError) -> NotesError:
+    """A full or read-only disk can stop any write of any subcommand. Anything else is a fault of ours."""
+    if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.EIO):
+        raise error
+    return unwritable(error, error.filename or "a file")
+
+
 def main() -> None:
     _restart_in_utf8()
     logging.basicConfig(format="%(message)s")
@@ -81,7 +89,8 @@ def main() -> None:
             logging.getLogger(package).setLevel(logging.DEBUG)
     try:
         build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="inmynotes")
-    except NotesError as error:
+    except (NotesError, OSError) as caught:
+        error = caught if isinstance(caught, NotesError) else _explained(caught)
         if "--json" in sys.argv:
             from notes_connector.core.messages import Reply, Status
 

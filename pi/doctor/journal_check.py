@@ -13,6 +13,9 @@ def check(workspace: Workspace) -> Iterator[Finding]:
     else:
         yield failure("The journal is damaged; your notes are not.", "Run `inmynotes restore` on your last backup.")
     for aside in sorted(database.path.parent.glob("*.damaged-*.sqlite3")):
-        yield warning(f"A damaged journal was set aside as {aside}.", "Delete it; if this recurs, replace the SD card.")
+        yield warning(
+            f"A damaged journal was set aside as {aside}, and what could be read of it was carried over.",
+            "Check that your latest facts are in your notes, then delete it. If this recurs, replace the SD card.",
+        )
     if waiting := sum(entry.reply is None for entry in workspace.journal.newest_first()):
         yield warning(f"Commands not carried out yet: {waiting}.", "They are kept; `inmynotes history` shows them.")

@@ -38,7 +38,8 @@ class Login:
     def revoke(self, name: str) -> list[Device]:
         revoked = [device for device in self.devices() if device.goes_by(name)]
         if revoked:
-            self._table.path.unlink()
+            with self._table.edit() as rows:
+                rows.clear()
         return revoked
 
     def new_ticket(self) -> str:

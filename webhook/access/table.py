@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from notes_connector.core.errors import NotesError
+from notes_connector.config import revocations
+from notes_connector.core.errors import NotesError, unwritable
 from notes_connector.core.files import locked_folder, write_private
 
 Rows = dict[str, dict[str, Any]]
@@ -39,8 +40,12 @@ class Table:
     @contextmanager
     def edit(self) -> Iterator[Rows]:
         """The rows to change in place. Other processes wait their turn."""
-        with locked_folder(self.path.parent):
-            rows = self.read()
-            yield rows
-            if rows != self.read():
-                write_private(self.path, json.dumps(rows, indent=2).encode())
+        try:
+            with locked_folder(self.path.parent):
+                rows = self.read()
+                yield rows
+                if rows != (before := self.read()):
+                    revocations.record(self.path, before.keys() - rows.keys(), rows)
+                    write_private(self.path, json.dumps(rows, indent=2).encode())
+        except OSError as error:
+            raise unwritable(error, self.path) from error
