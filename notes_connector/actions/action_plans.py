@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from notes_connector.config.action_settings import known_zone
+from notes_connector.config.action_settings import Units, known_zone
 from notes_connector.core.messages import Reply
 from notes_connector.core.plan_types import NOTE_PLANS, parse_plan
 from notes_connector.core.plans import ActionPlan, Plan
@@ -250,6 +250,23 @@ class ReminderCancelPlan(ActionPlan):
         return Permission.REMEMBER
 
 
+class WeatherPlan(ActionPlan):
+    """Give the forecast for the owner's place."""
+
+    type: Literal["weather"] = "weather"
+    first_day: Day | None = None  # today, unless given
+    last_day: Day | None = None
+    from_time: Clock | None = None
+    to_time: Clock | None = None
+    about: Literal["rain", "snow", "wind", "humidity", "sunrise", "sunset"] | None = None
+    whether: bool = False  # a yes or no is wanted
+    units: Units | None = None
+
+    def needs(self) -> Permission:
+        return Permission.ASK_SHARED
+
+
+# Those that an LLM may plan.
 ACTION_PLANS: dict[str, type[ActionPlan]] = {
     "mail_search": MailSearchPlan,
     "mail_draft": MailDraftPlan,
@@ -265,6 +282,8 @@ ACTION_PLANS: dict[str, type[ActionPlan]] = {
     "reminder_cancel": ReminderCancelPlan,
 }
 
+ALL_ACTION_PLANS: dict[str, type[ActionPlan]] = ACTION_PLANS | {"weather": WeatherPlan}
+
 
 def parse_any_plan(given: object) -> Plan:
-    return parse_plan(given, NOTE_PLANS | ACTION_PLANS)
+    return parse_plan(given, NOTE_PLANS | ALL_ACTION_PLANS)

@@ -1,83 +1,61 @@
 """Which function reads, completes and carries out each action. A module is loaded only when it is asked for."""
 
-from notes_connector.actions import action_plans
+from pkgutil import resolve_name
+from typing import Any
+
+from notes_connector.actions.action_plans import Edit
 from notes_connector.actions.request import Request
 from notes_connector.core.messages import Reply
 from notes_connector.core.plans import ActionPlan
+from notes_connector.parse.labels import Intent
+
+_READERS = {
+    Intent.MAIL_WRITE: "mail.letters:read",
+    Intent.MAIL_SEARCH: "mail.mail_search:read",
+    Intent.AGENDA: "calendar.agenda:read",
+    Intent.EVENT_ADD: "calendar.event_requests:read_add",
+    Intent.EVENT_MOVE: "calendar.event_requests:read_move",
+    Intent.EVENT_CANCEL: "calendar.event_requests:read_cancel",
+    Intent.EVENT_INVITE: "calendar.event_requests:read_invite",
+    Intent.REMINDER_ADD: "reminders.reminder_requests:read_add",
+    Intent.REMINDER_LIST: "reminders.reminder_requests:read_list",
+    Intent.REMINDER_MOVE: "reminders.reminder_requests:read_move",
+    Intent.REMINDER_CANCEL: "reminders.reminder_requests:read_cancel",
+    Intent.WEATHER: "weather.weather_requests:read",
+}
+# For each type of plan: what looks up its people, event or thread, if anything does, and what carries it out.
+_STAGES = {
+    "mail_search": (None, "mail.mail_search:carry_out"),
+    "mail_draft": ("mail.drafts:complete", "mail.drafts:carry_out"),
+    "mail_send": ("mail.drafts:complete", "mail.drafts:carry_out"),
+    "agenda": (None, "calendar.agenda:carry_out"),
+    "event_add": ("calendar.event_changes:complete_add", "calendar.event_changes:add"),
+    "event_move": ("calendar.event_lookup:complete", "calendar.event_changes:change"),
+    "event_cancel": ("calendar.event_lookup:complete", "calendar.event_changes:change"),
+    "event_invite": ("calendar.event_lookup:complete", "calendar.event_changes:change"),
+    "reminder_add": (None, "reminders.reminder_edits:add"),
+    "reminder_list": (None, "reminders.reminder_edits:read_back"),
+    "reminder_move": (None, "reminders.reminder_edits:move"),
+    "reminder_cancel": (None, "reminders.reminder_edits:cancel"),
+    "weather": (None, "weather.outlook:carry_out"),
+}
 
 
-def read(kind: str, request: Request) -> ActionPlan:
+def read(kind: Intent, request: Request) -> ActionPlan:
     """The plan that a request's words make, which may still hold names and titles."""
-    if kind.startswith("mail"):
-        from notes_connector.actions.mail import letters, mail_search
-        from notes_connector.actions.mail.account import mail_account
-
-        mail_account(request.workspace.settings.mail, request.workspace.secrets)  # say so before asking anything
-        return letters.read(request) if kind == "mail_write" else mail_search.read(request)
-    if kind.startswith("reminder"):
-        from notes_connector.actions.reminders import reminder_requests as reminders
-
-        return {
-            "reminder_add": reminders.read_add,
-            "reminder_list": reminders.read_list,
-            "reminder_move": reminders.read_move,
-            "reminder_cancel": reminders.read_cancel,
-        }[kind](request)
-    from notes_connector.actions.calendar import agenda
-    from notes_connector.actions.calendar import event_requests as events
-
-    return {
-        "agenda": agenda.read,
-        "event_add": events.read_add,
-        "event_move": events.read_move,
-        "event_cancel": events.read_cancel,
-        "event_invite": events.read_invite,
-    }[kind](request)
-
-
-def complete(plan: ActionPlan, request: Request) -> ActionPlan:
-    if isinstance(plan, action_plans.Letter):
-        from notes_connector.actions.mail import drafts
-
-        return drafts.complete(plan, request)
-    if isinstance(plan, action_plans.CalendarChange):
-        from notes_connector.actions.calendar import event_changes, event_lookup
-
-        if isinstance(plan, action_plans.EventAddPlan):
-            return event_changes.complete_add(plan, request)
-        if isinstance(plan, action_plans.EventChange):
-            return event_lookup.complete(plan, request)
+    plan: ActionPlan = _function(_READERS[kind])(request)
     return plan
 
 
-def carry_out(plan: ActionPlan, request: Request) -> Reply | action_plans.Edit:
-    if isinstance(plan, action_plans.Letter | action_plans.MailSearchPlan):
-        from notes_connector.actions.mail import drafts, mail_search
+def complete(plan: ActionPlan, request: Request) -> ActionPlan:
+    name = _STAGES[plan.type][0]
+    return _function(name)(plan, request) if name else plan
 
-        return (
-            drafts.carry_out(plan, request)
-            if isinstance(plan, action_plans.Letter)
-            else mail_search.carry_out(plan, request)
-        )
-    if isinstance(plan, action_plans.AgendaPlan | action_plans.EventAddPlan | action_plans.EventChange):
-        from notes_connector.actions.calendar import agenda, event_changes
 
-        if isinstance(plan, action_plans.AgendaPlan):
-            return agenda.carry_out(plan, request)
-        return (
-            event_changes.add(plan, request)
-            if isinstance(plan, action_plans.EventAddPlan)
-            else event_changes.change(plan, request)
-        )
-    from notes_connector.actions.reminders import reminder_edits
+def carry_out(plan: ActionPlan, request: Request) -> Reply | Edit:
+    result: Reply | Edit = _function(_STAGES[plan.type][1])(plan, request)
+    return result
 
-    match plan:
-        case action_plans.ReminderAddPlan():
-            return reminder_edits.add(plan, request)
-        case action_plans.ReminderListPlan():
-            return reminder_edits.read_back(plan, request)
-        case action_plans.ReminderMovePlan():
-            return reminder_edits.move(plan, request)
-        case action_plans.ReminderCancelPlan():
-            return reminder_edits.cancel(plan, request)
-    raise NotImplementedError(plan.type)
+
+def _function(name: str) -> Any:
+    return resolve_name(f"{__package__}.{name}")

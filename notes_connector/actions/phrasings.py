@@ -16,6 +16,7 @@ def wording() -> Grammar:
         "unsaid": _looking_at("not_in_a_name", False),
         "other": _looking_at("the_speaker", False),
         "booking": _looking_at("of_books", False),
+        "placed": _looking_at("not_a_place", False),
         "named": _looking_at("no_sender", False),
     }
     return Grammar(Path(__file__).with_name("wording.toml"), ahead)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from notes_connector.actions.action_plans import ACTION_PLANS
+from notes_connector.actions.action_plans import ALL_ACTION_PLANS
 from notes_connector.actions.open_request import Missing, Need
 from notes_connector.actions.phrasings import trim
 from notes_connector.core.errors import NotesError
@@ -27,7 +27,7 @@ P = TypeVar("P", bound=ActionPlan)
 
 
 class NotFound(NotesError):
-    """There is no such event or reminder, which is an answer rather than a fault."""
+    """There is no such event, reminder or forecast, which is an answer rather than a fault."""
 
 
 class NotInCalendar(Exception):
@@ -48,7 +48,7 @@ def changed(plan: P, **fields: object) -> P:
 
 
 def plan_from(fields: Mapping[str, Any]) -> ActionPlan:
-    return ACTION_PLANS[fields["type"]].model_validate(fields)
+    return ALL_ACTION_PLANS[fields["type"]].model_validate(fields)
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class Request:
         """The last such plan that this conversation carried out, and its command's id."""
         for entry in self.turn.recent:
             if entry.reply and entry.reply.status in (Status.DONE, Status.SAVED, Status.DUPLICATE) and not entry.undone:
-                plans = [plan_from(fields) for fields in entry.reply.plans if fields.get("type") in ACTION_PLANS]
+                plans = [plan_from(fields) for fields in entry.reply.plans if fields.get("type") in ALL_ACTION_PLANS]
                 return next(((plan, entry.command.id) for plan in plans if isinstance(plan, kinds)), None)
         return None
 

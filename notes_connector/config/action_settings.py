@@ -18,6 +18,7 @@ def known_zone(name: str) -> str:
 
 Port = Annotated[int, Field(ge=1, le=65535)]
 Security = Literal["tls", "starttls"]
+Units = Literal["metric", "imperial"]
 
 
 class MailSettings(Section):
@@ -63,6 +64,21 @@ class ReminderSettings(Section):
         return at >= self.quiet_from or at < self.quiet_until
 
 
+class WeatherSettings(Section):
+    """Off until it has both coordinates."""
+
+    place: str = ""  # what replies call it
+    latitude: float | None = Field(default=None, ge=-90, le=90)
+    longitude: float | None = Field(default=None, ge=-180, le=180)
+    units: Units = "metric"
+    forecast_url: str = "https://api.open-meteo.com/v1/forecast"
+    search_url: str = "https://geocoding-api.open-meteo.com/v1/search"
+
+    @property
+    def is_on(self) -> bool:
+        return self.latitude is not None and self.longitude is not None
+
+
 class ActionSettings(Section):
     """Each field is a top-level key or table of `config.toml`."""
 
@@ -70,6 +86,7 @@ class ActionSettings(Section):
     mail: MailSettings = Field(default_factory=MailSettings)
     calendar: CalendarSettings = Field(default_factory=CalendarSettings)
     reminders: ReminderSettings = Field(default_factory=ReminderSettings)
+    weather: WeatherSettings = Field(default_factory=WeatherSettings)
 
     @property
     def zone(self) -> ZoneInfo:

@@ -14,7 +14,8 @@ def check(workspace: Workspace) -> Iterator[Finding]:
     if settings.reminders.wait_for_clock and not is_clock_right():
         yield warning("Reminders are held, as the clock hasn't been synced.", "Run `sudo timedatectl set-ntp true`.")
     yield ok(f"Dates and times are read in the zone {settings.zone.key}.")
-    for attempt in (_reading, _sending, _calendar) if settings.mail.address else (_calendar,):
+    mail = [_reading, _sending] if settings.mail.address else []
+    for attempt in [*mail, _calendar, *[_weather] * settings.weather.is_on]:
         try:
             yield ok(attempt(workspace))
         except NotesError as error:
@@ -37,6 +38,13 @@ def _sending(workspace: Workspace) -> str:
     account = mail_account(workspace.settings.mail, workspace.secrets)
     with open_smtp(account):
         return f"Logged in to {account.smtp.host} to send mail."
+
+
+def _weather(workspace: Workspace) -> str:
+    from notes_connector.actions.weather.open_meteo import forecast
+
+    forecast(workspace.settings.weather)
+    return "Open-Meteo gave the forecast."
 
 
 def _calendar(workspace: Workspace) -> str:

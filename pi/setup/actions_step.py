@@ -1,4 +1,6 @@
-"""Sets up mail and the calendar, and tries each before saving it."""
+"""Sets up mail, the calendar and the weather, and tries each before saving it."""
+
+import re
 
 from notes_connector.actions.connections import tls_context
 from notes_connector.actions.contacts import ADDRESS
@@ -7,6 +9,9 @@ from notes_connector.config.action_settings import MailSettings, known_zone
 from notes_connector.core.errors import NotesError
 from pi.setup.guide import Guide
 
+MOST_TOWNS = 5
+
+_COORDINATES = re.compile(r"([-+]?\d+(?:\.\d+)?)[,;\s]+([-+]?\d+(?:\.\d+)?)")
 _CALENDARS = {
     "file": "a file in your vault",
     "caldav": "a CalDAV server, such as Nextcloud, Fastmail or iCloud",
@@ -29,6 +34,8 @@ def run(guide: Guide) -> None:
         guide.say(f"Events go to {_CALENDARS[kind]}.")
     elif asked_for and (kind != present or guide.confirm("calendar.again", "Sign in again?", guide.unattended)):
         (_caldav if kind == "caldav" else _google)(guide)
+    if guide.confirm("weather.enabled", "Set a place for the weather?", guide.is_answered("weather")):
+        _weather(guide)
 
 
 def _time_zone(guide: Guide) -> None:
@@ -83,8 +90,14 @@ def _caldav(guide: Guide) -> None:
     old = guide.settings.calendar
     url = guide.ask("calendar.caldav_url", "The address of the server, or of one calendar", old.caldav_url)
     user = guide.ask("calendar.caldav_user", "User name", old.caldav_user)
-    server = caldav.Server(user, guide.secret(caldav.PASSWORD, "Calendar password"), tls_context(old.ca_file))
-    by_name = {name: address for address, name in server.calendars(url).items()}
+    login = user, guide.secret(caldav.PASSWORD, "Calendar password"), tls_context(old.ca_file)
+    try:
+        found = caldav.Server(url if "://" in url else f"https://{url}", *login).calendars()
+    except caldav.OtherHost as onward:  # as iCloud does
+        if not guide.confirm("calendar.follow", f"The server points to {onward.url}. Sign in there too?", False):
+            raise
+        found = caldav.Server(onward.url, *login).calendars()
+    by_name = {name: address for address, name in found.items()}
     if not by_name:
         raise NotesError("That account has no calendar of events.", "Make one there, and run setup again.")
     name = next(iter(by_name))
@@ -92,6 +105,33 @@ def _caldav(guide: Guide) -> None:
         name = guide.choose("calendar.name", "Which calendar?", dict.fromkeys(by_name, ""))
     guide.save(_NO_REMOTE_CALENDAR | {"calendar.caldav_url": by_name[name], "calendar.caldav_user": user})
     guide.say(f"Events go to {name}.")
+
+
+def _weather(guide: Guide) -> None:
+    from notes_connector.actions.weather.open_meteo import forecast, towns_called
+
+    old = guide.settings.weather
+    guide.say("Forecasts come from Open-Meteo.com, which is sent only coordinates. A town is looked up there, once.")
+    place = guide.ask("weather.place", "Your town, or latitude and longitude", old.place or None)
+    units = old.units
+    if typed := _COORDINATES.fullmatch(place):
+        place, latitude, longitude = "", float(typed[1]), float(typed[2])
+    else:
+        towns = {f"{town.name}, {town.region}": town for town in reversed(towns_called(place, old)[:MOST_TOWNS])}
+        if not towns:
+            raise NotesError(f'Open-Meteo knows no place called "{place}".', "Give a larger town, or coordinates.")
+        names = list(reversed(towns))
+        town = towns[guide.choose("weather.which", "Which?", dict.fromkeys(names, ""), "1") if names[1:] else names[0]]
+        place, latitude, longitude = town.name, town.latitude, town.longitude
+        units = "imperial" if town.country == "US" and not old.is_on else units
+        guide.say(f"That is {town.name}, {town.region}.")
+    if abs(latitude) > 90 or abs(longitude) > 180:
+        raise NotesError("There is no such latitude and longitude.", "Give them in degrees, such as 53.8, -1.55.")
+    table = {"place": place, "latitude": round(latitude, 2), "longitude": round(longitude, 2)}
+    table["units"] = guide.choose("weather.units", "Units", {"metric": "°C, km/h", "imperial": "°F, mph"}, units)
+    forecast(old.model_copy(update=table))
+    guide.save({f"weather.{name}": value for name, value in table.items()})
+    guide.say('The weather works. Try "will it rain tomorrow?"')
 
 
 def _google(guide: Guide) -> None:

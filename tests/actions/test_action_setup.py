@@ -64,7 +64,12 @@ def test_google_sign_in_by_redirect_or_by_pasting(talk, google, monkeypatch, cap
         return redirect + consent["state"] if pasted else ""
 
     monkeypatch.setattr("typer.prompt", user)
-    answers = {"mail.enabled": "no", "calendar.kind": "google", "calendar.google_client_id": "client"}
+    answers = {
+        "mail.enabled": "no",
+        "weather.enabled": "no",
+        "calendar.kind": "google",
+        "calendar.google_client_id": "client",
+    }
     with closing(Guide(Home.find(), answers, unattended=False)) as guide:
         actions_step.run(guide)
     assert (guide.secrets.get("google_refresh_token"), guide.settings.calendar.google_client_id) == (

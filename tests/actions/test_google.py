@@ -79,3 +79,13 @@ def test_a_revoked_token_says_to_sign_in_again(talk):
     text = talk("what's in my calendar tomorrow").text
     assert "invalid_grant" in text
     assert "inmynotes setup" in text
+
+
+def test_a_declined_event_is_neither_listed_nor_a_clash(talk, google):
+    others = [{"email": "a@example.com", "responseStatus": "declined"}]
+    google.items = [
+        FAIR | {"attendees": others},
+        CHOIR | {"attendees": [{"email": "me@example.net", "self": True, "responseStatus": "declined"}]},
+    ]
+    assert talk.plan(type="agenda", first_day="2031-03-04").text.endswith(": Fair all day.")
+    assert "clash" not in talk.plan(type="event_add", title="Swim", day="2031-03-04", at="19:00").text

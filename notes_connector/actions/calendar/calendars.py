@@ -22,7 +22,7 @@ def open_calendar(workspace: Workspace) -> Calendar:
 
         if not user or not (password := secrets.get(caldav.PASSWORD)):
             raise NotesError("The CalDAV user name or password isn't set up.", caldav.SET_UP)
-        return caldav.CalDav(caldav.Server(user, password, tls_context(settings.ca_file)), settings.caldav_url, owner)
+        return caldav.CalDav(caldav.Server(settings.caldav_url, user, password, tls_context(settings.ca_file)), owner)
     if settings.google_client_id:
         from notes_connector.actions.calendar.google import GoogleCalendar
         from notes_connector.actions.calendar.google_login import CLIENT_SECRET, REFRESH_TOKEN, SIGN_IN, Client

@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 from notes_connector.actions.action_plans import one_line
 from notes_connector.actions.calendar.events import Add, Cancel, Change, Event, Invite, Move, rule_for, shifted_rule
 from notes_connector.actions.calendar.google_login import SIGN_IN, Client
-from notes_connector.actions.calendar.https import call
+from notes_connector.actions.https import call
 from notes_connector.core.errors import NotesError, Unavailable
 from notes_connector.core.messages import Reply
 
@@ -79,7 +79,7 @@ class GoogleCalendar:
         query |= {"singleEvents": "true", "orderBy": "startTime", "maxResults": "250"}
         for _ in range(MOST_PAGES):
             page = self._call("GET", "", query)
-            yield from (self._event(item) for item in page.get("items", []) if item.get("status") != "cancelled")
+            yield from (self._event(item) for item in page.get("items", []) if _stands(item))
             if "nextPageToken" not in page:
                 return
             query["pageToken"] = page["nextPageToken"]
@@ -128,6 +128,12 @@ class GoogleCalendar:
         if "ratelimitexceeded" in response.text.lower():
             raise Unavailable(cause)
         raise NotesError(cause, "Check google_calendar in config.toml, and that your project has the Calendar API on.")
+
+
+def _stands(item: Json) -> bool:
+    """Neither called off nor declined."""
+    answers = [one.get("responseStatus") for one in item.get("attendees", []) if one.get("self")]
+    return item.get("status") != "cancelled" and "declined" not in answers
 
 
 def _new(add: Add) -> Json:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qs, urlencode, urlsplit
 
-from notes_connector.actions.calendar.https import call
+from notes_connector.actions.https import call
 from notes_connector.core.errors import NotesError, Unavailable
 
 CONSENT_URL = "https://accounts.google.com/o/oauth2/v2/auth"

@@ -34,7 +34,11 @@ class NotOurs(NotesError):
 @dataclass(frozen=True)
 class Owner:
     zone: ZoneInfo
-    address: str | None
+    address: str | None  # the organiser of new events
+    aliases: tuple[str, ...] = ()
+
+    def has(self, address: str) -> bool:
+        return address.lower() in (one.lower() for one in (self.address, *self.aliases) if one)
 
 
 class Series:
@@ -57,8 +61,12 @@ class Series:
         query = recurring_ical_events.of(self._calendar)
         repeats = any(name in part for part in self.parts for name in ("RRULE", "RDATE", "RECURRENCE-ID"))
         found = islice(query.between(start, end) if end else query.after(start), MOST_REPEATS)
-        standing = (part for part in found if part.get("STATUS") != "CANCELLED")
+        standing = (part for part in found if part.get("STATUS") != "CANCELLED" and not self._is_declined(part))
         return (self._event(part, repeats) for part in islice(standing, None if end else 1))
+
+    def _is_declined(self, part: Any) -> bool:
+        own = (one for one in _each(part, "ATTENDEE") if self._owner.has(_address(one)))
+        return any(one.params.get("PARTSTAT", "").upper() == "DECLINED" for one in own)
 
     def _event(self, part: Any, repeats: bool) -> Event:
         start = part["DTSTART"].dt
@@ -84,15 +92,17 @@ class Series:
 
     def _guests(self, part: Any) -> tuple[str, ...]:
         """Of somebody else's event, only its organiser hears of what we do."""
-        own = (self._owner.address or "").lower()
         organiser, attendees = ([_address(one) for one in _each(part, name)] for name in ("ORGANIZER", "ATTENDEE"))
-        others = [one for one in organiser if one.lower() != own] or attendees
-        return tuple(one for one in others if one.lower() != own and ADDRESS.fullmatch(one))
+        others = [one for one in organiser if not self._owner.has(one)] or attendees
+        return tuple(one for one in others if not self._owner.has(one) and ADDRESS.fullmatch(one))
+
+    @property
+    def organisers(self) -> set[str]:
+        return {_address(one).lower() for part in self.parts for one in _each(part, "ORGANIZER")}
 
     @property
     def _is_ours(self) -> bool:
-        organisers = {_address(one).lower() for part in self.parts for one in _each(part, "ORGANIZER")}
-        return organisers <= {(self._owner.address or "").lower()}
+        return all(map(self._owner.has, self.organisers))
 
     def apply(self, change: Change) -> None:
         if not isinstance(change, Add) and not self.parts:

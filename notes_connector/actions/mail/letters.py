@@ -24,6 +24,7 @@ _BODIES = {
 
 
 def read(request: Request) -> Letter:
+    mail_account(request.workspace.settings.mail, request.workspace.secrets)  # say so before asking anything
     slots = wording().whole("letter", request.text) or wording().whole("loose_letter", request.text) or {}
     if "forward" in slots:
         raise NotesError("I don't forward mail.", "Ask me to write a new one, or forward it from your mail program.")

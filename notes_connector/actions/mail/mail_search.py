@@ -20,6 +20,7 @@ MOST_SUMMED_UP = 3
 
 
 def read(request: Request) -> MailSearchPlan:
+    mail_account(request.workspace.settings.mail, request.workspace.secrets)  # say so before asking anything
     when = request.when(request.text, past=True)
     slots = wording().whole("searching", when.rest) or {}
     return MailSearchPlan(
