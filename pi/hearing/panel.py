@@ -3,6 +3,8 @@
 import math
 import threading
 import time
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, Literal
 
 from notes_connector.config.voice_settings import VoiceSettings
@@ -13,6 +15,8 @@ State = Literal["waiting", "attending", "muted"]
 
 DOUBLE_PRESS_SECONDS = 0.5
 BOUNCE_SECONDS = 0.03
+DEVICES = Path("/dev")
+HEADER_CHIPS = {"pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835"}  # of a Pi 5, a Pi 4, and those before
 
 
 class Panel:
@@ -23,6 +27,7 @@ class Panel:
         self._mute = mute
         self._button: Any = None
         self._light: Any = None
+        self._pins: Any = None
         self._state: State = "waiting"
         self._last_press = -math.inf
 
@@ -32,11 +37,12 @@ class Panel:
         try:
             import gpiozero
 
+            self._pins = _header_pins()
             if settings.button_pin is not None:
-                self._button = gpiozero.Button(settings.button_pin, bounce_time=BOUNCE_SECONDS)
+                self._button = gpiozero.Button(settings.button_pin, bounce_time=BOUNCE_SECONDS, pin_factory=self._pins)
                 self._button.when_pressed = self._press
             if settings.led_pin is not None:
-                self._light = gpiozero.LED(settings.led_pin)
+                self._light = gpiozero.LED(settings.led_pin, pin_factory=self._pins)
         except Exception as error:  # each of gpiozero's pin libraries has errors of its own
             self.close()
             remedy = "Check voice.button_pin and voice.led_pin, that lgpio is installed, and that we are in group gpio."
@@ -52,9 +58,9 @@ class Panel:
             self._light.value = state == "attending"
 
     def close(self) -> None:
-        for part in filter(None, (self._button, self._light)):
+        for part in filter(None, (self._button, self._light, self._pins)):
             part.close()
-        self._button = self._light = None
+        self._button = self._light = self._pins = None
         self._state = "waiting"
 
     def _press(self) -> None:
@@ -67,3 +73,19 @@ class Panel:
         else:
             self._last_press = now
             self.pressed.set()
+
+
+def _header_pins() -> Any:
+    """Found by the chip's label: gpiozero tries only chips 0 and 4, and some kernels number a Pi 5's 15."""
+    for device in sorted(DEVICES.glob("gpiochip[0-9]*")):
+        import lgpio
+        from gpiozero.pins.lgpio import LGPIOFactory
+
+        number, label = int(device.name.removeprefix("gpiochip")), ""
+        with suppress(lgpio.error):
+            handle = lgpio.gpiochip_open(number)
+            label = lgpio.gpio_get_chip_info(handle)[3]
+            lgpio.gpiochip_close(handle)
+        if label in HEADER_CHIPS:
+            return LGPIOFactory(chip=number)
+    return None

@@ -1,7 +1,9 @@
 """The real PyAudio loop, hearing and speaking through a PulseAudio null sink."""
 
+import sys
 import threading
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
 
@@ -129,3 +131,26 @@ def test_two_presses_mute_and_one_unmutes(pins, monkeypatch):
         states.append((panel.pressed.is_set(), mute.is_on))
     panel.close()
     assert states == [(True, False), (False, True), (False, False)]
+
+
+@pytest.mark.parametrize("header", [0, 4, 15])
+def test_the_header_is_found_whatever_the_kernel_numbers_it(pins, monkeypatch, tmp_path, header):
+    labels = dict.fromkeys((0, 4, 10, 11), "gpio-brcmstb@107d508500") | {header: "pinctrl-rp1"}
+    for number in labels:
+        (tmp_path / f"gpiochip{number}").touch()
+    factories = {number: type(pins)() for number in labels}
+    kernel = SimpleNamespace(
+        error=OSError,
+        gpiochip_open=lambda number: number,
+        gpio_get_chip_info=lambda number: [0, 54, f"gpiochip{number}", labels[number]],
+        gpiochip_close=lambda _: 0,
+    )
+    monkeypatch.setitem(sys.modules, "lgpio", kernel)
+    monkeypatch.setitem(sys.modules, "gpiozero.pins.lgpio", SimpleNamespace(LGPIOFactory=lambda chip: factories[chip]))
+    monkeypatch.setattr("pi.hearing.panel.DEVICES", tmp_path)
+    panel = Panel(Mute(Home.find()))
+    panel.connect(VoiceSettings(button_pin=17, led_pin=27))
+    press(factories[header].pin(17))
+    panel.show("attending")
+    assert (panel.pressed.is_set(), factories[header].pin(27).state) == (True, True)
+    panel.close()
