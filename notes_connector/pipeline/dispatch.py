@@ -77,7 +77,7 @@ class Planning:
             if turn.asked.question and turn.asked.question.asker == "actions":
                 return replace(self._complete(answer, turn), settles=answer.settles)
             return answer
-        proposal = confirmed_first(self._understand(turn), command)
+        proposal = confirmed_first(self._understand(turn), turn)
         is_link = "://" in command.text and proposal.reply and proposal.reply.status is Status.IGNORED
         return _kept(command.text) if is_link else proposal
 

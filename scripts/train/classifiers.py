@@ -7,6 +7,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import log_softmax
+from scripts.train.grammar import Grammar, Rule
 from skl2onnx import convert_sklearn
 from skl2onnx.common.data_types import FloatTensorType
 from sklearn.linear_model import LogisticRegression
@@ -18,7 +19,6 @@ from notes_connector.parse.tagger import Tagger
 from notes_connector.parse.tagger_labels import ROUTES
 from notes_connector.parse.tokens import name_words
 from scripts.train.examples import Example
-from scripts.train.grammar import Grammar, Rule
 
 Labelled = tuple[Vectors, NDArray[np.int64]]
 CUED_PER_CATEGORY = 400

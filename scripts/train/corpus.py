@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
+from scripts.train.grammar import Grammar, Rule, read_rules
+
 from notes_connector.core.assets import MODELS
 from scripts.train.examples import Example
-from scripts.train.grammar import Grammar, Rule, read_rules
 from scripts.train.noise import Noise
 from scripts.train.public import public_rules, verbatim
 from scripts.train.requests import own_examples

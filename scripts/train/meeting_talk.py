@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from random import Random
 
 from rapidfuzz import fuzz, process
+from scripts.train.grammar import Grammar, read_rules
 from tokenizers import Tokenizer
 
 from notes_connector.core.assets import MODELS
@@ -15,7 +16,6 @@ from notes_connector.meetings.spotter import Spot
 from notes_connector.parse.tokens import tokenise
 from notes_connector.text.numbers import number_at
 from scripts.train.examples import UNLABELLED, Targets
-from scripts.train.grammar import Grammar, read_rules
 
 FOLDER = MODELS / "meetings" / "talk"
 HELD_OUT_ONE_IN = 16

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from string import ascii_lowercase
 
+from scripts.train.grammar import Grammar
+
 from notes_connector.parse.tagger_labels import Role
 from scripts.train.examples import Example, Piece
-from scripts.train.grammar import Grammar
 
 # These are too short to survive a typo with their meaning.
 SHORTEST_MISTYPED = 5

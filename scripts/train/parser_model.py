@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 import torch
+from scripts.train.grammar import Rule
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from notes_connector.core.assets import MODELS
@@ -19,7 +20,6 @@ from notes_connector.parse.tagger_labels import INTENTS, SUBJECTS, WHAT, WHO, ta
 from scripts.train import classifiers, measures, network, tuning
 from scripts.train.corpus import all_rules, held_out_sentences, training_sentences
 from scripts.train.examples import Example, Targets, targets_of
-from scripts.train.grammar import Rule
 from scripts.train.public import requests
 
 OUTPUTS = {"intents": len(INTENTS), "who": tag_count(WHO), "what": tag_count(WHAT), "subjects": len(SUBJECTS)}

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from notes_connector.parse.meaning import Intent
 from scripts.train.grammar import Line, Rule
+
+from notes_connector.parse.meaning import Intent
 
 CHECKSUMS = {
     "hwu64.tsv": "db94bb46bc20fb5fce53c430e27a0c73252ea26d21f54f931833f7fc11f6a8d0",

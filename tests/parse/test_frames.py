@@ -4,13 +4,13 @@ from random import Random
 
 import numpy as np
 import pytest
+from scripts.train.grammar import Grammar, read_rules
 
 from notes_connector.core.encoder import shared_encoder
 from notes_connector.core.plans import Topic
 from notes_connector.parse.meaning import Intent
 from notes_connector.parse.tag_spans import find_spans
 from notes_connector.parse.tagger_labels import WHO, Role, tag_count, tag_of
-from scripts.train.grammar import Grammar, read_rules
 from scripts.train.measures import labelled_frames
 
 

@@ -4,6 +4,7 @@ from itertools import islice
 from random import Random
 
 import pytest
+from scripts.train.grammar import Grammar, read_rules
 
 from notes_connector.core.encoder import shared_encoder
 from notes_connector.core.proposals import Route
@@ -12,7 +13,6 @@ from notes_connector.parse.reader import Reader
 from notes_connector.parse.tagger_labels import INTENTS
 from scripts.train.corpus import all_rules, held_out_sentences, training_sentences
 from scripts.train.examples import targets_of
-from scripts.train.grammar import Grammar, read_rules
 from scripts.train.public import checked, requests
 
 
