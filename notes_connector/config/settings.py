@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field, ValidationError, field_validator
 
@@ -25,7 +25,6 @@ CONFIG_VERSION = 1
 
 class Settings(VaultSettings, DoorSettings, ActionSettings, ApplianceSettings):
     version: int = CONFIG_VERSION
-    date_order: Literal["dmy", "mdy"] = "dmy"
     rights: dict[Role, tuple[Permission, ...]] = Field(default_factory=dict)
     llm: LlmSettings = Field(default_factory=LlmSettings)
     voice: VoiceSettings = Field(default_factory=VoiceSettings)

@@ -1,6 +1,6 @@
 """Settings that describe the vault. Paths other than `vault` are relative to it."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
@@ -16,6 +16,7 @@ class VaultSettings(Section):
     template: str | None = None  # None: the vault's own template for people, else ours
     inbox: str = "Inbox.md"
     owner: str = "Me"
+    date_order: Literal["dmy", "mdy"] = "dmy"
     private_folders: Names = ()
     private_headings: Names = ()
     shared_lists: Names = ("Shopping List",)

@@ -106,8 +106,12 @@ class Journal:
         return [lesson for command_id in ids for lesson in self._lessons.get(command_id, ()) if lesson.kind == kind]
 
     def has_added(self, sender_name: str, file: str, item_key: str) -> bool:
+        return (file, item_key) in self.added_by(sender_name)
+
+    def added_by(self, sender_name: str) -> set[tuple[str, str]]:
+        """The file and item key of each bullet."""
         standing = "SELECT changes FROM commands WHERE sender = ? AND changes IS NOT NULL AND undone_by IS NULL"
-        return any((file, item_key) in _changes(row).added for row in self.database.read(standing, (sender_name,)))
+        return {added for row in self.database.read(standing, (sender_name,)) for added in _changes(row).added}
 
     def disclose(self, command_id: str, text: str) -> None:
         append = "UPDATE commands SET disclosed = json_insert(disclosed, '$[#]', ?) WHERE id = ?"

@@ -6,12 +6,26 @@ from contextlib import contextmanager
 from notes_connector.core.descriptions import spelled, under
 from notes_connector.core.errors import NotesError, Unplaceable
 from notes_connector.core.messages import Source, Status
-from notes_connector.core.plans import CreatePlan, InboxPlan, MemoryPlan, MovePlan, NotePlan, Plan, RemovePlan, TickPlan
+from notes_connector.core.plans import (
+    CreatePlan,
+    InboxPlan,
+    MemoryPlan,
+    MergePlan,
+    MovePlan,
+    NotePlan,
+    Plan,
+    RemovePlan,
+    RenamePlan,
+    StrikePlan,
+    TickPlan,
+)
 from notes_connector.core.rights import Permission
 from notes_connector.markdown import bullets, properties, task_lines
 from notes_connector.markdown.inert import item_key, make_inert, plain
+from notes_connector.markdown.strikes import strike_bullet
 from notes_connector.pipeline import attachments, inbox
 from notes_connector.pipeline.checker import Checker, Target
+from notes_connector.pipeline.note_moves import move_note
 from notes_connector.pipeline.reports import Report, quoted
 from notes_connector.text.names import fold, title_of, twin_key
 from notes_connector.text.when.repeats import spell_rule
@@ -55,6 +69,10 @@ class Editing:
                 return self._remove(target, plan)
             case TickPlan():
                 return self._tick(target, plan)
+            case StrikePlan():
+                return self._strike(target, plan)
+            case RenamePlan() | MergePlan():
+                return move_note(plan, target, self._draft, self._turn, self._vault)
         raise NotesError(f"A {plan.type} plan can't be carried out.")
 
     def _keep(self, plan: InboxPlan) -> Report:
@@ -180,6 +198,17 @@ class Editing:
         after = f" in {place}.{f' It is next due on {spell(following)}.' if following else ''}"
         source = self._source(target.file, edit, edit.item)
         return Report(Status.SAVED, "Ticked off " if plan.done else "Unticked ", words, after, source)
+
+    def _strike(self, target: Target, plan: StrikePlan) -> Report:
+        with _naming(target):
+            edit = strike_bullet(self._draft.read(target.file) or "", plan.location, plan.item, plan.until)
+        if not (edit.changed and self._turn.view.can_see(target.file, edit.location)):
+            return self._not_found(target, plan.item)
+        self._checker.require_own(target.file, edit.item, self._turn)
+        self._draft.write(target.file, edit.text)
+        private = not self._vault.public.can_see(target.file, edit.location)
+        source = self._source(target.file, edit, edit.item)
+        return Report(Status.SAVED, "Crossed out ", edit.item, f" in {self._whose(target)}.", source, private)
 
     def _move(self, origin: Target, plan: MovePlan) -> Report:
         with _naming(origin):

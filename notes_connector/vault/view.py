@@ -1,10 +1,12 @@
 """The vault as one sender may see it. Every read goes through a view."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from pathlib import Path
+from typing import Any, TypeVar, cast
 from urllib.parse import quote
 
+from notes_connector.config.vault_settings import VaultSettings
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Source
 from notes_connector.markdown.outline import Outline
@@ -15,12 +17,15 @@ from notes_connector.vault.file_names import Naming
 from notes_connector.vault.index import Index
 from notes_connector.vault.new_notes import Starting
 from notes_connector.vault.note_cards import BLANK
-from notes_connector.vault.notes import Note, NoteCache
+from notes_connector.vault.notes import Note, NoteCache, read_text
 from notes_connector.vault.obsidian import Period
 from notes_connector.vault.people import Person
 from notes_connector.vault.periods import Periods
+from notes_connector.vault.stamps import Signature
 
 __all__ = ["Note", "Person", "View", "obsidian_url"]
+
+T = TypeVar("T")
 
 
 class View:
@@ -33,6 +38,43 @@ class View:
         self._naming = naming
         self._starting = starting
         self.periods = periods  # which notes stand for which days, weeks and months
+        self._derived: dict[object, Any] = {}
+
+    @property
+    def audience(self) -> Audience:
+        return self._audience
+
+    @property
+    def settings(self) -> VaultSettings:
+        return self._index.settings
+
+    @property
+    def cache_folder(self) -> Path:
+        return self._index.cache
+
+    @property
+    def generation(self) -> int:
+        return self._index.generation
+
+    def changed_since(self, generation: int) -> set[str] | None:
+        """The notes made, changed or deleted since then, hidden or not; None if that is too long ago."""
+        return self._index.changed_since(generation)
+
+    def signature(self, file: str) -> Signature | None:
+        """As of the last refresh."""
+        return self._index.listing.notes.get(file)
+
+    def derived(self, build: Callable[["View"], T]) -> T:
+        """The one object of its kind that is worked out from this view, and so may be shown to its audience."""
+        return cast(T, self._derived.get(build) or self._derived.setdefault(build, build(self)))
+
+    def raw_texts(self, files: Iterable[str]) -> Iterator[tuple[str, str]]:
+        """Unparsed, and with their private parts: only for choosing which notes to `read`."""
+        return ((file, read_text(self._index.root / file) or "") for file in files)
+
+    def hides_part_of(self, file: str) -> bool:
+        seen = self._index.current_signature(file)
+        return bool(seen and self._notes.get(file, seen, whole=True) is not self.read(file))
 
     @property
     def owner(self) -> str:
