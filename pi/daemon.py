@@ -69,6 +69,7 @@ class Daemon:
             yield self._room
             yield MeetingListener(pipeline, self._ears, self._room)
         yield pipeline.upkeep
+        yield pipeline.stale_saves
         yield pipeline.recall.indexer
         yield from pipeline.actions.services()
         if self._workspace.settings.sync.method != "none":

@@ -50,7 +50,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def load_settings(home: Home) -> Settings:
-    return _validate(read_toml(home.config_file), home.config_file)
+    return validate_settings(read_toml(home.config_file), home.config_file)
 
 
 def update_settings(home: Home, changes: Mapping[str, object]) -> Settings:
@@ -69,7 +69,7 @@ def update_settings(home: Home, changes: Mapping[str, object]) -> Settings:
             table.pop(_as_written(last, table), None)
         else:
             table[_as_written(last, table)] = value
-    settings = _validate(document.unwrap(), path)
+    settings = validate_settings(document.unwrap(), path)
     write_private(path, tomlkit.dumps(document).encode())
     return settings
 
@@ -78,7 +78,7 @@ def _as_written(key: str, table: Mapping[str, object]) -> str:
     return next((written for written in table if tidy_key(written) == key), key)
 
 
-def _validate(tables: dict[str, Any], path: Path) -> Settings:
+def validate_settings(tables: dict[str, Any], path: Path) -> Settings:
     version = tables.get(_as_written("version", tables))
     if isinstance(version, int) and version > CONFIG_VERSION:
         raise NotesError(f"{path} was written by a newer In My Notes.", "Upgrade this one.")

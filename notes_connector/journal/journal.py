@@ -21,6 +21,7 @@ RECENT_TURNS = 8
 IGNORED_ARE_KEPT = timedelta(days=7)
 _PAGE = 100
 _BEFORE = "seq < coalesce((SELECT seq FROM commands WHERE id = ?), 1 << 62)"
+_AFTER = "seq > (SELECT seq FROM commands WHERE id = ?1)"
 
 
 class Journal:
@@ -47,6 +48,29 @@ class Journal:
     def changes(self, command_id: str) -> Changes:
         rows = self.database.read("SELECT changes FROM commands WHERE id = ? AND state = 'done'", (command_id,))
         return _changes(rows[0]) if rows else Changes()
+
+    def changes_from(self, command_id: str) -> list[tuple[Changes, bool]]:
+        """Its own and every later command's, oldest first, each with whether it stands: neither an undo nor undone."""
+        rows = self.database.read(
+            "SELECT changes, undone_by IS NULL AND status != 'undone' AS stands FROM commands"
+            f" WHERE (id = ?1 OR {_AFTER}) AND state = 'done' AND changes IS NOT NULL ORDER BY seq",
+            (command_id,),
+        )
+        return [(_changes(row), bool(row["stands"])) for row in rows]
+
+    def standing_after(self, command_id: str) -> list[Entry]:
+        """The later edits that aren't undone, oldest first."""
+        rows = self._rows(f"{_AFTER} AND changes IS NOT NULL AND undone_by IS NULL", (command_id,))
+        return [_entry(row) for row in reversed(rows)]
+
+    def edits_after(self, place: int | None, or_since: float) -> tuple[list[Entry], int]:
+        """The finished edits after a place in the journal or else a time, and the place up to which all is finished."""
+        (ends,) = self.database.read(
+            "SELECT coalesce((SELECT min(seq) - 1 FROM commands WHERE state != 'done'), max(seq), 0) FROM commands"
+        )
+        edits = "state = 'done' AND changes IS NOT NULL AND status != 'undone'"
+        after, value = ("sent_at > ?", or_since) if place is None else ("seq > ?", min(place, ends[0]))
+        return [_entry(row) for row in self._rows(f"{after} AND {edits}", (value,))], ends[0]
 
     def newest_first(self) -> Iterator[Entry]:
         before = 1 << 62
@@ -75,6 +99,8 @@ class Journal:
         standing = (
             "state = 'done' AND undone_by IS NULL AND status != 'undone'"
             f" AND (changes IS NOT NULL OR teaches OR status = 'done') AND {_BEFORE}"
+            " AND NOT EXISTS (SELECT 1 FROM commands AS later WHERE later.seq > commands.seq"
+            " AND later.status = 'unknown' AND json_extract(later.outcome, '$.passed_over') = commands.id)"
         )
         if anywhere:
             return self._first(standing, (command.id,))

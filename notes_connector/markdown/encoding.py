@@ -1,49 +1,31 @@
-"""Bytes to text and back without changing one of them. A byte order mark stays in the text."""
+"""A note is read as Obsidian reads it, as UTF-8. A byte order mark stays in the text."""
 
 import codecs
 import re
+from collections import Counter
 
 from notes_connector.core.errors import Unplaceable
 from notes_connector.markdown.size_limit import check_size
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),  # before UTF-16, whose mark it begins with
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
-# Western text has its accents singly or in pairs. Longer runs are another alphabet, and a UTF-8 pair is damaged UTF-8.
-_NOT_WESTERN = re.compile(
-    rb"[\x80-\xff]{4}|[\x80-\x9f][\xa1-\xff][\x80-\xff]|[\xc0-\xff]{3}|[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\xbf]{2}|\x00"
-)
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
+_NOT_ASCII = re.compile("[^\0-\x7f]")
 _REMEDY = "Save it as UTF-8."
 
 
-def decode_note(content: bytes) -> tuple[str, str]:
-    """The text of a note, and the codec that gives the same bytes back."""
+def decode_note(content: bytes, *, exact: bool = False) -> str:
+    """A byte that isn't UTF-8 reads as U+FFFD, or if `exact` as a character that `encode_note` turns back into it."""
     check_size(len(content))
-    codec = next((codec for mark, codec in _MARKS if content.startswith(mark)), None) or _unmarked_utf16(content)
-    for attempt in (codec,) if codec else ("utf-8", "cp1252"):
-        if attempt == "cp1252" and _NOT_WESTERN.search(content):
-            break
-        try:
-            return content.decode(attempt), attempt
-        except UnicodeDecodeError:
-            continue
-    raise Unplaceable("The note is in an encoding that I can't be sure of.", _REMEDY)
+    text = content.decode("utf-8", "surrogateescape" if exact else "replace")
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or "\0" in text[:4]:
+        raise Unplaceable("The note isn't UTF-8 text; it may be UTF-16.", _REMEDY)
+    return text
 
 
-def encode_note(text: str, codec: str) -> bytes:
-    try:
-        return text.encode(codec)
-    except UnicodeEncodeError:
-        raise Unplaceable(f"The note is saved as {codec}, which can't hold those characters.", _REMEDY) from None
+def encode_note(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
 
 
-def _unmarked_utf16(content: bytes) -> str | None:
-    sample = content[:4096]
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if max(even, odd) * 4 > len(sample) and min(even, odd) * 8 < max(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
+def check_unmixed(before: str, after: str) -> None:
+    """Plain ASCII fits the older encodings too. Anything else would leave a note that no encoding can read whole."""
+    if _STRAY_BYTE.search(after) and Counter(_NOT_ASCII.findall(after)) - Counter(_NOT_ASCII.findall(before)):
+        raise Unplaceable("The note isn't saved as UTF-8, so those letters would mix two encodings in it.", _REMEDY)

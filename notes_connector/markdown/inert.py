@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from urllib.parse import quote
 
 from notes_connector.markdown.inline import one_line, plain
 
@@ -23,6 +24,10 @@ _ACTIVE = re.compile(
 )
 _OPENS_TAG = re.compile(r"<(?![\s=]|\d+(?:\s|$)|$)")  # HTML, autolinks and Templater, which ignores backslashes
 _OPENS_BLOCK = re.compile(r"^(?:\d{1,9}(?=[.)](?:\s|$))|(?=[-+](?:\s|$)|-[- ]*$|>|#(?:\s|$)))")
+_ADDRESS = re.compile(
+    r"""(?<![^\s("'“‘:,])((?i:https?://|www\.)(?:[^\s<>()]|\([^\s<>()]*\))*(?:[^\s<>().,;:!?"'”’]|\([^\s<>()]*\)))"""
+)
+_ACTS_IN_ADDRESS = re.compile(r"[`\\]|\[\[|\]\]|\$\$|::|%(?![0-9A-Fa-f]{2})")  # to Obsidian or a plugin, even there
 _BREAKS_LINK = re.compile(r"[\[\]|#^<`]|%%|\$\$|::")
 _SAME_CHARACTER = str.maketrans("‘’“”–—", "''\"\"--", "*`\ufe0f")
 
@@ -30,19 +35,15 @@ _SAME_CHARACTER = str.maketrans("‘’“”–—", "''\"\"--", "*`\ufe0f")
 def make_inert(item: str, links: Mapping[str, str] | None = None) -> str:
     """One line of Markdown for `item`, in which each of the words in `links` links to its note."""
     text = one_line(item)
+    has_math = text.count("$") > 1
     targets = {
         one_line(words).lower(): target
         for words, target in (links or {}).items()
         if one_line(words) and target == one_line(target) and not _BREAKS_LINK.search(f"{words} {target}")
     }
-    pieces = [text]
-    if targets:
-        names = "|".join(map(re.escape, sorted(targets, key=len, reverse=True)))
-        pieces = re.split(rf"(?<![\w!^])({names})(?![\w(])", text, flags=re.IGNORECASE)
-    has_math = text.count("$") > 1
     written = (
-        _link(piece, target) if index % 2 and (target := targets.pop(piece.lower(), "")) else _escape(piece, has_math)
-        for index, piece in enumerate(pieces)
+        _address(piece) if index % 2 else _words(piece, targets, has_math)
+        for index, piece in enumerate(_ADDRESS.split(text))
     )
     return _OPENS_BLOCK.sub(r"\g<0>\\", "".join(written), count=1)
 
@@ -51,6 +52,25 @@ def item_key(text: str) -> str:
     """Equal for two plain texts that are the same bullet: case, spacing and a full stop aside."""
     key = one_line(unicodedata.normalize("NFC", text).casefold().translate(_SAME_CHARACTER))
     return key.rstrip(".!,; ") or one_line(text)
+
+
+def _words(text: str, targets: dict[str, str], has_math: bool) -> str:
+    pieces = [text]
+    if targets:
+        names = "|".join(map(re.escape, sorted(targets, key=len, reverse=True)))
+        pieces = re.split(rf"(?<![\w!^])({names})(?![\w(])", text, flags=re.IGNORECASE)
+    return "".join(
+        _link(piece, target) if index % 2 and (target := targets.pop(piece.lower(), "")) else _escape(piece, has_math)
+        for index, piece in enumerate(pieces)
+    )
+
+
+def _address(url: str) -> str:
+    """A backslash would become part of the link, so an address with marks in it goes in angle brackets."""
+    if (escaped := _escape(url, has_math=True)) == url:
+        return url
+    safe = _ACTS_IN_ADDRESS.sub(lambda marks: quote(marks[0], safe=""), url)
+    return f"<{safe}>" if url.startswith("http") else f"[{escaped}](<{'https://' * ('://' not in url)}{safe}>)"
 
 
 def _escape(text: str, has_math: bool) -> str:

@@ -1,6 +1,7 @@
 """A small record of one edit, which can reverse it: exactly if the note is untouched, else wherever it now is."""
 
 import hashlib
+import json
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
@@ -17,15 +18,19 @@ class Patch:
     changes: tuple[Change, ...]
 
     def to_json(self) -> dict[str, Any]:
-        return {
+        stored = {
             "before": self.before,
             "after": self.after,
             "splices": [list(splice) for splice in self.splices],
             "changes": [asdict(change) for change in self.changes],
         }
+        # A byte that isn't UTF-8 is held as a lone surrogate, which the journal can store only as an escape.
+        escaped = json.dumps(stored)
+        return {"escaped": escaped} if "\\udc" in escaped else stored
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
+        stored = json.loads(stored["escaped"]) if "escaped" in stored else stored
         splices = tuple((start, end, old) for start, end, old in stored["splices"])
         return cls(stored["before"], stored["after"], splices, tuple(Change(**c) for c in stored["changes"]))
 
@@ -45,6 +50,11 @@ def revert(patch: Patch, current: str) -> str | None:
     for start, end, old in reversed(patch.splices):
         lines[start:end] = [old]
     return "".join(lines)
+
+
+def only_adds(patch: Patch) -> bool:
+    """Filling an empty bullet counts as adding."""
+    return not any(old.strip("-*+[] \t\r\n") for _, _, old in patch.splices)
 
 
 def is_applied(patch: Patch, current: str) -> bool:

@@ -37,7 +37,7 @@ def _is_private_place(place: Place, vault: Vault) -> bool:
     if not public.can_see_heading(place.location):
         return True
     if place.file:
-        return not public.can_see(vault.note_file(place.file))
+        return vault.is_private(vault.note_file(place.file))
     return bool(place.person and not public.people_named(place.person) and public.has_hidden_person(place.person))
 
 

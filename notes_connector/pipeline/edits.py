@@ -106,7 +106,7 @@ class Editing:
         if edit.changed:
             self._draft.write(target.file, attachments.embed(edit.text, embeds))
             self._draft.added.append((target.file, item_key(edit.item)))
-        private = not self._vault.public.can_see(target.file, edit.location)
+        private = self._vault.is_private(target.file, edit.location)
         if private and self._is_discreet():
             return Report(Status.SAVED, f"{opening}Filed that privately in {self._whose(target)}.", private=True)
         source = self._source(target.file, edit, make_inert(plan.item, links))

@@ -4,16 +4,16 @@ from notes_connector.actions.action_plans import Edit
 from notes_connector.core.descriptions import describe
 from notes_connector.core.errors import NotesError, Unplaceable
 from notes_connector.core.messages import Reply, Status
-from notes_connector.core.plans import InboxPlan, UndoPlan
-from notes_connector.core.proposals import Proposal
+from notes_connector.core.plans import InboxPlan, RetrievalPlan, UndoPlan
+from notes_connector.core.proposals import Proposal, Route
 from notes_connector.core.rights import Permission
 from notes_connector.journal.outcomes import Outcome
 from notes_connector.pipeline import inbox
 from notes_connector.pipeline.checker import Checker
 from notes_connector.pipeline.discretion import in_confidence, is_private
 from notes_connector.pipeline.edits import Editing
-from notes_connector.pipeline.reports import Report, sum_up
-from notes_connector.pipeline.undo import reverse, undo
+from notes_connector.pipeline.reports import Report, sum_up, unreadable_notes, with_caveats
+from notes_connector.pipeline.undo import Reversal, undo
 from notes_connector.vault.turn import Turn
 from notes_connector.vault.workspace import Workspace
 from notes_connector.vault.writer.draft import Draft
@@ -39,11 +39,15 @@ class Carrier:
             said = turn.command.text and not (proposal.settles or proposal.reverses or turn.command.plans)
             private = any(is_private(plan, vault) for plan in proposal.plans)
             kept = tuple(InboxPlan(item=fact, private=private) for fact in ([turn.command.text] if said else facts))
-            fallback = Proposal(proposal.route, kept, remark=str(refusal), settles=proposal.settles)
+            why = unreadable_notes(turn, vault) or str(refusal)
+            fallback = Proposal(proposal.route, kept, remark=why, settles=proposal.settles)
             return commit(turn.command, lambda draft: self._build(draft, fallback, turn))
 
     def conclude(self, proposal: Proposal, turn: Turn, reply: Reply | None) -> Reply:
         """Record an ending that needs no edit."""
+        asks = proposal.route is Route.RETRIEVAL or any(isinstance(plan, RetrievalPlan) for plan in proposal.plans)
+        if asks and reply and reply.status in (Status.UNKNOWN, Status.ANSWERED):
+            reply = with_caveats(reply, turn, self._workspace.vault)
         outcome = _outcome(proposal, turn, reply)
         if not turn.command.dry_run:
             self._journal.queue.finish(turn.command.id, outcome)
@@ -69,8 +73,9 @@ class Carrier:
         if proposal.reverses and (corrected := self._journal.entry(proposal.reverses)) and not corrected.undone:
             if not self._checker.may_see(turn.command.sender, corrected):
                 raise NotesError("You can correct only what you said yourself.")
-            reverse(corrected, draft, turn, self._journal, correcting=True)
-            if draft.changed_files():
+            if not Reversal(draft, turn, self._journal, self._checker, correcting=True).take_back(corrected):
+                reports.append(Report(Status.UNKNOWN, "The earlier line is gone or was changed by hand, so I left it."))
+            elif draft.changed_files():
                 reports.append(Report(Status.UNDONE, "Corrected."))
         asked, question = turn.asked.question if proposal.settles and turn.asked else None, proposal.question
         if asked and asked.waiting and (proposal.plans or (question and question.waiting)):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import threading
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -21,6 +22,8 @@ from notes_connector.core.services import Periodic
 from notes_connector.journal.entries import Entry
 from notes_connector.journal.outcomes import Outcome
 from notes_connector.pipeline.runner import Runner
+from notes_connector.pipeline.stale_saves import StaleSaves
+from notes_connector.pipeline.vanished import missing_lines, where_it_was
 from notes_connector.vault.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -47,6 +50,7 @@ class Pipeline:
         self._queue = workspace.journal.queue
         self._runner = Runner(workspace, self.handle)
         self.planning = self._runner.planning
+        self.stale_saves = StaleSaves(workspace, self.handle)
         self._lock = threading.Lock()
         self._recovering = threading.Lock()
         self._running: set[str] = set()
@@ -138,6 +142,10 @@ class Pipeline:
         seen = (entry for entry in entries if self._runner.checker.may_see(sender, entry))
         return [self._as_shown(entry, sender) for entry in islice(seen, limit)]
 
+    def missing(self, entries: Sequence[Entry]) -> dict[str, list[str]]:
+        """By command id, the lines that they wrote and that have since vanished, each with its place."""
+        return {key: list(map(where_it_was, lines)) for key, lines in missing_lines(self.workspace, entries).items()}
+
     def questions(self, sender: Sender) -> list[Entry]:
         now = datetime.now().astimezone()
         return [
@@ -215,7 +223,7 @@ class Pipeline:
         return reply
 
     def _tell_late(self, command: Command, reply: Reply) -> None:
-        if command.door == "terminal":
+        if command.door in ("terminal", "rescue"):
             return
         notice = Notice(
             key=f"reply/{reply.id}/{reply.status}",

@@ -6,9 +6,13 @@ from itertools import groupby
 
 from notes_connector.core.descriptions import listed
 from notes_connector.core.messages import Reply, Source, Status
+from notes_connector.core.rights import Permission
+from notes_connector.vault.turn import Turn
+from notes_connector.vault.vault import Vault
 
 MOST_SOURCES = 5
 LONGEST_QUOTE = 160
+_CLOSED = "Most notes are closed from here until the owner has checked the private folders."
 _STRONGEST_FIRST = (Status.SAVED, Status.REMOVED, Status.INBOX, Status.UNDONE, Status.DUPLICATE, Status.UNKNOWN)
 
 
@@ -39,3 +43,19 @@ def sum_up(reports: Sequence[Report]) -> Reply:
 def quoted(item: str) -> str:
     words = " ".join(item.split())
     return f"“{words if len(words) <= LONGEST_QUOTE else words[:LONGEST_QUOTE].rstrip() + '…'}”"
+
+
+def with_caveats(reply: Reply, turn: Turn, vault: Vault) -> Reply:
+    """That the notes don't say is untrue of a note that couldn't be read, or that is closed for now."""
+    if said := unreadable_notes(turn, vault):
+        return reply.model_copy(update={"text": said if reply.status is Status.UNKNOWN else f"{reply.text} {said}"})
+    if reply.status is Status.UNKNOWN and vault.privacy_faults and Permission.PRIVATE not in turn.rights:
+        return reply.model_copy(update={"text": f"{reply.text} {_CLOSED}"})
+    return reply
+
+
+def unreadable_notes(turn: Turn, vault: Vault) -> str:
+    """What is wrong with each note that the command names and that can't be read."""
+    named = [plan.get(key) for plan in turn.command.plans if isinstance(plan, dict) for key in ("person", "file")]
+    words = " ".join([turn.command.text, *(name for name in named if isinstance(name, str))])
+    return " ".join(f"I can't read {file}. {why}" for file, why in vault.unreadable_among(words, turn.rights))

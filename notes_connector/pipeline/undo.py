@@ -1,4 +1,4 @@
-"""Takes a command back out of the notes as they are now."""
+"""Takes a command back, on the notes as they are now."""
 
 from datetime import timedelta
 
@@ -9,7 +9,9 @@ from notes_connector.core.plans import UndoPlan
 from notes_connector.core.rights import Permission
 from notes_connector.journal.entries import Entry
 from notes_connector.journal.journal import Journal
-from notes_connector.journal.outcomes import FileChange
+from notes_connector.journal.outcomes import Changes, FileChange
+from notes_connector.markdown.inert import item_key
+from notes_connector.markdown.patches import Patch, only_adds
 from notes_connector.pipeline.checker import Checker
 from notes_connector.pipeline.reports import Report
 from notes_connector.vault.turn import Turn
@@ -29,37 +31,84 @@ def undo(plan: UndoPlan, draft: Draft, turn: Turn, journal: Journal, checker: Ch
         return Report(Status.UNKNOWN, "There is nothing to undo.")
     if entry.undone:
         return Report(Status.UNKNOWN, "That is already undone.")
-    if entry.reply and entry.reply.status is Status.DONE and not entry.files:
-        draft.reverses.append(entry.command.id)
-        return Report(Status.UNKNOWN, "That happened outside your notes, so undo can't take it back.")
     if not (entry.files or entry.lessons):
+        draft.passed_over = entry.command.id
+        if entry.reply and entry.reply.status is Status.DONE:
+            return Report(Status.UNKNOWN, "That happened outside your notes, so undo can't take it back.")
         return Report(Status.UNKNOWN, "That changed nothing, so there is nothing to undo.")
-    missing = reverse(entry, draft, turn, journal)
-    gone = f"That line is gone from {listed([note_name(file) for file in missing])}, or was changed by hand"
-    if missing and not draft.changed_files():
-        return Report(Status.UNKNOWN, f"{gone}, so there is nothing to undo.")
-    if entry.private and Permission.PRIVATE not in turn.rights:
-        return Report(Status.UNDONE, "Undone: what you told me privately is out of your notes.", private=True)
+    reversal = Reversal(draft, turn, journal, checker)
+    is_done = reversal.take_back(entry)
+    gone = f"That line is gone from {listed([note_name(file) for file in reversal.missed])}, or was changed by hand"
+    if not is_done:
+        draft.passed_over = entry.command.id
+        why = gone if reversal.missed else "That note has been written in since"
+        return Report(Status.UNKNOWN, f"{why}, so I changed nothing.")
     did = entry.reply.text if entry.reply and entry.reply.status is not Status.QUESTION else entry.command.text
+    if entry.private and Permission.PRIVATE not in turn.rights:
+        did = "what you told me privately is out of your notes."
     return Report(
-        Status.UNDONE, f"Undone: {did}{f' {gone}, so I left that part.' if missing else ''}", private=entry.private
+        Status.UNDONE, f"Undone: {did}{f' {gone}, so I left that part.' * bool(reversal.missed)}", private=entry.private
     )
 
 
-def reverse(entry: Entry, draft: Draft, turn: Turn, journal: Journal, *, correcting: bool = False) -> list[str]:
-    """Draft the reversal, and name the files where the change was no longer whole."""
-    draft.reverses.append(entry.command.id)
-    changes = [_followed(change, entry, draft, turn, journal) for change in journal.changes(entry.command.id).files]
-    return [change.file for change in changes if not draft.revert(change, correcting=correcting)]
+class Reversal:
+    """Drafts one command's reversal, or else leaves the draft as it was and the command standing."""
 
+    def __init__(
+        self, draft: Draft, turn: Turn, journal: Journal, checker: Checker, *, correcting: bool = False
+    ) -> None:
+        self._draft = draft
+        self._turn = turn
+        self._journal = journal
+        self._checker = checker
+        self._correcting = correcting
+        self._renamed: dict[str, str] = {}
+        self.missed: list[str] = []  # the notes where the change was no longer whole
 
-def _followed(change: FileChange, entry: Entry, draft: Draft, turn: Turn, journal: Journal) -> FileChange:
-    """The change under its note's new name, if the note was renamed or moved and is otherwise as we left it."""
-    if not (change.steps and change.after) or draft.read(change.file) is not None:
-        return change
-    since = entry.command.sent_at - _CLOCK_SLACK
-    # Two new people's notes can be alike.
-    edits = (other for other in journal.since(since) if other.reply and other.reply.status is not Status.UNDONE)
-    ours = {file for other in edits if not other.undone for file in other.files}
-    found = [file for file in draft.notes_holding(change.after, since) if file not in ours and turn.view.can_see(file)]
-    return change.model_copy(update={"file": found[0]}) if len(found) == 1 else change
+    def take_back(self, entry: Entry) -> bool:
+        changes = self._journal.changes(entry.command.id)
+        if self._attempt([entry]) or ((moves := self._moves_after(entry, changes)) and self._attempt([*moves, entry])):
+            return True
+        # Half of a move, or of a replacement, would lose the fact or double it.
+        steps = (step for change in changes.files for step in change.steps)
+        return self._attempt([entry], in_part=all(only_adds(Patch.from_json(step.patch)) for step in steps))
+
+    def _attempt(self, entries: list[Entry], *, in_part: bool = False) -> bool:
+        untouched, reverted, self.missed = self._draft.snapshot(), 0, []
+        for entry in entries:
+            for stored in self._journal.changes(entry.command.id).files:
+                change = self._followed(stored, entry)
+                done, missed = self._draft.revert(change, correcting=self._correcting and entry is entries[-1])
+                reverted += done
+                self.missed += [change.file] * bool(missed)
+        in_vain = entries[-1].files and not self._correcting and self._draft.snapshot() == untouched
+        if in_vain or (self.missed and not (in_part and reverted)):
+            self._draft.restore(untouched)
+            return False
+        self._draft.reverses += [entry.command.id for entry in entries]
+        return True
+
+    def _moves_after(self, entry: Entry, changes: Changes) -> list[Entry]:
+        """The commands that did nothing but carry one of its bullets on, newest first."""
+        keys, moves = {key for _, key in changes.added}, []
+        for later in self._journal.standing_after(entry.command.id):
+            plans = later.reply.plans if later.reply else ()
+            if [plan["type"] for plan in plans] == ["move"] and item_key(plans[0]["item"]) in keys:
+                if not self._checker.may_see(self._turn.command.sender, later):
+                    return []
+                keys |= {key for _, key in self._journal.changes(later.command.id).added}
+                moves.append(later)
+        return moves[::-1]
+
+    def _followed(self, change: FileChange, entry: Entry) -> FileChange:
+        """The change under its note's new name, if the note was renamed or moved and is otherwise as we left it."""
+        if change.file not in self._renamed and change.steps and change.after and self._draft.read(change.file) is None:
+            since = entry.command.sent_at - _CLOCK_SLACK
+            # Two new people's notes can be alike.
+            edits = (one for one in self._journal.since(since) if one.reply and one.reply.status is not Status.UNDONE)
+            ours = {file for other in edits if not other.undone for file in other.files}
+            holding = self._draft.notes_holding(change.after, since)
+            found = [file for file in holding if file not in ours and self._turn.view.can_see(file)]
+            if len(found) == 1:
+                self._renamed[change.file] = found[0]
+        return change.model_copy(update={"file": self._renamed.get(change.file, change.file)})

@@ -1,15 +1,17 @@
 """Which notes and headings a sender's rights reach."""
 
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple, Self
 
 from notes_connector.config.vault_settings import VaultSettings
 from notes_connector.core.rights import Permission, Rights
 from notes_connector.markdown.headings import heading_labels, is_private_heading
-from notes_connector.text.names import fold
+from notes_connector.text.names import fold, folder_of, join
 from notes_connector.vault.confinement import tidy_setting
+from notes_connector.vault.listing import Listing
 from notes_connector.vault.note_cards import Card
 
 _ORDINAL = re.compile(r"^(?:\d+ ?)+(?=[^\W\d])")
@@ -32,13 +34,23 @@ EVERYTHING = Audience(shared=True, everything=True, private=True)
 
 
 class Access:
-    def __init__(self, settings: VaultSettings, root: str) -> None:
+    def __init__(
+        self,
+        settings: VaultSettings,
+        root: str,
+        followed: Mapping[str, tuple[str, ...]] = {},
+        faults: tuple[str, ...] = (),
+    ) -> None:
+        """`followed` has the places that each private folder has moved to. While there are `faults`, doubt hides."""
+        self.followed, self.faults = followed, faults
+        self.rules = (settings.private_folders, settings.private_headings, settings.shared_lists, followed, faults)
         headings = (name.lstrip("# ") for entry in settings.private_headings for name in _readings(entry))
         self._private_headings = frozenset(heading_labels(heading)[0] for heading in headings if heading)
         self._root = root
         self._entries = tuple(entry for entry in settings.private_folders if entry.strip())
         folders = ["Private", *(name for entry in self._entries for name in _readings(entry))]
-        self._private_paths = re.compile("|".join(map(self._pattern, folders)))
+        moved = (f"^{re.escape(_key(place))}" for places in followed.values() for place in places)
+        self._private_paths = re.compile("|".join([*map(self._pattern, folders), *moved]))
         self._shared_lists = [_key(tidy_setting(title, root)) for title in settings.shared_lists]
 
     def is_private(self, file: str, card: Card) -> bool:
@@ -61,33 +73,43 @@ class Access:
         """Whether these folded words are the name of a configured private folder."""
         return words in self._folder_names()
 
-    def unmatched_private_folders(self, paths: Iterable[str]) -> list[str]:
-        keys = "\n".join(map(_key, paths))
-        return [
-            name
-            for entry in self._entries
-            if not re.search(self._pattern(entry), keys)
-            for name in _readings(entry)[1:] or [entry]
-            if not re.search(self._pattern(name), keys)
-        ]
+    def private_places(self, listing: Listing) -> dict[str, list[str]]:
+        """The outermost folders or notes that each entry covers. A list in one string is several entries."""
+        places = {}
+        for entry in self._entries:
+            whole, pieces = self._places(entry, listing), _readings(entry)[1:]
+            places |= {entry: whole} if whole or not pieces else {name: self._places(name, listing) for name in pieces}
+        return places
 
     def allows(self, audience: Audience, file: str, card: Card, *, person: bool) -> bool:
         if not audience.private and self.is_private(file, card):
             return False
-        return audience.everything or (audience.shared and (person or self._is_shared_list(file)))
+        reads_all = audience.everything and (audience.private or not self.faults)
+        return reads_all or (audience.shared and (person or self.is_shared_list(file)))
 
     def allows_location(self, audience: Audience, location: Iterable[str]) -> bool:
         return audience.private or not self.is_private_location(location)
 
-    def _is_shared_list(self, file: str) -> bool:
+    def is_shared_list(self, file: str) -> bool:
         return _key(file).endswith(tuple(key for key in self._shared_lists if key != "/"))
+
+    def _places(self, entry: str, listing: Listing) -> list[str]:
+        pattern = re.compile(self._pattern(entry))
+        found = {folder for folder in listing.folders if folder and pattern.search(_key(folder))}
+        if not found:  # a single note, or a folder that is excluded or hidden
+            paths = (join(folder, name) for folder, names in listing.folders.items() for name in names.values())
+            found = {path for path in paths if pattern.search(_key(path))}
+            named = tidy_setting(entry, self._root)
+            found |= {named} if named and os.path.lexists(f"{self._root}/{named}") else set()
+        return sorted(path for path in found if folder_of(path) not in found)
 
     def _parts(self, entry: str) -> list[str]:
         return [part for part in tidy_setting(entry, self._root).split("/") if not _ANY_NAME.fullmatch(part)]
 
     def _folder_names(self) -> set[str]:
         paths = (self._parts(name) for entry in self._entries for name in _readings(entry))
-        return {_key(parts[-1]).strip("/") for parts in paths if parts}
+        moved = (place.split("/") for places in self.followed.values() for place in places)
+        return {_key(parts[-1]).strip("/") for parts in (*paths, *moved) if parts}
 
     def _pattern(self, entry: str) -> str:
         """Matches the key of every path that an entry covers. A `*` in it stands for anything."""

@@ -4,6 +4,7 @@ import os
 import stat
 import threading
 from collections import deque
+from collections.abc import Callable
 from pathlib import Path
 
 from notes_connector.config.vault_settings import VaultSettings
@@ -40,6 +41,7 @@ class Index:
         for setting, path in (("people_folder", self.people_folder), ("inbox", self.inbox)):
             require_inside(setting, path, str(root))
         self.access = Access(settings, str(root))
+        self.review: Callable[[Listing, int, Access], Access] | None = None
         self.rules = PersonRules(self.people_folder, self.owner)
         self.listing = Listing(root)
         self.catalog = Catalog(root, cache, settings.person_tags)
@@ -60,6 +62,10 @@ class Index:
             else:
                 self.listing.update()
             self._absorb()
+            if self.review and (access := self.review(self.listing, self.generation, self.access)) is not self.access:
+                self.access, self._rosters, self._titles = access, {}, {}
+                self.generation += 1
+                self._history.clear()  # any note may look different now
 
     def ensure_started(self) -> None:
         if self._mounted is None:

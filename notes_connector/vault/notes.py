@@ -14,13 +14,15 @@ from notes_connector.core.errors import NotesError
 from notes_connector.markdown.encoding import decode_note
 from notes_connector.markdown.outline import Outline, parse
 from notes_connector.markdown.properties import Property, read_properties
+from notes_connector.markdown.size_limit import check_size
 from notes_connector.text.names import title_of
 from notes_connector.vault.stamps import Signature, Stamp, is_settled
 
-LARGEST_READ_BYTES = 16 << 20  # well past the largest note that the editor takes
 KEPT_BYTES = 3 << 20  # of text; parsed, it takes some fifteen times that
 _OVERHEAD_BYTES = 300
 _LINE_END = re.compile(r"\r\n|\r|\n")
+
+Hides = Callable[[tuple[str, ...]], bool]  # whether the section at this path is hidden
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,18 +49,17 @@ class _Kept:
     signature: Signature
     settled: bool
     whole: Note
-    public: Note | None = None
+    public: tuple[Hides, Note] | None = None  # with the rule that it was made by
 
 
 class NoteCache:
-    def __init__(self, root: Path, is_private: Callable[[tuple[str, ...]], bool]) -> None:
+    def __init__(self, root: Path) -> None:
         self._root = root
-        self._is_private = is_private
         self._kept: OrderedDict[str, _Kept] = OrderedDict()
         self._size = 0
         self._lock = threading.Lock()
 
-    def get(self, file: str, seen: Signature, *, whole: bool) -> Note | None:
+    def get(self, file: str, seen: Signature, hides: Hides | None) -> Note | None:
         with self._lock:
             kept = self._kept.get(file)
         try:
@@ -67,11 +68,14 @@ class NoteCache:
             if kept is None:
                 return None
             self._keep(file, kept)
-            if not whole and kept.public is None:
-                kept.public = _without_sections(kept.whole, self._is_private)
+            if hides is None:
+                return kept.whole
+            public = kept.public
+            if public is None or public[0] != hides:
+                public = kept.public = hides, _without_sections(kept.whole, hides)
         except NotesError:
             return None
-        return kept.whole if whole else kept.public
+        return public[1]
 
     def _load(self, file: str, seen: Signature, kept: _Kept | None) -> _Kept | None:
         settled = is_settled(seen)
@@ -95,23 +99,38 @@ class NoteCache:
 def read_text(path: Path) -> str | None:
     """None unless this is a regular file, of a sane size, that reads as text."""
     try:
-        with open(path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NOFOLLOW | os.O_NONBLOCK)) as file:
-            status = os.fstat(file.fileno())
-            if stat.S_ISREG(status.st_mode) and status.st_size <= LARGEST_READ_BYTES:
-                return decode_note(file.read())[0]
+        return _text_of(path)
     except (OSError, NotesError):
-        pass
+        return None
+
+
+def why_unreadable(path: Path) -> NotesError | None:
+    try:
+        parse(_text_of(path))
+    except OSError as error:
+        return NotesError(f"{error.strerror}.", "Check its permissions.")
+    except NotesError as error:
+        return error
     return None
+
+
+def _text_of(path: Path) -> str:
+    with open(path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NOFOLLOW | os.O_NONBLOCK)) as file:
+        status = os.fstat(file.fileno())
+        if not stat.S_ISREG(status.st_mode):
+            raise NotesError("It isn't a file.")
+        check_size(status.st_size)
+        return decode_note(file.read())
 
 
 def _weight(kept: _Kept) -> int:
     return len(kept.whole.text) + _OVERHEAD_BYTES
 
 
-def _without_sections(note: Note, is_private: Callable[[tuple[str, ...]], bool]) -> Note:
+def _without_sections(note: Note, hides: Hides) -> Note:
     """Blanking the lines, and parsing again, keeps the line numbers and takes inline fields away too."""
     sections = note.outline.sections
-    hidden = [is_private(section.path) for section in sections]
+    hidden = [hides(section.path) for section in sections]
     if not any(hidden):
         return note
     lines = _LINE_END.split(note.text)

@@ -1,10 +1,11 @@
 """One vault: what is in it, who may see what, and where new things go."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from pathlib import Path
 
 from notes_connector.config.vault_settings import VaultSettings
+from notes_connector.core.errors import NotesError
 from notes_connector.core.rights import Permission, Rights
 from notes_connector.markdown.task_lines import TaskForm
 from notes_connector.text.words import word_runs
@@ -15,10 +16,11 @@ from notes_connector.vault.index import Index
 from notes_connector.vault.layout import Kind, original_of
 from notes_connector.vault.new_notes import Starting
 from notes_connector.vault.note_cards import BLANK
-from notes_connector.vault.notes import NoteCache
+from notes_connector.vault.notes import NoteCache, why_unreadable
 from notes_connector.vault.obsidian import Period
 from notes_connector.vault.people import Person
 from notes_connector.vault.periods import Periods
+from notes_connector.vault.private_folders import PrivateFolders
 from notes_connector.vault.stamps import Stamp
 from notes_connector.vault.view import View, obsidian_url
 
@@ -32,7 +34,7 @@ class Vault:
         self.root = root.expanduser().resolve()
         self.name = self.root.name
         self._index = Index(self.root, settings, cache)
-        self._notes = NoteCache(self.root, self._index.access.is_private_location)
+        self._notes = NoteCache(self.root)
         self._naming = Naming(self._index)
         self.periods = Periods(self._index, self._naming)
         self._starting = Starting(self._index, self._naming, self.periods, settings.person_tags)
@@ -79,8 +81,46 @@ class Vault:
         """Those that hide nothing, perhaps because of a slip or a rename."""
         with self._index.lock:
             self._index.ensure_started()
-            listing = self._index.listing
-            return self._index.access.unmatched_private_folders([*listing.folders, *listing.notes])
+            return [
+                entry for entry, found in self._index.access.private_places(self._index.listing).items() if not found
+            ]
+
+    def guard_with(self, folders: PrivateFolders) -> None:
+        """From now on, each refresh takes in the config and follows renamed private folders."""
+        self._index.review = folders.review
+
+    @property
+    def followed_folders(self) -> Mapping[str, tuple[str, ...]]:
+        """Where each private folder that was renamed or moved is now."""
+        return self._index.access.followed
+
+    @property
+    def privacy_faults(self) -> tuple[str, ...]:
+        """While there are any, whoever may not see private notes sees only people's notes and shared lists."""
+        return self._index.access.faults
+
+    def is_private(self, file: str, location: Sequence[str] = ()) -> bool:
+        """Of a note that doesn't exist yet, whether it would be."""
+        access = self._index.access
+        if access.is_private_location(location):
+            return True
+        with self._index.lock:
+            card = self._index.catalog.cards[file] if self._index.current_signature(file) else BLANK
+        return access.is_private(file, card)
+
+    def is_shared_list(self, file: str) -> bool:
+        return self._index.access.is_shared_list(file)
+
+    def unreadable_among(self, sentence: str, rights: Rights) -> list[tuple[str, NotesError]]:
+        """The notes that it names and that can't be read, with why, unless their very names are out of reach."""
+        everything, audience = self.view(frozenset(Permission)), Audience.of(rights)
+        runs = {run for _, _, run in word_runs(sentence[:2000])}
+        files = {person.file for run in runs for person in everything.people_named(run)}
+        files |= {file for run in runs for file in everything.titles().get(run, ())}
+        unread = (
+            file for file in sorted(files) if self._index.allows(audience, file, BLANK) and not everything.read(file)
+        )
+        return [(file, why) for file in unread if (why := why_unreadable(self.root / file))]
 
     def view(self, rights: Rights) -> View:
         audience = Audience.of(rights)

@@ -128,7 +128,8 @@ class View:
     def read(self, file: str) -> Note | None:
         """None if it is missing, unreadable or hidden. The same object until it changes."""
         seen = self._index.current_signature(file)
-        note = seen and self._notes.get(file, seen, whole=self._audience.private)
+        hides = None if self._audience.private else self._index.access.is_private_location
+        note = seen and self._notes.get(file, seen, hides)
         # Asked last, so that a note made private while it was being read stays hidden.
         return note if note and self.can_see(file) else None
 

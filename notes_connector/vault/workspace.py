@@ -12,6 +12,7 @@ from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Role
 from notes_connector.core.rights import Rights, rights_of
 from notes_connector.journal.journal import Journal
+from notes_connector.vault.private_folders import PrivateFolders
 from notes_connector.vault.vault import Vault
 from notes_connector.vault.view import View
 from notes_connector.vault.writer.writer import Writer
@@ -50,6 +51,7 @@ class Workspace:
         except OSError as error:
             remedy = "Check its permissions, or set INMYNOTES_HOME to another folder."
             raise NotesError(f"Can't write to {found.data}: {error.strerror}.", remedy) from error
+        opened.guard_with(PrivateFolders(found.config_file, opened.root, journal))
         return cls(settings, found, Secrets(found), opened, journal, Writer(opened, journal))
 
     @property

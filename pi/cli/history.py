@@ -1,9 +1,11 @@
 """`history` and `undo`."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from notes_connector.core.errors import Unavailable
 from notes_connector.core.messages import OWNER_AT_TERMINAL, Command, Reply, Status
 from pi.cli.common import DryRunOption, JsonOption, VaultOption, finish_with, open_pipeline, print_json, print_text
 
@@ -20,11 +22,15 @@ def history(
     with open_pipeline(vault) as pipeline:
         pipeline.recover()
         entries = pipeline.history(OWNER_AT_TERMINAL, limit)
+        missing = {}
+        with suppress(Unavailable):  # nothing can be said of a vault that is away
+            missing = pipeline.missing(entries)
     for entry in reversed(entries):
+        gone = missing.get(entry.command.id, [])
         if as_json:
-            print_json(_as_json(entry))
+            print_json(_as_json(entry) | ({"missing": gone} if gone else {}))
         else:
-            print_text(_as_text(entry))
+            print_text(_as_text(entry, gone))
     if not entries and not as_json:
         print_text("Nothing has been said yet.")
 
@@ -60,12 +66,13 @@ def _as_json(entry: "Entry") -> dict[str, object]:
     }
 
 
-def _as_text(entry: "Entry") -> str:
+def _as_text(entry: "Entry", missing: list[str]) -> str:
     command, reply = entry.command, _reply(entry)
-    status = f"{reply.status}, then undone" if entry.undone else reply.status
+    status = f"{reply.status}, then undone" if entry.undone else f"{reply.status}{', now missing' * bool(missing)}"
     details = [
         *([f"> {command.text}"] if command.text else []),
         reply.text,
+        *(f"Missing: {line}" for line in missing),
         *(f"Learned: {lesson.summary}" for lesson in entry.lessons),
         *(f"Sent to the LLM: {text}" for text in entry.disclosed),
     ]

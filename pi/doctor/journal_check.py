@@ -1,9 +1,15 @@
 """That the journal is whole, and that nothing is stuck in it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime, timedelta
 
+from notes_connector.core.errors import Unavailable
+from notes_connector.pipeline.vanished import missing_lines, where_it_was
 from notes_connector.vault.workspace import Workspace
 from pi.doctor.findings import Finding, failure, ok, warning
+
+LOOKED_BACK = timedelta(days=14)
 
 
 def check(workspace: Workspace) -> Iterator[Finding]:
@@ -19,3 +25,9 @@ def check(workspace: Workspace) -> Iterator[Finding]:
         )
     if waiting := sum(entry.reply is None for entry in workspace.journal.newest_first()):
         yield warning(f"Commands not carried out yet: {waiting}.", "They are kept; `inmynotes history` shows them.")
+    with suppress(Unavailable):  # which the vault's own check reports
+        recent = workspace.journal.since(datetime.now() - LOOKED_BACK)
+        lines = (line for gone in missing_lines(workspace, recent).values() for line in gone)
+        for line in (line for line in lines if line.file != workspace.vault.inbox_file):
+            remedy = "If you didn't delete it, an editor saved an old copy over it: say it again."
+            yield warning(f"Saved, but now missing: {where_it_was(line)}.", remedy)

@@ -29,8 +29,14 @@ def check(workspace: Workspace) -> Iterator[Finding]:
     if not vault.is_watched:
         remedy = "That is usual on a network share. On a local disk, raise fs.inotify.max_user_watches."
         yield warning("Changes are found by looking through the vault, which is slow in a large one.", remedy)
-    for name in vault.unmatched_private_folders():
-        yield warning(f'The private folder "{name}" matches nothing.', "If it was renamed, correct `private_folders`.")
+    for fault in vault.privacy_faults:
+        closed = "Until then, only the terminal and the web page answer from more than people's notes and shared lists."
+        yield failure(
+            fault, f"Correct `private_folders` in the config, or run `inmynotes setup --only private`. {closed}"
+        )
+    for entry, places in vault.followed_folders.items():
+        text = f'The notes of the private folder "{entry}" have moved to {", ".join(places)}, which is private too.'
+        yield warning(text, "Put the new name in `private_folders`, or take the entry out to make them public.")
     for person in view.people():
         if view.read(person.file) is None:
             yield warning(

@@ -1,4 +1,5 @@
 from datetime import UTC, date, datetime
+from urllib.parse import unquote
 
 import pytest
 from hypothesis import given, settings
@@ -6,9 +7,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from notes_connector.core.assets import TEMPLATES
-from notes_connector.core.errors import Unplaceable
 from notes_connector.markdown.bullets import add_bullet
-from notes_connector.markdown.encoding import decode_note, encode_note
 from notes_connector.markdown.inert import make_inert, plain
 from notes_connector.markdown.inline import one_line
 from notes_connector.markdown.moment import format_moment
@@ -19,7 +18,7 @@ from notes_connector.markdown.templates import fill
 
 NOW = datetime(2026, 12, 27, 15, 4, 5, tzinfo=UTC)
 READER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-PIECES = [*"\\`*_~=[]()<>!#$%&^:;|-+. \n1ax", "%%", "[[", "<%", "&lt;", "<!--", "::", "---", "http://a"]
+PIECES = [*"\\`*_~=[]()<>!#$%&^:;|-+. \n1ax", "%%", "[[", "<%", "&lt;", "<!--", "::", "---"]
 
 
 @pytest.mark.parametrize("item", ["C#", "R&B", "5 < 6", "snake_case", "$5", "-5 degrees", "#1 fan", "https://a.b/#c"])
@@ -65,30 +64,19 @@ def test_plain(markdown, words):
 
 
 @pytest.mark.parametrize(
-    ("text", "codec"),
+    "url",
     [
-        ("\ufeffcrème\r\n", "utf-8"),
-        ("\ufeffcrème", "utf-16-le"),
-        ("\ufeffcrème", "utf-16-be"),
-        ("\ufeffcrème", "utf-32-le"),
-        ("## Food\n", "utf-16-le"),
-        ("crème brûlée – “yes”", "cp1252"),
+        "https://en.wikipedia.org/wiki/Up_(2009_film)",
+        "https://a.example/_x_/?id=YQ==&b=c_",
+        "https://a.example/Tom/*a*?x[]=1&amp;y=$1$#top",
+        "www.a.example/_x_",
     ],
 )
-def test_a_note_is_read_and_written_in_its_own_encoding(text, codec):
-    assert decode_note(text.encode(codec)) == (text, codec)
-    assert encode_note(text, codec) == text.encode(codec)
-
-
-@pytest.mark.parametrize("content", ["Привет".encode("cp1251"), "日本語".encode("shift_jis"), "é".encode() + b" \xe9"])
-def test_an_encoding_that_would_be_a_guess_is_refused(content):
-    with pytest.raises(Unplaceable, match="UTF-8"):
-        decode_note(content)
-
-
-def test_characters_that_the_encoding_lacks_are_refused():
-    with pytest.raises(Unplaceable, match="cp1252"):
-        encode_note("寿司", "cp1252")
+def test_an_address_stays_one_working_link(url):
+    written = make_inert(f"Tom's film (see {url}), *later*.", {"Tom": "Tom"})
+    links = [token.attrs["href"] for token in READER.parseInline(written)[0].children if token.type == "link_open"]
+    assert [unquote(link).removeprefix("https://") for link in links] == [url.removeprefix("https://")]
+    assert plain(written) == f"Tom's film (see {url}), *later*."
 
 
 @pytest.mark.parametrize(
@@ -161,3 +149,13 @@ def test_the_innermost_emphasis_pairs_first(written, read):
 def test_a_bullet_stays_out_of_a_fold_that_opens_for_the_next_section():
     fold = "\n<details>\n<summary>Old</summary>\n\n## Done\n"
     assert add_bullet(f"## Now\nText.\n{fold}", ["Now"], "new").text == f"## Now\nText.\n\n- new\n{fold}"
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(st.lists(st.sampled_from([*PIECES, *[" http://a"] * 8]), min_size=2, max_size=7).map("".join).filter(one_line))
+def test_an_address_with_any_marks_in_it_is_at_most_a_link(item):
+    edit = add_bullet("- first\n", [], item)
+    parts = READER.parse(edit.text)[8].children
+    assert {part.type for part in parts} <= {"text", "link_open", "link_close"}
+    assert unquote("".join(part.content for part in parts)) == unquote(one_line(item))
+    assert not any(mark in edit.text for mark in ("<%", "%%", "[[", "::"))

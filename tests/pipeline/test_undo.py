@@ -96,3 +96,37 @@ def test_undo_after_the_list_was_restyled_or_given_children(write, apply, edited
     add(apply, "Plums")
     write("Pat.md", edited)
     assert (apply(type="undo").status, note.read_text()) == ("undone", undone)
+
+
+def move(apply, item="Plums", file="Pat.md", to="Sam.md"):
+    return apply(type="move", file=file, location=["Food"], item=item, to={"file": to, "location": ["Food"]})
+
+
+def test_undo_follows_a_fact_through_its_moves(write, pipeline, apply):
+    notes = [write(file, NOTE) for file in ("Pat.md", "Sam.md", "Kim.md")]
+    first = add(apply, "Plums")
+    move(apply)
+    move(apply, file="Sam.md", to="Kim.md")
+    assert apply(type="undo", command=first.id).status == "undone"
+    assert [note.read_bytes().decode() for note in notes] == [NOTE] * 3
+    assert [entry.undone for entry in pipeline.history(OWNER_AT_TERMINAL)] == [False, True, True, True]
+
+
+def test_an_undo_that_does_nothing_marks_nothing_and_the_next_goes_past_it(write, pipeline, apply):
+    write("Pat.md", NOTE)
+    earlier, last = add(apply, "Pears"), add(apply, "Plums")
+    note = write("Pat.md", "## Food\n- Pears\n## Fruit\n- Plums\n")
+    assert [apply(type="undo").status for _ in range(2)] == ["unknown", "undone"]
+    assert [pipeline.workspace.journal.entry(reply.id).undone for reply in (earlier, last)] == [True, False]
+    assert note.read_text() == "## Food\n## Fruit\n- Plums\n"
+
+
+@pytest.mark.parametrize(("fate", "home"), [("deleted", "Sam.md"), ("renamed", "Patricia.md"), ("rewritten", "Sam.md")])
+def test_undoing_a_move_never_leaves_the_fact_in_no_note(vault, write, apply, fate, home):
+    first, _ = write("Pat.md", NOTE + "- Plums\r\n"), write("Sam.md", NOTE)
+    move(apply)
+    first.rename(vault / ("Patricia.md" if fate != "deleted" else ".trash"))
+    if fate == "rewritten":
+        write("Patricia.md", "Started again\n")
+    assert apply(type="undo").status == ("undone" if fate == "renamed" else "unknown")
+    assert [note.name for note in vault.glob("*.md") if "Plums" in note.read_text()] == [home]

@@ -83,7 +83,7 @@ class VaultFile:
 
     def _read(self) -> str:
         try:
-            return decode_note(read_if_there(self._workspace.vault.writable(self._file, "calendar")) or b"")[0]
+            return decode_note(read_if_there(self._workspace.vault.writable(self._file, "calendar")) or b"")
         except OSError as error:
             raise NotesError(f"Can't read {self._file}: {error.strerror}.", "Check its permissions.") from error
 

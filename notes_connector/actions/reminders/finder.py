@@ -59,9 +59,7 @@ class TaskFinder:
     def _is_dated(self, file: str) -> bool:
         try:
             path = self._workspace.vault.root / file
-            return path.stat().st_size <= MAX_NOTE_BYTES and bool(
-                MAY_BE_DATED.search(decode_note(path.read_bytes())[0])
-            )
+            return path.stat().st_size <= MAX_NOTE_BYTES and bool(MAY_BE_DATED.search(decode_note(path.read_bytes())))
         except FileNotFoundError:
             return False
         except (OSError, NotesError):

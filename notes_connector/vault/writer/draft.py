@@ -5,18 +5,22 @@ import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
 from notes_connector.core.errors import Unplaceable
-from notes_connector.journal.outcomes import Changes, FileChange, Step
-from notes_connector.markdown import patches
-from notes_connector.markdown.encoding import decode_note, encode_note
+from notes_connector.journal.outcomes import Changes, FileChange, Step, Written
+from notes_connector.markdown import patches, traces
+from notes_connector.markdown.encoding import check_unmixed, decode_note, encode_note
+from notes_connector.markdown.inline import one_line
+from notes_connector.markdown.lines import top_of
+from notes_connector.markdown.properties import read_frontmatter
 from notes_connector.vault.vault import Vault
 
 LARGEST_FILE_BYTES = 16 << 20  # far past the editor's own limit, which is in characters
+MOST_TRACED = 50  # bullets of one note in one command
 
 
 @dataclass
@@ -24,13 +28,13 @@ class DraftFile:
     path: Path
     before: bytes | None
     text: str | None = None
-    codec: str = "utf-8"
+    base: str = ""  # the text as found, or as a new note began
     attachment: bytes | None = None
     steps: list[Step] = field(default_factory=list)
 
     @property
     def after(self) -> bytes | None:
-        return self.attachment if self.text is None else encode_note(self.text, self.codec)
+        return self.attachment if self.text is None else encode_note(self.text)
 
 
 def digest(content: bytes | None) -> str | None:
@@ -54,12 +58,17 @@ class Draft:
         self._files: dict[str, DraftFile] = {}
         self.added: list[tuple[str, str]] = []
         self.reverses: list[str] = []
+        self.passed_over: str | None = None  # a command that an undo could do nothing about
 
     def read(self, file: str) -> str | None:
         return self._open(file).text
 
     def write(self, file: str, text: str | None) -> None:
         """Create, edit or (with None) delete a file. Undo takes each call back separately."""
+        check_unmixed(self._open(file).base, text or "")
+        self._put(file, text)
+
+    def _put(self, file: str, text: str | None) -> None:
         opened = self._open(file)
         if text == opened.text:
             return
@@ -67,32 +76,38 @@ class Draft:
             opened.before is not None and not os.access(opened.path, os.W_OK)
         ):
             raise Unplaceable(f"{file} is read-only.", "Give this user the right to write it.")
-        encode_note(text or "", opened.codec)  # refuses here what the note's encoding can't hold
         kind: Literal["create", "edit", "delete"]
         kind = "create" if opened.text is None else "delete" if text is None else "edit"
         opened.steps.append(Step(kind=kind, patch=patches.record(opened.text or "", text or "").to_json()))
-        opened.text = text
+        opened.text, opened.base = text, text or "" if kind == "create" else opened.base
 
     def attach(self, file: str, content: bytes) -> None:
         self._files[file] = DraftFile(confined_path(self._vault, file, attachment=True), None, attachment=content)
 
-    def revert(self, change: FileChange, *, correcting: bool = False) -> bool:
-        """Take a change out of its file as that is now. False if some of it was no longer there."""
-        whole = True
+    def revert(self, change: FileChange, *, correcting: bool = False) -> tuple[int, int]:
+        """Take a change out of its file as that is now. Counts the edits reverted, and those no longer there."""
+        done = missed = 0
         for step in (step for step in reversed(change.steps) if not (correcting and step.clears)):
             current = self.read(change.file)
             patch = patches.Patch.from_json(step.patch)
             if step.kind == "create":
                 # A note that we made goes only if nothing else has been put in it.
                 if current is not None and not (current and patches.revert(patch, current) != ""):
-                    self.write(change.file, None)
+                    self._put(change.file, None)
                 continue
             vanished = current is None and step.kind == "edit"
             if vanished or (reverted := patches.revert(patch, current or "")) is None:
-                whole = False
+                missed += 1
             else:
-                self.write(change.file, reverted)
-        return whole
+                done += 1
+                self._put(change.file, reverted)
+        return done, missed
+
+    def snapshot(self) -> dict[str, DraftFile]:
+        return {file: replace(one, steps=[*one.steps]) for file, one in self._files.items() if self.holds(file)}
+
+    def restore(self, snapshot: dict[str, DraftFile]) -> None:
+        self._files = snapshot
 
     def notes_holding(self, content_digest: str, saved_since: datetime) -> Iterator[str]:
         for file, (modified_ns, size) in self._vault.stamps().items():
@@ -120,17 +135,22 @@ class Draft:
         return {file: self._files[file] for file in sorted(growth, key=lambda file: growth[file] <= 0)}
 
     def changes(self) -> Changes:
-        files = tuple(
-            FileChange(file=file, before=digest(opened.before), after=digest(opened.after), steps=tuple(opened.steps))
-            for file, opened in self.changed_files().items()
-        )
-        return Changes(files=files, added=tuple(self.added))
+        files, written, taken = [], [], []
+        for file, opened in self.changed_files().items():
+            steps = tuple(opened.steps)
+            files.append(FileChange(file=file, before=digest(opened.before), after=digest(opened.after), steps=steps))
+            if opened.text is not None and file.lower().endswith(".md"):
+                edits = (patches.Patch.from_json(step.patch) for step in steps if step.kind == "edit")
+                came, went = traces.net_bullets(change for patch in edits for change in patch.changes)
+                written += _written(file, opened.base, opened.text, came)
+                taken += [(file, words) for _, words in went]
+        return Changes(files=tuple(files), added=tuple(self.added), written=tuple(written), taken=tuple(taken))
 
     def diff(self) -> str:
         lines: list[str] = []
         for file, opened in self.changed_files().items():
-            old = decode_note(opened.before)[0] if opened.before else ""
-            new = opened.text or ""
+            old = decode_note(opened.before or b"")
+            new = decode_note(encode_note(opened.text or ""))
             lines += difflib.unified_diff(old.splitlines(), new.splitlines(), f"a/{file}", f"b/{file}", lineterm="")
         return "\n".join(lines)
 
@@ -143,9 +163,20 @@ class Draft:
                 before = read_if_there(path)
             except (PermissionError, IsADirectoryError) as error:
                 raise Unplaceable(f"Can't read {file}: {error.strerror}.", "Check its permissions.") from error
-            text, codec = (None, "utf-8") if before is None else decode_note(before)
-            self._files[file] = DraftFile(path, before, text, codec)
+            text = None if before is None else decode_note(before, exact=True)
+            self._files[file] = DraftFile(path, before, text, text or "")
         return self._files[file]
+
+
+def _written(file: str, before: str, after: str, bullets: list[traces.Placed]) -> Iterator[Written]:
+    for location, words in bullets[:MOST_TRACED]:
+        yield Written(file=file, location=location, text=words, alike=traces.count_alike(after, words) - 1)
+    if top_of(before) != top_of(after):
+        old = read_frontmatter(before)
+        for key, new in read_frontmatter(after).items():
+            replaced = tuple(map(one_line, old[key].values)) if key in old else ()
+            for value in (value for value in map(one_line, new.values) if value not in replaced):
+                yield Written(file=file, location=(key,), text=value, replaced=replaced)
 
 
 def _nearest_existing(folder: Path) -> Path:

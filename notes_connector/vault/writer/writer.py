@@ -133,7 +133,7 @@ class Writer:
             return False
         # Someone has edited it since, so look for the change itself.
         with suppress(NotesError):
-            return patches.is_applied(patches.Patch.from_json(change.steps[-1].patch), decode_note(content)[0])
+            return patches.is_applied(patches.Patch.from_json(change.steps[-1].patch), decode_note(content, exact=True))
         return False
 
     def _path(self, change: FileChange) -> Path:
@@ -144,4 +144,6 @@ def _outcome(command: Command, draft: Draft, build: Build) -> Outcome:
     built = build(draft)
     outcome = built if isinstance(built, Outcome) else Outcome(reply=built.model_copy(update={"heard": command.heard}))
     reply = outcome.reply.model_copy(update={"id": command.id})
-    return outcome.model_copy(update={"reply": reply, "reverses": tuple(draft.reverses)})
+    return outcome.model_copy(
+        update={"reply": reply, "reverses": tuple(draft.reverses), "passed_over": draft.passed_over}
+    )

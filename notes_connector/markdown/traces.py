@@ -1,0 +1,72 @@
+"""The bullets that an edit wrote or took away, and whether a note still shows a trace of one."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from notes_connector.markdown.changes import BULLET, Change
+from notes_connector.markdown.inline import plain
+from notes_connector.markdown.lines import split_lines
+from notes_connector.text.names import fold
+
+Placed = tuple[tuple[str, ...], str]  # a section's path, and a bullet's words
+
+_MARKER = re.compile(r"^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?(?:\[.\]\s+)?")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_EMPTY_WORDS = frozenset({"the", "and", "has", "was", "for", "with"})
+_STEM_LETTERS = 4
+_TELLING_WORDS = 4  # a shorter bullet turns up inside other lines by chance
+
+
+def net_bullets(changes: Iterable[Change]) -> tuple[list[Placed], list[Placed]]:
+    """Those that came and those that went."""
+    net: Counter[Placed] = Counter()
+    for change in changes:
+        if change.path is not None:
+            net.update(_bullets(change.path, change.new))
+            net.subtract(_bullets(change.path, change.old))
+    return list(+net), list(-net)
+
+
+def holds(text: str, words: str, title: str = "") -> bool:
+    """Whether a line has these words: alone, or among others if they are many or the line has this title too."""
+    wanted, named = _key(words), f" {fold(title)} "
+    return any(
+        line == wanted or (wanted in line and (len(wanted.split()) >= _TELLING_WORDS or (title and named in line)))
+        for line in map(_key, _lines_near(text, words))
+    )
+
+
+def count_alike(text: str, words: str) -> int:
+    """How many lines could be a rewording of these words."""
+    return sum(are_alike(line, words) for line in _lines_near(text, words))
+
+
+def are_alike(one: str, other: str) -> bool:
+    ours, theirs = _stems(one), _stems(other)
+    return 2 * len(ours & theirs) >= max(1, min(len(ours), len(theirs)))
+
+
+def _bullets(path: list[str], rows: list[str]) -> list[Placed]:
+    return [(tuple(path), words) for row in rows if BULLET.match(row) and (words := _words(row))]
+
+
+def _lines_near(text: str, words: str) -> Iterator[str]:
+    """Each line's words, passing over in one search those that share no stem, as most of a long note does."""
+    stems = _stems(words)
+    near = re.compile("|".join([*map(re.escape, stems), "[^\0-\x7f]", r"['`]"] if stems else [""]), re.IGNORECASE)
+    return (_words(row) for row in split_lines(text) if near.search(row))
+
+
+def _words(row: str) -> str:
+    return plain(_MARKER.sub("", row, count=1))
+
+
+def _key(words: str) -> str:
+    return f" {fold(words) or words} "
+
+
+def _stems(words: str) -> set[str]:
+    every = fold(_DAY.sub(" ", words)).split()
+    telling = [word for word in every if len(word) > 2 and word not in _EMPTY_WORDS] or every
+    return {word if word.isdecimal() else word[:_STEM_LETTERS] for word in telling}
