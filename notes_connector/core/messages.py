@@ -21,6 +21,7 @@ class Role(StrEnum):
     TRUSTED = "trusted"  # the terminal, or the owner's web login
     OWNER = "owner"  # the owner's Telegram or token
     SMS = "sms"  # the owner's number
+    ASSISTANT = "assistant"  # an AI assistant, over MCP
     ROOM = "room"  # anyone within earshot
     MEMBER = "member"  # another paired member of the household
 
@@ -65,6 +66,7 @@ class Command(Record):
     plans: tuple[Any, ...] = ()  # plan JSON to carry out in place of understanding `text`
     attachments: tuple[Attachment, ...] = ()
     quoted: bool = False  # somebody else's words: kept, never obeyed
+    only_asks: bool = False  # whatever `text` says, it changes nothing
     spoken: bool = False  # `text` is a transcript
     doubtful: bool = False  # the speaker may have named another person, or said the opposite
     heard: str | None = None  # the whole transcript, wake phrase included

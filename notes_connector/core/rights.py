@@ -24,6 +24,7 @@ _TABLE: dict[Role, Rights] = {
     Role.TRUSTED: frozenset(Permission),
     Role.OWNER: _HOUSEHOLD | {Permission.DRAFT, Permission.MAIL},
     Role.SMS: _HOUSEHOLD,
+    Role.ASSISTANT: _HOUSEHOLD,
     Role.ROOM: _HOUSEHOLD | {Permission.DRAFT},
     Role.MEMBER: _MEMBER,
 }

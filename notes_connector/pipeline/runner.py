@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from notes_connector.core.errors import NotesError, ServiceDown, Unavailable
 from notes_connector.core.messages import Command, Notice, Reply, Status
-from notes_connector.core.plans import ActionPlan, InboxPlan, RetrievalPlan
+from notes_connector.core.plans import ActionPlan, Ask, InboxPlan, RetrievalPlan
 from notes_connector.core.proposals import Proposal, Question, Route
 from notes_connector.core.rights import Permission
 from notes_connector.journal.entries import Entry
@@ -38,6 +38,8 @@ class Runner:
         self._close_replaced_question(command)
         turn = self._turn(command)
         proposal = self._replacing(self.planning.propose(turn), turn)
+        if command.only_asks and not _only_reads(proposal):
+            proposal = Proposal(Route.RETRIEVAL, (RetrievalPlan(ask=Ask.SEARCH, question=command.text),))
         if proposal.attachments:
             turn = replace(turn, command=command.model_copy(update={"attachments": proposal.attachments}))
         confirmed = False
@@ -63,6 +65,8 @@ class Runner:
 
     def keep(self, command: Command, fact: str, why: str) -> Reply:
         """Put a command's words in the inbox without trying to understand them."""
+        if command.only_asks:
+            raise NotesError(why, "Run `inmynotes doctor`.")
         rights = self._workspace.rights(command.sender.role)
         turn = Turn(command, rights, self._workspace.vault.view(rights))
         return self._carrier.edit(Proposal(Route.MEMORY, (InboxPlan(item=fact),), remark=why), turn)
@@ -180,6 +184,12 @@ def _has_several_steps(proposal: Proposal) -> bool:
 def _is_edit(proposal: Proposal) -> bool:
     edits = any(not isinstance(plan, RetrievalPlan | ActionPlan) for plan in proposal.plans)
     return edits or bool(proposal.reverses or (proposal.question and proposal.question.waiting))
+
+
+def _only_reads(proposal: Proposal) -> bool:
+    looking = (Permission.ASK_SHARED, Permission.ASK_ALL)
+    acts = any(isinstance(plan, ActionPlan) and plan.needs() not in looking for plan in proposal.plans)
+    return not (acts or proposal.attachments or _is_edit(proposal))
 
 
 def _closed() -> NotesError:

@@ -24,6 +24,7 @@ SUBCOMMANDS = {
     "undo": "history",
     "meeting": "meeting_command",
     "serve": "serve",
+    "mcp": "mcp_command",
     "setup": "setup",
     "doctor": "doctor",
     "index": "index_command",
