@@ -44,14 +44,15 @@ class Reading:
 
 class Spotter:
     def __init__(self, model: Path) -> None:
-        from notes_connector.parse.tagger import TunedEncoder
+        from notes_connector.parse.tuned_encoder import TunedEncoder
 
         self._encoder = TunedEncoder(model)
 
     def read(self, sentence: str) -> Reading:
         if not FEWEST_WORDS <= len(sentence.split()) <= MOST_WORDS:
             return Reading(Spot.NOTHING, 1)
-        tokens, (_, kinds, in_gist) = self._encoder.run(sentence, frozenset())
+        tokens, outputs = self._encoder.run(sentence, frozenset())
+        kinds, in_gist = outputs["intents"], outputs["gist"]
         if not tokens.firsts:
             return Reading(Spot.NOTHING, 1)
         chances = dict(zip(Spot, map(float, kinds), strict=True))

@@ -6,7 +6,7 @@ from functools import cache
 from notes_connector.core.assets import MODELS
 from notes_connector.core.encoder import shared_encoder
 from notes_connector.parse.classifier import Classifier
-from notes_connector.parse.meaning import Category
+from notes_connector.parse.labels import Category
 
 CATEGORIES = tuple(Category)
 ARTICLES = frozenset({"a", "an", "the", "some"})

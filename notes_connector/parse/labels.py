@@ -134,6 +134,14 @@ class Change(StrEnum):
     POSSIBLE = "possible"
 
 
+class Category(StrEnum):
+    FOOD = "food"  # and drink
+    MUSIC = "music"
+    MEDIA = "media"
+    SMELLS = "smells"
+    OTHER = "other"
+
+
 class Role(StrEnum):
     """What a span of words does in its clause."""
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from notes_connector.core.plans import Topic
 from notes_connector.core.proposals import Route
+from notes_connector.parse.labels import Category as Category
 
 
 class Intent(StrEnum):
@@ -51,14 +52,6 @@ class Intent(StrEnum):
         if self.startswith("ask_"):
             return Route.RETRIEVAL
         return {Intent.ACTION: Route.ACTION, Intent.OTHER: Route.OTHER}.get(self, Route.MEMORY)
-
-
-class Category(StrEnum):
-    FOOD = "food"  # and drink
-    MUSIC = "music"
-    MEDIA = "media"
-    SMELLS = "smells"
-    OTHER = "other"
 
 
 @dataclass(frozen=True)

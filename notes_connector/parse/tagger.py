@@ -4,13 +4,10 @@ from collections.abc import Set
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
-from notes_connector.core.encoder import Vectors, open_session, shared_encoder
+from notes_connector.core.encoder import Vectors
 from notes_connector.parse.tag_spans import Probabilities, Span, find_spans
 from notes_connector.parse.tagger_labels import WHAT, WHO
-from notes_connector.parse.tokens import Tokens, tokenise
-from notes_connector.parse.word_table import word_table
+from notes_connector.parse.tuned_encoder import TunedEncoder
 
 
 @dataclass(frozen=True)
@@ -25,26 +22,13 @@ class Tagged:
     what: list[Span]
 
 
-class TunedEncoder:
-    """A model that borrows the frozen encoder's tokenizer and word table."""
-
-    def __init__(self, model: Path) -> None:
-        self._tokenizer = shared_encoder().tokenizer
-        self._words = word_table()
-        self._session = open_session(model)
-
-    def run(self, text: str, known: Set[str]) -> tuple[Tokens, list[Vectors]]:
-        tokens = tokenise(self._tokenizer, text, known)
-        inputs = {"words": self._words[tokens.ids], "traits": np.array(tokens.traits, dtype=np.int64)}
-        return tokens, self._session.run(None, inputs)
-
-
 class Tagger:
     def __init__(self, model: Path) -> None:
         self._encoder = TunedEncoder(model)
 
     def tag(self, text: str, known: Set[str]) -> Tagged:
-        tokens, (vector, intents, who, what, subjects) = self._encoder.run(text, known)
+        tokens, outputs = self._encoder.run(text, known)
+        vector, intents, who, what, subjects = outputs.values()
         return Tagged(
             text=text,
             whole=tokens.whole,

@@ -1,37 +1,23 @@
-"""Fits the two scikit-learn classifiers, the router and the item's category, and exports them."""
+"""Fits the scikit-learn classifier of an item's category, and exports such classifiers."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import log_softmax
-from scripts.train.grammar import Grammar, Rule
 from skl2onnx import convert_sklearn
 from skl2onnx.common.data_types import FloatTensorType
 from sklearn.linear_model import LogisticRegression
 
 from notes_connector.core.encoder import DIMENSIONS, Vectors, shared_encoder
 from notes_connector.parse.categories import CATEGORIES, phrase
-from notes_connector.parse.meaning import Category
-from notes_connector.parse.tagger import Tagger
-from notes_connector.parse.tagger_labels import ROUTES
-from notes_connector.parse.tokens import name_words
-from scripts.train.examples import Example
+from notes_connector.parse.labels import Category
+from scripts.train.notation import Grammar, Rule
 
 Labelled = tuple[Vectors, NDArray[np.int64]]
 CUED_PER_CATEGORY = 400
-ROUTER_STRENGTH, CATEGORY_STRENGTH = 0.02, 15.0  # scikit-learn's C
-
-
-def routed(tagger: Tagger, examples: Iterable[Example]) -> Labelled:
-    rows = [
-        (tagger.tag(example.text, name_words(example.names)).vector, ROUTES.index(example.intent.route))
-        for example in examples
-        if example.intent
-    ]
-    return np.array([vector for vector, _ in rows]), np.array([route for _, route in rows])
+CATEGORY_STRENGTH = 15.0  # scikit-learn's C
 
 
 def fit(training: Labelled, held_out: Labelled, strength: float) -> LogisticRegression:

@@ -13,12 +13,12 @@ from pathlib import Path
 from random import Random
 
 from pocketsphinx import NGramModel
-from scripts.train.grammar import Grammar, Rule
 
 from notes_connector.core.assets import MODELS
 from notes_connector.memory.name_sounds import WORD
 from pi.hearing.likelihood import END, NAME, START, tokens_of
 from scripts.train.corpus import all_rules
+from scripts.train.notation import Grammar, Rule
 
 SENTENCES = 90_000
 DISCOUNT = 0.8

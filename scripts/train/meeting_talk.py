@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from random import Random
 
 from rapidfuzz import fuzz, process
-from scripts.train.grammar import Grammar, read_rules
 from tokenizers import Tokenizer
 
 from notes_connector.core.assets import MODELS
 from notes_connector.meetings.spotter import Spot
 from notes_connector.parse.tokens import tokenise
 from notes_connector.text.numbers import number_at
-from scripts.train.examples import UNLABELLED, Targets
+from scripts.train.notation import Grammar, read_rules
+from scripts.train.targets import UNLABELLED, Targets, any_of
 
 FOLDER = MODELS / "meetings" / "talk"
 HELD_OUT_ONE_IN = 16
@@ -124,8 +124,9 @@ def targets_of(said: Said, tokenizer: Tokenizer) -> Targets:
     tags = [UNLABELLED] * len(tokens.ids)
     for first, (start, _) in zip(tokens.firsts, tokens.bounds, strict=True):
         if said.kind is not Spot.NOTHING:
-            tags[first] = int(len(before) <= start < len(before + gist))
-    return Targets(tokens, list(Spot).index(said.kind), {"gist": tags})
+            tags[first] = any_of([int(len(before) <= start < len(before + gist))])
+    kind = {"intents": any_of([list(Spot).index(said.kind)])}
+    return Targets(tokens.ids, tokens.traits, {"gist": tags}, [0] * len(tags), [kind])
 
 
 def _in_digits(word: re.Match[str]) -> str:

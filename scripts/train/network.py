@@ -1,6 +1,7 @@
-"""all-MiniLM-L6-v2 with a head named "intents" for the sentence, and others for its words."""
+"""all-MiniLM-L6-v2 with linear heads, each of which reads either a word or the mean of a clause's tokens."""
 
 import json
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +11,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from notes_connector.parse.tokens import MAX_TOKENS, TRAITS
-from notes_connector.parse.word_table import STEP, VOCABULARY, word_table
+from notes_connector.parse.tuned_encoder import STEP, VOCABULARY, word_table
 from scripts.train.public import checked
 
 BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 WIDTH, HEADS, LAYERS = 384, 12, 6
+DROPOUT = 0.1
 
 
 class Layer(nn.Module):  # type: ignore[misc]
@@ -32,8 +34,10 @@ class Layer(nn.Module):  # type: ignore[misc]
         query, key, value = self.project(states).reshape(rows, -1, 3, HEADS, WIDTH // HEADS).permute(2, 0, 3, 1, 4)
         scores = query @ key.transpose(2, 3) * (WIDTH // HEADS) ** -0.5
         attended = (scores if mask is None else scores + mask).softmax(-1) @ value
-        states = self.merge_norm(states + self.merge(attended.transpose(1, 2).reshape(rows, -1, WIDTH)))
-        return self.narrow_norm(states + self.narrow(functional.gelu(self.widen(states))))
+        merged = self.merge(attended.transpose(1, 2).reshape(rows, -1, WIDTH))
+        states = self.merge_norm(states + functional.dropout(merged, DROPOUT, self.training))
+        narrowed = self.narrow(functional.gelu(self.widen(states)))
+        return self.narrow_norm(states + functional.dropout(narrowed, DROPOUT, self.training))
 
 
 class Network(nn.Module):  # type: ignore[misc]
@@ -49,18 +53,18 @@ class Network(nn.Module):  # type: ignore[misc]
 
     def forward(self, words: Tensor, traits: Tensor, positions: Tensor, mask: Tensor | None) -> Tensor:
         states = self.norm(words + self.positions(positions)) + self.traits(traits)
-        states = functional.dropout(states, 0.1, self.training)
+        states = functional.dropout(states, DROPOUT, self.training)
         for layer in self.layers:
             states = layer(states, mask)
         return states
 
 
 class Deployed(nn.Module):  # type: ignore[misc]
-    """One sentence in; its vector and calibrated probabilities out."""
+    """One text in. For each token: its state, calibrated chances from word heads, and scores from pooled ones."""
 
-    def __init__(self, network: Network, temperatures: dict[str, float]) -> None:
+    def __init__(self, network: Network, temperatures: dict[str, float], pooled: Collection[str]) -> None:
         super().__init__()
-        self.network, self.temperatures = network, temperatures
+        self.network, self.temperatures, self.pooled = network, temperatures, pooled
         differences = network.words.weight - torch.tensor(word_table()) * STEP
         self.shift = differences.mean(0)
         assert (differences - self.shift).abs().max() < STEP, "the encoder's word table is not the base model's"
@@ -68,9 +72,8 @@ class Deployed(nn.Module):  # type: ignore[misc]
     def forward(self, words: Tensor, traits: Tensor) -> tuple[Tensor, ...]:
         vectors = words.float() * STEP + self.shift
         states = self.network(vectors[None], traits[None], torch.arange(traits.shape[0])[None], None)[0]
-        vector = states.mean(0)
-        scores = {name: head(vector if name == "intents" else states) for name, head in self.network.heads.items()}
-        return vector, *((scores[name] / self.temperatures[name]).softmax(-1) for name in scores)
+        scores = {name: self.network.heads[name](states) / by for name, by in self.temperatures.items()}
+        return states, *(one if name in self.pooled else one.softmax(-1) for name, one in scores.items())
 
 
 def pretrained(outputs: dict[str, int]) -> Network:

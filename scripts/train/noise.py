@@ -5,10 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from string import ascii_lowercase
 
-from scripts.train.grammar import Grammar
-
-from notes_connector.parse.tagger_labels import Role
-from scripts.train.examples import Example, Piece
+from notes_connector.parse.labels import Role
+from scripts.train.examples import Example, Mark, Piece
+from scripts.train.notation import Grammar
 
 # These are too short to survive a typo with their meaning.
 SHORTEST_MISTYPED = 5
@@ -31,7 +30,7 @@ class Noise:
             words = self._mishear(words)
         if random.random() < 0.08:
             words = self._mistype(words)
-        style = random.choices([self._spoken, self._texted, self._written, self._transcribed], [45, 15, 28, 12])[0]
+        style = random.choices([self._spoken, self._texted, self._written, self._transcribed], [36, 18, 34, 12])[0]
         names = [name for name in example.names if random.random() < 0.72]
         names += random.sample(self._word_names, random.choice([0, 3, 25]))
         words = _split(words if example.exact else style(words, example.asked))
@@ -42,7 +41,7 @@ class Noise:
         spoken = []
         for index, word in enumerate(words):
             is_inside = 0 < index < len(words) - 1 and not words[index + 1].text.isspace()
-            if word.text not in ',.:;?!"' or is_inside:
+            if word.text not in ',.:;?!"' or is_inside or len(words) == 1:
                 text = word.text.lower()
                 spoken.append(replace(word, text=text if keeps_apostrophes else text.replace("'", "")))
         return spoken
@@ -52,11 +51,14 @@ class Noise:
         case = self._random.choices(cases, [55, 42, 3])[0]
         ending = self._random.choice(["?", "?", "??", ""]) if asked else self._word("texted-ending")
         short = {"and": "&", "with": "w/"} if self._random.random() < 0.2 else {}
-        return [*(replace(word, text=case(short.get(word.text, word.text))) for word in words), Piece(ending)]
+        return [
+            *(replace(word, text=case(short.get(word.text, word.text))) for word in words),
+            Piece(ending, words[-1].clause),
+        ]
 
     def _written(self, words: list[Piece], asked: bool) -> list[Piece]:
         ending = self._random.choice(["?", "?", "?", "?", ""] if asked else [".", ".", ".", "", "", "", "!"])
-        return [_capital(words[0]), *words[1:], Piece(ending if words[-1].text not in ".?!" else "")]
+        return [_capital(words[0]), *words[1:], Piece(ending if words[-1].text not in ".?!" else "", words[-1].clause)]
 
     def _transcribed(self, words: list[Piece], asked: bool) -> list[Piece]:
         """Whisper puts a comma or a full stop wherever the speaker pauses, and capitals where it guesses a name."""
@@ -66,7 +68,7 @@ class Noise:
             if words[gap - 1].text[-1].isalnum():
                 stop = self._random.choice(",,.")
                 words[gap + 1] = _capital(words[gap + 1]) if stop == "." else words[gap + 1]
-                words.insert(gap, Piece(stop))
+                words.insert(gap, Piece(stop, words[gap - 1].clause))
         words = [_capital(word) if self._random.random() < 0.05 else word for word in words]
         return self._written(words, asked and self._random.random() < 0.85)
 
@@ -75,10 +77,11 @@ class Noise:
         if not gaps:
             return words
         gap = self._random.choice(gaps)
-        if self._random.random() < 0.7:
-            return [*words[:gap], Piece(" " + self._word("filler")), *words[gap:]]
+        if self._random.random() < 0.8:
+            filler = Piece(" " + self._word("filler"), words[gap - 1].clause, what=Mark(Role.LEAD))
+            return [*words[:gap], filler, *words[gap:]]
         again = "".join(word.text for word in words[gap + 1 : gap + self._random.choice([2, 2, 4])])
-        return [*words[:gap], Piece(f" {again}"), *words[gap:]]
+        return [*words[:gap], Piece(f" {again}", words[gap + 1].clause, what=Mark(Role.RETRACTED)), *words[gap:]]
 
     def _mishear(self, words: list[Piece]) -> list[Piece]:
         if found := [index for index, word in enumerate(words) if word.text.lower() in self._misheard]:

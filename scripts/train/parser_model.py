@@ -1,106 +1,88 @@
-"""Trains the tagger, the router and the category classifier from models/text/, and measures them.
+"""Trains the parser and its router from models/text/ and people's own text.
 
-python -m scripts.train.parser_model --data DIR
+python -m scripts.train.parser_model --data DIR [--device cuda]
 """
 
 import argparse
-from collections.abc import Iterable, Iterator
+import os
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 import torch
-from scripts.train.grammar import Rule
-from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+from sklearn.linear_model import LogisticRegression
 
 from notes_connector.core.assets import MODELS
 from notes_connector.core.encoder import shared_encoder
-from notes_connector.parse.reader import Reader
-from notes_connector.parse.tagger import Tagger
-from notes_connector.parse.tagger_labels import INTENTS, SUBJECTS, WHAT, WHO, tag_count
-from scripts.train import classifiers, measures, network, tuning
-from scripts.train.corpus import all_rules, held_out_sentences, training_sentences
-from scripts.train.examples import Example, Targets, targets_of
-from scripts.train.public import requests
+from notes_connector.parse.labels import WHAT, WHO, Attribute, Change, Intent
+from notes_connector.parse.tags import tag_count
+from notes_connector.parse.tokens import MAX_TOKENS
+from scripts.train import network, tuning
+from scripts.train.classifiers import export_classifier
+from scripts.train.corpus import Corpus, all_rules
+from scripts.train.notation import Rule
+from scripts.train.targets import Targets
 
-OUTPUTS = {"intents": len(INTENTS), "who": tag_count(WHO), "what": tag_count(WHAT), "subjects": len(SUBJECTS)}
-STAGES = ("tune", "export", "router", "category", "measure")
-# For each round of tuning, its batches and its share of the full learning rate.
-ROUNDS = {1: (2000, 1.0), 2: (1500, 0.65), 3: (1500, 0.4), 4: (900, 0.3), 5: (350, 0.18)}
-ROUTER_SENTENCES, CALIBRATION_SENTENCES, MEASURED_SENTENCES = 3000, 1000, 1500
+POOLED = {"intents": len(Intent), "attributes": len(Attribute), "changes": len(Change), "mine": 2}
+OUTPUTS = {"starts": 2, "who": tag_count(WHO), "what": tag_count(WHAT)} | POOLED
+MESSAGES, BATCH, RATE = 800_000, 128, 3e-4
+DRAWS = 32  # streams, so that the text is the same on any number of cores
+ROUTER_MESSAGES, ROUTER_STRENGTH = 30_000, 0.01
 
 
-def tune_tagger(rules: dict[str, Rule], work: Path, rounds: list[int]) -> None:
-    """Each round goes on from the weights that the one before it left in `work`."""
-    work.mkdir(parents=True, exist_ok=True)
+def drawn(rules: dict[str, Rule], count: int, seed: int) -> list[Targets]:
+    tokenizer = shared_encoder().tokenizer
+    return [one.targets(tokenizer) for one in islice(Corpus(rules, seed).roughened(), count)]
+
+
+def training_targets(rules: dict[str, Rule], count: int) -> list[Targets]:
+    with ProcessPoolExecutor(os.cpu_count()) as pool:
+        streams = pool.map(partial(drawn, rules, count // DRAWS), range(DRAWS))
+        return [one for stream in streams for one in stream if len(one.ids) < MAX_TOKENS and one.pooled]
+
+
+def fit_router(
+    model: network.Network, training: list[Targets], held_out: list[Targets], device: str
+) -> LogisticRegression:
+    """On the tuned states. Where a label allows several intents, the network's own head chooses among them."""
+    scores, labels = tuning.gathered(model, training, device)
+    intents = scores["intents"].masked_fill(~tuning.allowed(labels["intents"], len(Intent)), -1e4).argmax(-1)
+    router = LogisticRegression(C=ROUTER_STRENGTH, max_iter=200).fit(scores["clauses"].numpy(), intents.numpy())
+    assert len(router.classes_) == len(Intent), "an intent has no training text"
+    scores, labels = tuning.gathered(model, held_out, device)
+    by = tuning.temperature(torch.tensor(router.decision_function(scores["clauses"].numpy())), labels["intents"])
+    router.coef_ /= by
+    router.intercept_ /= by
+    return router
+
+
+def train(rules: dict[str, Rule], training: list[Targets], models: Path, device: str, rate: float = RATE) -> None:
+    corpus, tokenizer = Corpus(rules, seed=DRAWS), shared_encoder().tokenizer
+    held_out = [one.targets(tokenizer) for _ in range(3) for one in corpus.held_out(roughened=True)]
     torch.manual_seed(0)
     model = network.pretrained(OUTPUTS)
-    for number in rounds:
-        torch.manual_seed(number)
-        if number > 1:
-            model.load_state_dict(torch.load(work / f"round-{number - 1}.pt"))
-        tuning.tune(model, as_targets(training_sentences(rules, seed=100 + number)), *ROUNDS[number])
-        torch.save(model.state_dict(), work / f"round-{number}.pt")
-
-
-def export_tagger(rules: dict[str, Rule], weights: Path, models: Path) -> None:
-    model = network.Network(OUTPUTS).eval()
-    model.load_state_dict(torch.load(weights))
-    held_out = islice(held_out_sentences(rules, seed=1), CALIBRATION_SENTENCES)
-    temperatures = tuning.temperatures(model, as_targets(held_out))
+    tuning.tune(model, training, BATCH, rate, device)
+    export_classifier(fit_router(model, training[:ROUTER_MESSAGES], held_out, device), "router", models / "router.onnx")
+    scores, labels = tuning.gathered(model, held_out, device)
+    temperatures = {head: tuning.temperature(scores[head], labels[head]) for head in OUTPUTS if head != "intents"}
     print("temperatures:", temperatures)
-    tuning.export(network.Deployed(model, temperatures), models / "tagger.onnx")
-
-
-def as_targets(examples: Iterable[Example]) -> Iterator[Targets]:
-    return (targets_of(example, shared_encoder().tokenizer) for example in examples)
-
-
-def train_router(rules: dict[str, Rule], models: Path) -> None:
-    tagger = Tagger(models / "tagger.onnx")
-    training = classifiers.routed(tagger, islice(training_sentences(rules, seed=2), ROUTER_SENTENCES))
-    held_out = classifiers.routed(tagger, islice(held_out_sentences(rules, seed=1), CALIBRATION_SENTENCES))
-    model = classifiers.fit(training, held_out, classifiers.ROUTER_STRENGTH)
-    classifiers.export_classifier(model, "router", models / "router.onnx")
-
-
-def train_categories(rules: dict[str, Rule], models: Path) -> None:
-    training, held_out = (classifiers.encoded(classifiers.category_phrases(rules, held_out=h)) for h in (False, True))
-    model = classifiers.fit(training, held_out, classifiers.CATEGORY_STRENGTH)
-    classifiers.export_classifier(model, "category", models / "category.onnx")
-    measures.report_categories(model.predict_proba(held_out[0]), held_out[1])
-
-
-def measure(rules: dict[str, Rule], models: Path, data: Path, *, misses: bool) -> None:
-    reader = Reader(models)
-    examples = islice(held_out_sentences(rules, seed=3), MEASURED_SENTENCES)
-    measures.report_phrasings(reader, examples, shared_encoder().tokenizer, misses=misses)
-    measures.report_requests(reader, requests(data), misses=misses)
+    tuning.export(network.Deployed(model.cpu(), temperatures, POOLED), models / "parser.onnx")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--data", type=Path, required=True, help="the folder with hwu64.tsv and forenames.csv")
-    parser.add_argument("--models", type=Path, default=MODELS, help="where the models are written and read")
-    parser.add_argument("--stages", nargs="+", choices=STAGES, default=STAGES, help="a new tagger needs a new router")
-    parser.add_argument("--rounds", nargs="+", type=int, choices=ROUNDS, default=list(ROUNDS), help="to resume")
-    parser.add_argument("--work", type=Path, default=Path("build/training"), help="where each round's weights go")
-    parser.add_argument("--misses", action="store_true", help="list the sentences that were misread")
+    parser.add_argument(
+        "--data", type=Path, required=True, help="the folder of public data that models/README.md lists"
+    )
+    parser.add_argument("--models", type=Path, default=MODELS, help="where the models are written")
+    parser.add_argument("--messages", type=int, default=MESSAGES, help="how many are drawn to learn from")
+    parser.add_argument("--device", default="cpu", choices=["cpu", "cuda"])
     options = parser.parse_args()
     options.models.mkdir(parents=True, exist_ok=True)
-    rules = all_rules(options.data)
-    torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    with threadpool_limits(1):
-        if "tune" in options.stages:
-            tune_tagger(rules, options.work, options.rounds)
-        if "export" in options.stages:
-            export_tagger(rules, options.work / f"round-{options.rounds[-1]}.pt", options.models)
-        if "router" in options.stages:
-            train_router(rules, options.models)
-        if "category" in options.stages:
-            train_categories(rules, options.models)
-        if "measure" in options.stages:
-            measure(rules, options.models, options.data, misses=options.misses)
+    rules = all_rules(options.data)
+    train(rules, training_targets(rules, options.messages), options.models, options.device)
 
 
 if __name__ == "__main__":

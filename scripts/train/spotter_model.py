@@ -1,6 +1,7 @@
 """Trains the meeting listener's spotter from models/meetings/talk/: python -m scripts.train.spotter_model"""
 
 import argparse
+from itertools import islice
 from pathlib import Path
 
 import torch
@@ -10,20 +11,19 @@ from notes_connector.meetings.spotter import MODEL, Spot, Spotter
 from scripts.train import meeting_talk, network, tuning
 
 OUTPUTS = {"intents": len(Spot), "gist": 2}
-BATCHES, PACE = 3400, 0.45
+BATCHES, BATCH, RATE = 3400, 24, 1.6e-4
 
 
-def train(target: Path, batches: int, *, bfloat16: bool) -> None:
+def train(target: Path, batches: int, device: str) -> None:
     tokenizer, speaker = shared_encoder().tokenizer, meeting_talk.Speaker(seed=0)
     torch.manual_seed(0)
     model = network.pretrained(OUTPUTS)
-    sentences = speaker.endlessly(meeting_talk.written(held_out=False))
-    tuning.tune(
-        model, (meeting_talk.targets_of(said, tokenizer) for said in sentences), batches, PACE, bfloat16=bfloat16
-    )
+    sentences = islice(speaker.endlessly(meeting_talk.written(held_out=False)), batches * BATCH)
+    tuning.tune(model, [meeting_talk.targets_of(said, tokenizer) for said in sentences], BATCH, RATE, device)
     held_out = [speaker.roughened(said) for said in meeting_talk.written(held_out=True) * 3]
-    temperatures = tuning.temperatures(model, (meeting_talk.targets_of(said, tokenizer) for said in held_out))
-    tuning.export(network.Deployed(model, temperatures), target)
+    scores, labels = tuning.gathered(model, [meeting_talk.targets_of(said, tokenizer) for said in held_out], device)
+    temperatures = {head: tuning.temperature(scores[head], labels[head]) for head in OUTPUTS}
+    tuning.export(network.Deployed(model.cpu(), temperatures, ["intents"]), target)
 
 
 def measure(model: Path) -> None:
@@ -41,12 +41,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", type=Path, default=MODEL, help="where the model is written and read")
     parser.add_argument("--batches", type=int, default=BATCHES, help="0 only measures")
-    parser.add_argument("--bfloat16", action="store_true", help="far quicker on a processor that has it")
+    parser.add_argument("--device", default="cpu", choices=["cpu", "cuda"])
     options = parser.parse_args()
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     if options.batches:
-        train(options.model, options.batches, bfloat16=options.bfloat16)
+        train(options.model, options.batches, options.device)
     measure(options.model)
 
 

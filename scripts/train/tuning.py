@@ -2,97 +2,120 @@
 
 import tempfile
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
+from random import Random
 
+import numpy as np
 import torch
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor
-from torch.nn import functional
 
-from scripts.train.classifiers import best_temperature
-from scripts.train.examples import UNLABELLED, Targets
 from scripts.train.network import LAYERS, WIDTH, Deployed, Network
+from scripts.train.targets import UNLABELLED, Targets
 
-# Sentences are packed end to end into rows, and masked from each other, so that no time goes on padding.
-ROWS, ROW_TOKENS = 6, 64
-TOP_RATE, HEAD_RATE, RATE_PER_LAYER = 3.5e-4, 2e-3, 0.85
+HEAD_RATE, RATE_PER_LAYER = 2e-3, 0.85
 WARM_UP = 0.05
-LOSS_WEIGHTS = {"intents": 1.0, "who": 1.5, "what": 2.5, "subjects": 1.5, "gist": 1.5}
-SMOOTHING = 0.01
+SMOOTHING = 0.02
+# Hiding a word now and then makes the network read the sentence around it, as it must for words that it never saw.
+HIDDEN_SHARE, MASK_TOKEN = 0.03, 103
+SORTED_TOGETHER = 20  # batches
 
 
 @dataclass(frozen=True)
 class Batch:
     ids: Tensor
     traits: Tensor
-    positions: Tensor
-    sentences: Tensor  # which sentence each token belongs to, or -1
-    labels: dict[str, Tensor]
+    groups: Tensor  # which of the batch's clauses each token is in, or -1
+    words: dict[str, Tensor]
+    pooled: dict[str, Tensor]
+
+    @property
+    def labels(self) -> dict[str, Tensor]:
+        return self.words | self.pooled
 
 
-def batches(targets: Iterable[Targets]) -> Iterator[Batch]:
-    rows: list[list[Targets]] = [[] for _ in range(ROWS)]
-    waiting: list[Targets] = []
-    for target in targets:
-        if len(target.tokens.ids) <= ROW_TOKENS and not _place(target, rows):
-            waiting.append(target)
-        if len(waiting) >= ROWS:
-            yield _batch(rows)
-            rows = [[] for _ in range(ROWS)]
-            waiting = [target for target in waiting if not _place(target, rows)]
+def batches(targets: Sequence[Targets], size: int, device: str) -> Iterator[Batch]:
+    """Texts of like length go together, so that little time goes on padding."""
+    random = Random(0)
+    for start in range(0, len(targets), size * SORTED_TOGETHER):
+        alike = sorted(targets[start : start + size * SORTED_TOGETHER], key=lambda one: len(one.ids))
+        cuts = list(range(0, len(alike), size))
+        random.shuffle(cuts)
+        yield from (_batch(alike[cut : cut + size], device) for cut in cuts)
 
 
-def tune(network: Network, targets: Iterable[Targets], steps: int, pace: float, *, bfloat16: bool = False) -> None:
+def tune(network: Network, targets: Sequence[Targets], size: int, rate: float, device: str) -> None:
+    """One pass. `rate` is the top layer's learning rate at its peak."""
+    network.to(device).train()
     groups = [
         {"params": [*network.heads.parameters(), *network.traits.parameters()], "lr": HEAD_RATE},
-        {"params": network.norm.parameters(), "lr": TOP_RATE},
+        {"params": network.norm.parameters(), "lr": rate},
         *(
-            {"params": layer.parameters(), "lr": TOP_RATE * RATE_PER_LAYER ** (LAYERS - 1 - depth)}
+            {"params": layer.parameters(), "lr": rate * RATE_PER_LAYER ** (LAYERS - 1 - depth)}
             for depth, layer in enumerate(network.layers)
         ),
     ]
+    steps = -(-len(targets) // size)
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: pace * min((step + 1) / (WARM_UP * steps), (1 - step / steps) / (1 - WARM_UP))
+        optimiser, lambda step: min((step + 1) / (WARM_UP * steps), (1 - step / steps) / (1 - WARM_UP))
     )
-    network.train()
-    losses = []
-    for step, batch in enumerate(islice(batches(targets), steps), start=1):
-        with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
-            parts = [
-                LOSS_WEIGHTS[name] * functional.cross_entropy(scores, batch.labels[name], label_smoothing=SMOOTHING)
-                for name, scores in _scores(network, batch).items()
-            ]
-        loss = torch.stack(parts).sum()
+    for step, batch in enumerate(batches(targets, size, device), start=1):
+        with torch.autocast(device, torch.bfloat16, enabled=device != "cpu"):
+            scores = scores_of(network, batch)
+        loss = torch.stack(
+            [_loss(scores[name].float(), label, SMOOTHING) for name, label in batch.labels.items()]
+        ).sum()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
         optimiser.zero_grad()
         schedule.step()
-        losses.append(loss.item())
-        if step % 100 == 0:
-            print(f"step {step} of {steps}: loss {sum(losses[-100:]) / 100:.3f}", flush=True)
+        if step % 500 == 0:
+            print(f"step {step} of {steps}: loss {loss.item():.3f}", flush=True)
     network.eval()
 
 
-def temperatures(network: Network, held_out: Iterable[Targets]) -> dict[str, float]:
-    """For each head, what its scores are divided by to make its probabilities honest on unseen phrasings."""
-    with torch.no_grad():
-        results = [(_scores(network, batch), batch.labels) for batch in batches(held_out)]
-    return {
-        name: best_temperature(
-            torch.cat([scores[name] for scores, _ in results]).numpy(),
-            torch.cat([labels[name] for _, labels in results]).numpy(),
+def scores_of(network: Network, batch: Batch) -> dict[str, Tensor]:
+    """Each head's scores, and as "clauses" the mean states that the pooled heads read."""
+    ids = batch.ids
+    if network.training:
+        ids = ids.masked_fill(
+            (torch.rand_like(ids, dtype=torch.float) < HIDDEN_SHARE) & (batch.groups >= 0), MASK_TOKEN
         )
-        for name in network.heads
-    }
+    positions = torch.arange(ids.shape[1], device=ids.device)[None]
+    padding = (ids == 0)[:, None, None, :] * -1e4
+    states = network(network.words(ids), batch.traits, positions, padding).flatten(0, 1)
+    count = len(next(iter(batch.pooled.values())))
+    members = (batch.groups.flatten() == torch.arange(count, device=ids.device)[:, None]).float()
+    clauses = members @ states / members.sum(1, keepdim=True)
+    scores = {name: head(clauses if name in batch.pooled else states) for name, head in network.heads.items()}
+    return scores | {"clauses": clauses}
+
+
+def gathered(network: Network, targets: Sequence[Targets], device: str) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
+    """The scores and the labels of all these texts."""
+    with torch.no_grad():
+        results = [(scores_of(network, batch), batch.labels) for batch in batches(targets, 256, device)]
+    scores, labels = (
+        {name: torch.cat([one[name] for one in side]).cpu() for name in side[0]} for side in zip(*results, strict=True)
+    )
+    return scores, labels
+
+
+def temperature(scores: Tensor, labels: Tensor) -> float:
+    """What scores are divided by to make their probabilities honest on these held-out labels."""
+    return min((step / 20 for step in range(8, 61)), key=lambda by: float(_loss(scores / by, labels, 0)))
+
+
+def allowed(labels: Tensor, count: int) -> Tensor:
+    return (labels[:, None] >> torch.arange(count, device=labels.device)) & 1 == 1
 
 
 def export(model: Deployed, target: Path) -> None:
-    heads = list(model.network.heads)
+    outputs = ["states", *model.temperatures]
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         full = Path(folder) / "full.onnx"
         torch.onnx.export(
@@ -100,8 +123,8 @@ def export(model: Deployed, target: Path) -> None:
             (torch.ones(5, WIDTH, dtype=torch.uint8), torch.ones(5, dtype=torch.int64)),
             full,
             input_names=["words", "traits"],
-            output_names=["vector", *heads],
-            dynamic_axes={name: {0: "tokens"} for name in ("words", "traits", *heads) if name != "intents"},
+            output_names=outputs,
+            dynamic_axes={name: {0: "tokens"} for name in ("words", "traits", *outputs)},
             opset_version=17,
             dynamo=False,
         )
@@ -109,32 +132,27 @@ def export(model: Deployed, target: Path) -> None:
         quantize_dynamic(full, target, per_channel=True, reduce_range=True, op_types_to_quantize=["MatMul"])
 
 
-def _place(target: Targets, rows: list[list[Targets]]) -> bool:
-    for row in rows:
-        if sum(len(one.tokens.ids) for one in (*row, target)) <= ROW_TOKENS:
-            row.append(target)
-            return True
-    return False
+def _loss(scores: Tensor, labels: Tensor, smoothing: float) -> Tensor:
+    """The cross entropy of giving any answer that the label allows."""
+    chances, labelled = scores.log_softmax(-1), labels != UNLABELLED
+    right = chances.masked_fill(~allowed(labels, scores.shape[1]), -1e4).logsumexp(-1)
+    losses = -(1 - smoothing) * right - smoothing * chances.mean(-1)
+    return (losses * labelled).sum() / labelled.sum().clamp(min=1)
 
 
-def _batch(rows: list[list[Targets]]) -> Batch:
-    cells: list[tuple[int, ...]] = []
-    intents: list[int] = []
-    heads = list(rows[0][0].tags)
-    for row in rows:
-        for one in row:
-            columns = zip(one.tokens.ids, one.tokens.traits, *one.tags.values(), strict=True)
-            cells += [(len(intents), position, *column) for position, column in enumerate(columns)]
-            intents.append(one.intent)
-        cells += [(-1, 0, 0, 0, *[UNLABELLED] * len(heads))] * (-len(cells) % ROW_TOKENS)
-    sentences, positions, ids, traits, *tags = torch.tensor(cells).T.reshape(4 + len(heads), -1, ROW_TOKENS)
-    labels = {"intents": torch.tensor(intents), **dict(zip(heads, tags, strict=True))}
-    return Batch(ids, traits, positions, sentences, {name: label.flatten() for name, label in labels.items()})
+def _batch(targets: Sequence[Targets], device: str) -> Batch:
+    length = max(len(one.ids) for one in targets)
 
+    def padded(rows: Sequence[list[int]], filler: int = 0) -> Tensor:
+        return torch.from_numpy(np.array([row + [filler] * (length - len(row)) for row in rows])).to(device)
 
-def _scores(network: Network, batch: Batch) -> dict[str, Tensor]:
-    apart = batch.sentences[:, None, :, None] != batch.sentences[:, None, None, :]
-    states = network(network.words(batch.ids), batch.traits, batch.positions, apart * -1e4).flatten(0, 1)
-    members = (batch.sentences.flatten() == torch.arange(len(batch.labels["intents"]))[:, None]).float()
-    vectors = members @ states / members.sum(1, keepdim=True)
-    return {name: head(vectors if name == "intents" else states) for name, head in network.heads.items()}
+    clauses = [labels for one in targets for labels in one.pooled]
+    firsts = torch.tensor([0, *(len(one.pooled) for one in targets[:-1])], device=device).cumsum(0)
+    groups = padded([one.groups for one in targets], -1)
+    return Batch(
+        padded([one.ids for one in targets]),
+        padded([one.traits for one in targets]),
+        torch.where(groups < 0, groups, groups + firsts[:, None]),
+        {head: padded([one.words[head] for one in targets]).flatten() for head in targets[0].words},
+        {head: torch.tensor([labels[head] for labels in clauses], device=device) for head in clauses[0]},
+    )

@@ -1,0 +1,123 @@
+"""One pass of one tuned encoder splits a message into clauses that cover it."""
+
+import re
+import threading
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from notes_connector.core.assets import MODELS
+from notes_connector.core.encoder import Vectors
+from notes_connector.parse.classifier import Classifier
+from notes_connector.parse.clauses import Clause, Span
+from notes_connector.parse.labels import WHAT, WHO, Attribute, Change, Intent, Role
+from notes_connector.parse.tags import tagged_words
+from notes_connector.parse.tokens import Tokens, name_words
+from notes_connector.parse.tuned_encoder import TunedEncoder
+
+Label = TypeVar("Label")
+
+SPLIT = 0.6  # in doubt, the larger piece is kept whole
+LEAST_CHANCE = 0.001
+OPENING, CLOSING = '"“([{<$£€#@+*_`', '"”)]}>%#+*_`'
+# A line break is no token, so it is read as the pause that it is.
+_LINE_END = re.compile(r"(?<=\w)[\r\n]")
+_LINK = re.compile(r"(?:https?://|www\.)\S*[^\s.,;:!?]")
+_DICTATED = (Intent.ADD, Intent.DICTATE, Intent.CREATE)
+
+
+class Parser:
+    """Thread-safe. `models` is the folder that holds parser.onnx and router.onnx."""
+
+    def __init__(self, models: Path = MODELS) -> None:
+        self._encoder = TunedEncoder(models / "parser.onnx")
+        self._router = Classifier(models / "router.onnx", tuple(Intent))
+        self._known: tuple[Collection[str], frozenset[str]] = ((), frozenset())
+
+    def parse(self, text: str, names: Collection[str] = ()) -> tuple[Clause, ...]:
+        """`names` are those of known people. They are indexed again whenever another object is passed."""
+        known = self._known if names else (names, frozenset())
+        if known[0] is not names:
+            known = self._known = (names, name_words(names))
+        tokens, outputs = self._encoder.run(_as_read(text), known[1])
+        if not tokens.firsts:
+            return (Clause(text, 0, len(text), Intent.SMALL_TALK),)
+        begins = outputs["starts"][tokens.firsts, 1] > SPLIT
+        cuts = [at for at in np.flatnonzero(begins).tolist() if at and text[tokens.bounds[at][0] - 1].isspace()]
+        clauses = [self._clause(text, tokens, outputs, range(*ends)) for ends in pairwise([0, *cuts, len(begins)])]
+        intent = clauses[0].intent
+        if cuts and (intent is Intent.DICTATE or (intent in _DICTATED and "\n" in text.strip()) or not tokens.whole):
+            return (self._clause(text, tokens, outputs, range(len(begins))),)
+        return tuple(clauses)
+
+    def _clause(self, text: str, tokens: Tokens, outputs: dict[str, Vectors], words: range) -> Clause:
+        is_last = words.stop == len(tokens.firsts)
+        own = slice(tokens.firsts[words.start], -1 if is_last else tokens.firsts[words.stop])
+        start = tokens.bounds[words.start][0] if words.start else 0
+        end = len(text) if is_last else tokens.bounds[words.stop][0]
+        chances = self._router.probabilities(outputs["states"][own].mean(axis=0))
+        intent, confidence = next(iter(chances.items()))
+        attribute, attribute_confidence = _likeliest(outputs["attributes"][own], tuple(Attribute))
+        change, change_confidence = _likeliest(outputs["changes"][own], tuple(Change))
+        return Clause(
+            text,
+            start,
+            end,
+            intent,
+            attribute,
+            change,
+            tuple(sorted(_spans(text, tokens, outputs, words), key=lambda span: span.start)),
+            mine=_likeliest(outputs["mine"][own], (False, True))[0],
+            confidence=confidence,
+            attribute_confidence=attribute_confidence,
+            change_confidence=change_confidence,
+            chances={intent: chance for intent, chance in chances.items() if chance >= LEAST_CHANCE},
+        )
+
+
+def _as_read(text: str) -> str:
+    """The text at the same length, with each link as one word, so that no span or clause ends inside it."""
+    return _LINE_END.sub(",", _LINK.sub(lambda link: "url".ljust(len(link[0])), text))
+
+
+def _likeliest(scores: Vectors, labels: tuple[Label, ...]) -> tuple[Label, float]:
+    mean = scores.mean(axis=0)
+    return labels[int(mean.argmax())], float(1 / np.exp(mean - mean.max()).sum())
+
+
+def _spans(text: str, tokens: Tokens, outputs: dict[str, Vectors], words: range) -> Iterator[Span]:
+    firsts, bounds = tokens.firsts[words.start : words.stop], tokens.bounds[words.start : words.stop]
+    for head, roles in (("who", WHO), ("what", WHAT)):
+        for role, tagged, confidence in tagged_words(outputs[head][firsts], roles):
+            start, end = bounds[tagged.start][0], bounds[tagged.stop - 1][1]
+            if link := _LINK.match(text, bounds[tagged.stop - 1][0]):
+                end = link.end()
+            if role is Role.ITEM:
+                runs_on = not tokens.whole and len(bounds) - tagged.stop < 3
+                start, end = _with_its_marks(text, start, len(text.rstrip()) if runs_on else end)
+            said = text[start:end].strip(" \t\r\n,;:")
+            if any(not mark.isascii() or mark.isalnum() for mark in said):
+                start = text.index(said, start)
+                yield Span(role, start, start + len(said), said, confidence)
+
+
+def _with_its_marks(text: str, start: int, end: int) -> tuple[int, int]:
+    """Takes in the marks that hang on an item, as in $5, C#, quotes and brackets."""
+    opened = len(text[:start].rstrip(OPENING))
+    closed = len(text) - len(text[end:].lstrip(CLOSING))
+    return start if text[opened - 1 : opened].isalnum() else opened, closed
+
+
+_loading = threading.Lock()
+_shared: Parser | None = None
+
+
+def parse(text: str, names: Collection[str] = ()) -> tuple[Clause, ...]:
+    """By the process's parser, which is loaded on first use."""
+    global _shared
+    with _loading:
+        _shared = _shared or Parser()
+    return _shared.parse(text, names)
