@@ -67,6 +67,10 @@ class RoomDoor:
             return Health(False, " ".join(faults))
         return Health(True, "Muted." if self._mute.is_on else "")
 
+    @property
+    def microphone_fault(self) -> str:
+        return self._faults.get("microphone", "")
+
     def run(self, stop: threading.Event) -> None:
         self._stop = stop
         release_large_blocks_at_once()
@@ -189,7 +193,8 @@ class RoomDoor:
     def _may_announce(self, notice: Notice) -> bool:
         if notice.private or notice.kind == "confirmation" or notice.recipient not in ("owner", ROOM.name):
             return False
-        if "speaker" in self._faults and notice.doors != (DOOR,):
+        # A meeting would transcribe it, for guests to read.
+        if ("speaker" in self._faults or self.in_meeting.is_set()) and notice.doors != (DOOR,):
             return False
         settings = self._pipeline.workspace.settings
         return notice.kind != "alert" or not settings.reminders.is_quiet(datetime.now(settings.zone).time())
