@@ -3,18 +3,22 @@
 from notes_connector.actions.contacts import address_in, renamed
 from notes_connector.actions.open_request import Need, OpenRequest
 from notes_connector.actions.phrasings import is_only, split_names, take, trim, wording
+from notes_connector.actions.reminders.timing import only_timing
 from notes_connector.actions.request import Request, only_when, plan_from
 from notes_connector.actions.titles import fitting, telling_words
 from notes_connector.core.plans import ActionPlan, MemoryPlan
 from notes_connector.core.proposals import Question
 from notes_connector.memory.resolver import find_people
+from notes_connector.parse.labels import Intent
 
 MOST_WORDS_OF_A_CHOICE = 8
 
 
-def fills(need: Need, request: Request) -> bool:
+def fills(state: OpenRequest, request: Request) -> bool:
     """Whether the words can be what was asked for, and aren't a change of subject."""
-    text = request.turn.command.text
+    text, need = request.turn.command.text, state.need
+    if need is Need.WHEN and state.kind is Intent.REMINDER_ADD:
+        return only_timing(text) is not None
     if need in (Need.WHEN, Need.FROM):
         return only_when(text) is not None
     if need is Need.TO:

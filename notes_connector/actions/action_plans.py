@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from notes_connector.config.action_settings import Units, known_zone
-from notes_connector.core.messages import Reply
+from notes_connector.core.messages import Record, Reply
 from notes_connector.core.plan_types import NOTE_PLANS, parse_plan
 from notes_connector.core.plans import ActionPlan, Plan
 from notes_connector.core.rights import Permission
@@ -201,6 +201,12 @@ class EventInvitePlan(EventChange):
         return f"Invite {', '.join(self.guests)} to {self._named}?"
 
 
+class Occasion(Record):
+    day: Day
+    at: Clock | None = None
+    repeat: Rule | None = None
+
+
 class ReminderAddPlan(ActionPlan):
     """Write a dated task in the vault, to be delivered when it is due."""
 
@@ -209,6 +215,7 @@ class ReminderAddPlan(ActionPlan):
     day: Day
     at: Clock | None = None
     repeat: Rule | None = Field(default=None, description="An iCalendar rule, such as FREQ=DAILY")
+    also: tuple[Occasion, ...] = Field(default=(), description="Leave empty: further times for the same task")
 
     def needs(self) -> Permission:
         return Permission.REMEMBER
@@ -232,7 +239,7 @@ class ReminderMovePlan(ActionPlan):
     type: Literal["reminder_move"] = "reminder_move"
     task: Line = Field(default="", description="Words of the task; left empty, the one delivered last")
     due: Day | None = Field(default=None, description="The day that it is due now, if the user said")
-    day: Day
+    day: Day | None = Field(default=None, description="Left empty, only its time changes")
     at: Clock | None = None
 
     def needs(self) -> Permission:
@@ -245,6 +252,10 @@ class ReminderCancelPlan(ActionPlan):
     type: Literal["reminder_cancel"] = "reminder_cancel"
     task: Line = Field(default="", description="Words of the task; left empty, the one delivered last")
     due: Day | None = Field(default=None, description="The day that it is due, if the user said")
+    last_day: Day | None = None
+    at: Clock | None = None
+    every: bool = Field(default=False, description="Every reminder that fits, from `due` to `last_day`")
+    confirmed: bool = Field(default=False, description="Leave empty: the user has seen which those are")
 
     def needs(self) -> Permission:
         return Permission.REMEMBER

@@ -24,6 +24,7 @@ from notes_connector.vault.turn import Turn
 from notes_connector.vault.workspace import Workspace
 
 QUESTIONS_LAST = timedelta(minutes=10)
+_TO_BE_KEPT = (Intent.REMINDER_ADD, Intent.EVENT_ADD)  # their words wait in the inbox until the answer comes
 
 
 class Actions:
@@ -84,7 +85,7 @@ class Actions:
         if given := with_address(state, request):
             proposal = self.complete(given[0], turn)
             return replace(proposal, plans=(*given[1], *proposal.plans))
-        if fills(state.need, request):
+        if fills(state, request):
             return self._read(state.model_copy(update={"answers": (*state.answers, (state.need, text))}), turn)
         return None
 
@@ -112,6 +113,7 @@ def _question(missing: Missing, so_far: OpenRequest, turn: Turn) -> Question:
     return Question(
         text=missing.question,
         choices=missing.choices,
+        waiting=so_far.text if so_far.kind in _TO_BE_KEPT else None,
         asker="actions",
         context=missing.state(so_far).model_dump(mode="json", exclude_defaults=True),
         expires_at=turn.command.sent_at + QUESTIONS_LAST,

@@ -17,6 +17,10 @@ def wording() -> Grammar:
         "other": _looking_at("the_speaker", False),
         "booking": _looking_at("of_books", False),
         "placed": _looking_at("not_a_place", False),
+        "impersonal": _looking_at("to_whom", True),
+        "conditional": _looking_at("a_condition", True),
+        "opening": lambda sentence, at: iter([(at, None)] if at == 0 else ()),
+        "timed": _timed,
         "named": _looking_at("no_sender", False),
     }
     return Grammar(Path(__file__).with_name("wording.toml"), ahead)
@@ -25,6 +29,12 @@ def wording() -> Grammar:
 def _looking_at(rule: str, wanted: bool) -> Reader:
     """Takes no words, but fits only where the rule does, or doesn't."""
     return lambda sentence, at: iter([(at, None)] if any(wording().matches(rule, sentence, at)) == wanted else ())
+
+
+def _timed(sentence: Sentence, at: int) -> Iterator[tuple[int, Slots]]:
+    from notes_connector.text.when.pieces import when_grammar
+
+    return when_grammar().matches("piece", sentence, at)
 
 
 def _conjunction(sentence: Sentence, at: int) -> Iterator[tuple[int, None]]:

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from notes_connector.actions.action_plans import ALL_ACTION_PLANS
 from notes_connector.actions.open_request import Missing, Need
-from notes_connector.actions.phrasings import trim
+from notes_connector.actions.phrasings import trim, wording
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Status
 from notes_connector.core.plans import ActionPlan
 from notes_connector.core.proposals import Choice
-from notes_connector.text.phrases import Slots
+from notes_connector.text.phrases import Sentence, Slots
 from notes_connector.text.when.days import ImpossibleWhen
 from notes_connector.text.when.moments import When, overrule, resolve, take_when
 
@@ -71,14 +71,16 @@ class Request:
         text: str,
         *,
         past: bool = False,
-        keep: frozenset[str] = frozenset(),
         need: Need = Need.WHEN,
         given: Slots | None = None,
     ) -> When:
         """When the text says, as later answers have filled it in or put it right."""
-        said, rest = take_when(text, keep=keep) if given is None else (given, text)
+        said, rest = take_when(text) if given is None else (given, text)
         for answer in (answer for answered, answer in self.answers if answered == need):
             said = overrule(said, only_when(answer) or {})
+        return self.resolved(said, rest, past=past, need=need)
+
+    def resolved(self, said: Slots, rest: str, *, past: bool = False, need: Need = Need.WHEN) -> When:
         try:
             return resolve(said, rest, self.now, self.workspace.settings.date_order, past=past)
         except ImpossibleWhen as error:
@@ -101,3 +103,14 @@ def only_when(text: str) -> Slots | None:
         if said and not rest:
             return said
     return None
+
+
+def split_at_destination(text: str) -> tuple[str, str]:
+    """At the first "to" after which there is only a day or time: "move my trip to Rome to Friday"."""
+    sentence = Sentence(text)
+    for first in range(1, len(sentence.tokens)):
+        for end, _ in wording().matches("destination", sentence, first):
+            said = only_when(target := trim(sentence.after(end), "correcting", "moved"))
+            if said and not (sentence.word(first) == "for" and said.keys() & {"until", "end"}):
+                return text[: sentence.tokens[first].start], target
+    return text, ""

@@ -63,7 +63,9 @@ class Carrier:
             reply = result if isinstance(result, Reply) else result(draft)
             if asked and asked.waiting and reply.status in (Status.SAVED, Status.DONE, Status.DUPLICATE):
                 inbox.release(draft, self._workspace.vault, asked.waiting, private=asked.private)
-            return _outcome(proposal, turn, reply)
+            outcome = _outcome(proposal, turn, reply)
+            private = (asked and asked.private) or self._workspace.vault.is_marked_private(turn.command.text)
+            return _as_private(outcome, turn) if private else outcome
 
         return self._workspace.writer.commit(turn.command, build)
 

@@ -1,13 +1,14 @@
-"""Sentence in, plan out, without the router."""
+"""Sentence and intent in, plan out."""
 
 import pytest
 
 from notes_connector.actions import catalogue
-from notes_connector.actions.kinds import kind_of
+from notes_connector.actions.open_request import Missing
 from notes_connector.actions.phrasings import without_courtesies
 from notes_connector.actions.reminders.finder import TaskFinder
-from notes_connector.actions.request import Missing, Request
+from notes_connector.actions.request import Request
 from notes_connector.core.messages import Command, Role
+from notes_connector.parse.labels import Intent
 from notes_connector.vault.turn import Turn
 
 
@@ -17,11 +18,10 @@ def read(talk, monkeypatch):
     talk.configure(mail={"address": "me@example.net", "imap_host": "127.0.0.1", "smtp_host": "127.0.0.1"})
     workspace = talk.pipeline.workspace
 
-    def read_one(text):
+    def read_one(text, plan_type):
         turn = Turn(Command(text=text, sent_at=talk.now), workspace.rights(Role.TRUSTED), workspace.view(Role.TRUSTED))
         text = without_courtesies(text)
-        if (kind := kind_of(text)) == "none":
-            return "none"
+        kind = Intent.MAIL_WRITE if plan_type in ("mail_send", "mail_draft") else Intent(plan_type)
         try:
             plan = catalogue.read(kind, Request(workspace, turn, TaskFinder(workspace), text)).to_json()
         except Missing as missing:
@@ -153,7 +153,7 @@ remind me to buy stamps
 remind me yesterday to buy stamps
     reminder_add needs when
 remind me tomorrow at nine
-    reminder_add needs task
+    reminder_add | task=Reminder | day=02-27 | at=09:00
 snooze
     reminder_move | day=02-26 | at=15:20
 snooze that for an hour
@@ -170,22 +170,7 @@ what reminders do I have tomorrow
     reminder_list | first_day=02-27
 """
 
-OTHERS = """
-set an alarm for seven tomorrow
-    none
-start a ten minute timer
-    none
-post on twitter that the train is late
-    none
-book me a taxi for friday at one
-    none
-turn the kitchen lights off at ten
-    none
-remind me where Farah works
-    none
-"""
 
-
-@pytest.mark.parametrize("cases", [MAIL, CALENDAR, REMINDERS, OTHERS], ids=["mail", "calendar", "reminders", "others"])
+@pytest.mark.parametrize("cases", [MAIL, CALENDAR, REMINDERS], ids=["mail", "calendar", "reminders"])
 def test_requests_become_plans(read, cases):
-    assert {said: read(said) for said in table(cases)} == table(cases)
+    assert {said: read(said, plan.split()[0]) for said, plan in table(cases).items()} == table(cases)

@@ -1,7 +1,9 @@
+import re
 from datetime import datetime, timedelta
 
 import pytest
 
+from notes_connector.actions.open_request import OpenRequest
 from notes_connector.actions.reminders import clock, finder
 from notes_connector.actions.reminders.delivery import ReminderService
 from notes_connector.actions.reminders.finder import TaskFinder
@@ -18,7 +20,7 @@ def at(talk, monkeypatch, tmp_path):
     monkeypatch.setattr(clock, "BOARD", tmp_path / "board")
 
     def check(moment, *, drain=True):
-        talk.now = datetime.fromisoformat(f"2031-{moment}").replace(tzinfo=LONDON)
+        talk.now = datetime.fromisoformat(moment if moment.count("-") > 1 else f"2031-{moment}").replace(tzinfo=LONDON)
         talk.configure()
         workspace = talk.pipeline.workspace
         ReminderService(workspace, TaskFinder(workspace), lambda: talk.now).check()
@@ -201,3 +203,85 @@ def test_only_changed_notes_are_read_again_even_after_a_restart(talk, write, mon
         assert datetime.now() < deadline
     assert [task.title for task in TaskFinder(workspace).tasks()] == ["Soon"]
     assert set(read) == {"- [ ] Soon 📅 2031-03-05\n".encode()}
+
+
+@pytest.mark.parametrize("wrong", ["2032-03-05 09:00", "03-07 09:00"])
+def test_after_the_clock_has_jumped_ahead_and_back_they_come_when_due(talk, at, wrong):
+    talk(PASSPORT)
+    assert (at("02-27 09:00"), len(at(wrong)), at("02-27 09:05")) == ([], 1, [])
+    assert at("03-05 09:00") == ["Reminder: Renew the passport."]
+    assert at("03-05 09:01") == at("03-08 09:00") == at("2032-03-05 09:00") == []
+
+
+def test_a_wrong_year_uses_up_no_repeat_and_no_birthday(at, write):
+    write("Jobs.md", "- [ ] Renew 🔁 every year 📅 2031-03-05\n")
+    write("People/Tom.md", "---\nbirthday: 1994-03-10\n---\n")
+    at("02-27 09:00")
+    assert len(at("2032-03-05 09:00")) == 2
+    assert at("02-27 09:05") == []
+    assert len(at("03-05 09:00")) == len(at("2032-03-05 09:00")) == 2
+
+
+def test_two_times_are_two_tasks_with_one_undo_and_one_cancelling(talk, at, vault):
+    talk("remind me at 7 am and 9 pm every day to use the eye drops")
+    assert [len(at(moment)) for moment in ("02-26 21:00", "02-27 07:00", "02-27 21:00")] == [1, 1, 1]
+    talk("cancel the eye drops reminder")
+    assert (vault / "Reminders.md").read_text().count("- [x] Use the eye drops") == 2
+    talk("undo")
+    talk("undo")
+    assert not (vault / "Reminders.md").exists()
+
+
+def test_a_repeat_that_ends_has_no_until_for_the_tasks_plugin(talk, at, vault):
+    talk("remind me every day at 6 pm until Friday to feed the cat")
+    assert "until" not in (vault / "Reminders.md").read_text()
+    assert [len(at(f"{day} 18:00")) for day in ("02-27", "02-28", "03-01")] == [1, 1, 0]
+
+
+def test_a_request_waits_in_the_inbox_until_its_question_is_answered(talk, vault):
+    asked = talk("remind me on the last working day of every month to file the timesheet")
+    assert "I didn't follow “on the last working day of”" in asked.text
+    assert "last working day of every month to file the timesheet" in (vault / "Inbox.md").read_text()
+    talk("on the 27th of every month")
+    assert "timesheet" not in (vault / "Inbox.md").read_text()
+    assert (vault / "Reminders.md").read_text() == "- [ ] File the timesheet 🔁 every month on the 27th 📅 2031-02-27\n"
+
+
+def test_an_answer_may_give_several_times(talk, vault):
+    assert talk("remind me three times a day to take the syrup").text == "At which times shall I remind you?"
+    talk("8, 1 and 7")
+    assert sorted(re.findall(r"\d\d:00", (vault / "Reminders.md").read_text())) == ["08:00", "13:00", "19:00"]
+
+
+def test_a_question_left_open_by_the_first_release_can_be_answered(talk, vault):
+    asked = talk("remind me to feed the cat")
+    released = {"kind": "reminder_add", "text": "remind me to feed the cat", "answers": [], "need": "when"}
+    question = talk.pipeline.workspace.journal.entry(asked.id).question
+    assert OpenRequest.model_validate(released) == OpenRequest.model_validate(question.context)
+    assert talk("tomorrow").status == "saved"
+
+
+def test_a_new_time_keeps_the_day_and_the_repeat(talk, vault):
+    talk(PASSPORT)
+    talk("remind me every Monday at 6 pm to put the bins out")
+    talk("change the passport reminder to 3 pm")
+    talk("move the bins reminder to 7 pm instead of 6 pm")
+    assert (vault / "Reminders.md").read_text().splitlines() == [
+        "- [ ] Renew the passport ⏰ 15:00 📅 2031-03-05",
+        "- [ ] Put the bins out ⏰ 19:00 🔁 every week on Monday 📅 2031-03-03",
+    ]
+
+
+def test_several_are_cancelled_after_a_yes(talk, vault):
+    for task in ("tomorrow to buy stamps", "tomorrow to ring the bank", "on Friday to pack"):
+        talk(f"remind me {task}")
+    assert talk("cancel all my reminders for tomorrow").text == "Tick off “Buy stamps” and “Ring the bank”?"
+    talk("yes")
+    assert [line[3] for line in (vault / "Reminders.md").read_text().splitlines()] == ["x", "x", " "]
+
+
+def test_a_private_reminder_is_not_read_out(talk, at):
+    reply = talk("remind me tomorrow to ring the clinic #private", sender=ROOM)
+    assert (reply.status, "clinic" in reply.model_dump_json()) == ("saved", False)
+    at("02-27 09:00")
+    assert [notice.private for notice in at.notices] == [True]

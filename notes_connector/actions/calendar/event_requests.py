@@ -8,7 +8,7 @@ from notes_connector.actions.action_plans import EventAddPlan, EventCancelPlan, 
 from notes_connector.actions.calendar.agenda import hours_meant
 from notes_connector.actions.open_request import Missing, Need
 from notes_connector.actions.phrasings import capitalised, drop, is_only, mentions, split_names, take, trim, wording
-from notes_connector.actions.request import OnlyAStatement, Request, changed, choice, only_when
+from notes_connector.actions.request import OnlyAStatement, Request, changed, choice, only_when, split_at_destination
 from notes_connector.text.phrases import Sentence
 from notes_connector.text.when.clocks import PARTS
 from notes_connector.text.when.days import span_of
@@ -89,7 +89,7 @@ def read_cancel(request: Request) -> EventCancelPlan:
 
 
 def read_move(request: Request) -> EventMovePlan:
-    source, target = _split_at_destination(drop("in_the_diary", request.text))
+    source, target = split_at_destination(drop("in_the_diary", request.text))
     way = (take("moving", source, anywhere=True)[0] or take("move_event", source)[0] or {}).get("way", 1)
     minutes, source = (None, source) if target else _take_minutes(source, request)
     old = request.when(source, need=Need.FROM)
@@ -110,16 +110,6 @@ def read_move(request: Request) -> EventMovePlan:
         new, at = replace(new, day=moment.date()), moment.time()
     to_day = new.day if new.day_said else None
     return changed(plan, to_day=to_day, to_time=at, minutes=new.minutes, series=plan.series or bool(new.repeat))
-
-
-def _split_at_destination(text: str) -> tuple[str, str]:
-    """At the first "to" after which there is only a day or time: "move my trip to Rome to Friday"."""
-    sentence = Sentence(text)
-    for first in range(1, len(sentence.tokens)):
-        for end, _ in wording().matches("destination", sentence, first):
-            if only_when(target := trim(sentence.after(end), "correcting", "moved")):
-                return text[: sentence.tokens[first].start], target
-    return text, ""
 
 
 def _take_minutes(text: str, request: Request) -> tuple[int | None, str]:

@@ -35,6 +35,7 @@ class ReminderService:
         self._outbox = workspace.journal.outbox
         self._records = Records(workspace.journal)
         self._birthdays = Birthdays(workspace)
+        self._setbacks = 0
         self._checked: tuple[int, datetime] | None = None
 
     def run(self, stop: threading.Event) -> None:
@@ -57,15 +58,24 @@ class ReminderService:
         if self._checked == (state := (self._workspace.vault.generation, now)):
             return
         due = {occurrence_key(task, day): (task, day) for task in tasks if (day := self._last_due(task, now))}
+        if (setbacks := self._records.setbacks(now, due)) != self._setbacks:
+            self._setbacks, self._birthdays = setbacks, Birthdays(self._workspace)
         delivered = self._records.delivered.items()
         for key in delivered.keys() - due.keys():  # ticked, moved or deleted, or its next repeat is here
-            self._outbox.withdraw(key)
-            self._records.delivered.delete(key)
+            if datetime.fromisoformat(delivered[key]["at"]) <= now:
+                self._records.forget(key)
         self._deliver({key: one for key, one in due.items() if key not in delivered}, now)
         if now.time() >= self._settings.default_time and not self._settings.is_quiet(now.time()):
             for notice in self._birthdays.notices(now.date()):
-                self._outbox.put(notice)
+                self._put(notice)
         self._checked = state
+
+    def _put(self, notice: Notice) -> None:
+        self._outbox.put(notice.model_copy(update={"key": self._outbox_key(notice.key)}))
+
+    def _outbox_key(self, key: str) -> str:
+        """The outbox never takes a key twice, so those used while the clock was wrong are left behind."""
+        return f"{key}/{self._setbacks}" if self._setbacks else key
 
     def _moment(self, task: Task, day: date, now: datetime) -> datetime:
         return datetime.combine(day, task.at or self._settings.default_time, now.tzinfo)
@@ -93,13 +103,13 @@ class ReminderService:
             if late > LONG_OVERDUE and notice.recipient == OWNER and not notice.private:
                 backlog.append(key)
         if len(backlog) > MOST_ONE_BY_ONE:
-            self._outbox.put(_digest(backlog, [fresh[key][0] for key in backlog]))
+            self._put(_digest(backlog, [fresh[key][0] for key in backlog]))
         else:
             backlog = []
         for key, notice in notices.items():
             if key not in backlog:
-                self._outbox.put(notice)
-            record = {"title": title_key(fresh[key][0].title), "at": now.isoformat()}
+                self._put(notice)
+            record = {"title": title_key(fresh[key][0].title), "at": now.isoformat(), "notice": self._outbox_key(key)}
             self._records.delivered.put(key, record)
 
 

@@ -1,15 +1,25 @@
 """Writes, lists, moves and ticks off the tasks that are reminders."""
 
-from datetime import time
+from datetime import time, timedelta
 
-from notes_connector.actions.action_plans import ReminderAddPlan, ReminderCancelPlan, ReminderListPlan, ReminderMovePlan
+from notes_connector.actions.action_plans import (
+    Edit,
+    ReminderAddPlan,
+    ReminderCancelPlan,
+    ReminderListPlan,
+    ReminderMovePlan,
+)
+from notes_connector.actions.open_request import Missing, Need
+from notes_connector.actions.phrasings import counted
 from notes_connector.actions.reminders.ledger import Records
-from notes_connector.actions.request import Missing, NotFound, Request, changed, choice
+from notes_connector.actions.request import NotFound, Request, changed, choice
 from notes_connector.actions.titles import fitting
-from notes_connector.core.descriptions import note_name
+from notes_connector.core.descriptions import listed, note_name
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Reply, Role, Status
+from notes_connector.core.rights import Permission
 from notes_connector.markdown.bullets import add_task, tick_bullet
+from notes_connector.markdown.headings import PRIVATE
 from notes_connector.markdown.inline import plain
 from notes_connector.markdown.lines import Lines
 from notes_connector.markdown.outline import parse
@@ -22,34 +32,47 @@ MOST_CHOICES = 3
 MOST_LISTED = 10
 
 
-def add(plan: ReminderAddPlan, request: Request) -> Reply:
-    workspace, command = request.workspace, request.turn.command
-    day = first_day(plan.repeat, plan.day) if plan.repeat else plan.day
+def add(plan: ReminderAddPlan, request: Request, like: Task | None = None) -> Edit:
+    workspace, turn = request.workspace, request.turn
     file = workspace.vault.note_file(workspace.settings.reminders.file)
-    when = f"on {spell(day, plan.at)}{f', and then {spell_rule(plan.repeat)}' if plan.repeat else ''}"
+    schedules = [
+        Schedule(first_day(one.repeat, one.day) if one.repeat else one.day, one.at, one.repeat)
+        for one in (plan, *plan.also)
+    ]
+    asked = turn.asked.question if turn.asked else None
+    private = workspace.vault.is_marked_private(turn.command.text) or bool(asked and asked.private)
+    private |= bool(like and not workspace.view(Role.OWNER).can_see(like.file, like.location))
 
     def build(draft: Draft) -> Reply:
         if draft.read(file) is None:
             draft.write(file, "")
-        edit = add_task(
-            draft.read(file) or "",
-            (),
-            plan.task,
-            Schedule(day, plan.at, plan.repeat),
-            today=request.now.date(),
-            form=workspace.vault.task_form,
-            title=note_name(file),
-        )
-        draft.write(file, edit.text)
-        sources = (request.turn.view.source(file, edit.location, edit.line, edit.item),)
-        if not edit.changed:
+        edits = []
+        for schedule in schedules:
+            text, form, today = draft.read(file) or "", workspace.vault.task_form, request.now.date()
+            edit = add_task(
+                text, (PRIVATE,) * private, plan.task, schedule, today=today, form=form, title=note_name(file)
+            )
+            draft.write(file, edit.text)
+            edits.append(edit)
+            if edit.changed and not turn.command.dry_run:
+                Records(workspace.journal).asked_for(file, edit.item, _member(request))
+        sources = tuple(turn.view.source(file, edit.location, edit.line, edit.item) for edit in edits)
+        when, what = _spelled(schedules), f"“{plan.task}”"
+        if private and Permission.PRIVATE not in turn.rights:
+            sources, what = (), "that"
+        if not any(edit.changed for edit in edits):
             return Reply(status=Status.DUPLICATE, text=f"You have that reminder already, {when}.", sources=sources)
-        if not command.dry_run:
-            Records(workspace.journal).asked_for(file, edit.item, _member(request))
-        text = f"Added “{plan.task}” to {note_name(file)}, due {when}.{_quiet(plan.at, request)}"
+        quiet = "".join(dict.fromkeys(_quiet(one.at, request) for one in schedules))
+        text = f"Added {what}{' privately' * private} to {note_name(file)}, due {when}.{quiet}"
         return Reply(status=Status.SAVED, text=text, sources=sources)
 
-    return workspace.writer.commit(command, build)
+    return build
+
+
+def _spelled(schedules: list[Schedule]) -> str:
+    repeats = dict.fromkeys(spell_rule(one.repeat) for one in schedules if one.repeat)
+    firsts = listed([spell(one.day, one.at) for one in schedules if one.day])
+    return f"on {firsts}{f', and then {listed(list(repeats))}' if repeats else ''}"
 
 
 def read_back(plan: ReminderListPlan, request: Request) -> Reply:
@@ -77,11 +100,13 @@ def read_back(plan: ReminderListPlan, request: Request) -> Reply:
     return Reply(status=Status.ANSWERED, text="\n".join(lines), sources=sources)
 
 
-def move(plan: ReminderMovePlan, request: Request) -> Reply:
+def move(plan: ReminderMovePlan, request: Request) -> Edit:
     task = _meant(plan, request)
-    at = plan.at or task.at
-    if task.repeat:  # only this time is put off, so the series stays as it is
-        return add(ReminderAddPlan(task=task.title, day=plan.day, at=at), request)
+    at, now = plan.at or task.at, request.now
+    if task.repeat and plan.day:  # only this time is put off, so the series stays as it is
+        return add(ReminderAddPlan(task=task.title, day=plan.day, at=at), request, like=task)
+    soonest = now.date() + timedelta(bool(at and at <= now.time()))
+    day = plan.day or max(task.next_due(soonest), soonest)
 
     def build(draft: Draft) -> Reply:
         text = draft.read(task.file) or ""
@@ -91,29 +116,60 @@ def move(plan: ReminderMovePlan, request: Request) -> Reply:
         if number is None or not MAY_BE_DATED.search(row := lines.rows[number]):
             raise NotesError(f"I can't change the date of “{task.title}”.", f"Change it in {note_name(task.file)}.")
         start = lines.starts[number]
-        draft.write(task.file, text[:start] + redated(row, plan.day, at) + text[start + len(row) :])
+        draft.write(task.file, text[:start] + redated(row, day, at) + text[start + len(row) :])
         if not request.turn.command.dry_run:
             records = Records(request.workspace.journal)
-            records.asked_for(task.file, plain(redated(task.bullet.raw, plan.day, at)), records.member(task))
-        said = f"Moved the reminder “{task.title}” to {spell(plan.day, at)}.{_quiet(at, request)}"
+            records.asked_for(task.file, plain(redated(task.bullet.raw, day, at)), records.member(task))
+        said = f"Moved the reminder “{task.title}” to {spell(day, at)}.{_quiet(at, request)}"
         return Reply(status=Status.SAVED, text=said)
 
-    return request.workspace.writer.commit(request.turn.command, build)
+    return build
 
 
-def cancel(plan: ReminderCancelPlan, request: Request) -> Reply:
-    task = _meant(plan, request)
+def cancel(plan: ReminderCancelPlan, request: Request) -> Edit:
+    tasks = _all_meant(plan, request) if plan.every else _with_its_other_times(_meant(plan, request), plan, request)
+    titles = list(dict.fromkeys(f"“{task.title}”" for task in tasks))
+    named = listed(
+        titles if len(titles) <= MOST_LISTED else [*titles[:MOST_LISTED], counted(len(titles) - MOST_LISTED, "other")]
+    )
+    if len(titles) > 1 and not plan.confirmed:
+        raise Missing(Need.CHOICE, f"Tick off {named}?", [choice("Yes", changed(plan, confirmed=True)), choice("No")])
 
     def build(draft: Draft) -> Reply:
-        edit = tick_bullet(draft.read(task.file) or "", task.location, task.bullet.text)
-        if not edit.changed:
-            raise NotFound(f"“{task.title}” is no longer open in {note_name(task.file)}.")
-        draft.write(task.file, edit.text)
-        return Reply(
-            status=Status.SAVED, text=f"Ticked off “{task.title}” in {note_name(task.file)}, so I won't remind you."
-        )
+        notes = listed(list(dict.fromkeys(note_name(task.file) for task in tasks)))
+        for task in tasks:
+            if (edit := tick_bullet(draft.read(task.file) or "", task.location, task.bullet.text)).changed:
+                draft.write(task.file, edit.text)
+        if not draft.changed_files():
+            return Reply(status=Status.UNKNOWN, text=f"{named} is no longer open in {notes}.")
+        return Reply(status=Status.SAVED, text=f"Ticked off {named} in {notes}, so I won't remind you.")
 
-    return request.workspace.writer.commit(request.turn.command, build)
+    return build
+
+
+def _all_meant(plan: ReminderCancelPlan, request: Request) -> list[Task]:
+    tasks, sure = fitting(plan.task, _due_then(plan, request), lambda task: task.title)
+    if not (tasks and sure):
+        raise _none_open(plan)
+    return tasks
+
+
+def _with_its_other_times(task: Task, plan: ReminderCancelPlan, request: Request) -> list[Task]:
+    """The tablets at 8 am and at 8 pm are one reminder, unless a time was named."""
+    same = (one for one in _due_then(plan, request) if (one.file, one.title) == (task.file, task.title))
+    return [one for one in same if one == task or (one.repeat and task.repeat) or one.day == task.day]
+
+
+def _due_then(plan: ReminderMovePlan | ReminderCancelPlan, request: Request) -> list[Task]:
+    tasks, first, last = _open_tasks(request), plan.due, getattr(plan, "last_day", None)
+    if isinstance(plan, ReminderCancelPlan) and plan.at:  # "my eight o'clock reminder" may be at either eight
+        alike = [task for task in tasks if task.at and f"{task.at:%I:%M}" == f"{plan.at:%I:%M}"]
+        tasks = [task for task in alike if task.at == plan.at] or alike or tasks * bool(plan.task)
+    return [task for task in tasks if not first or first <= task.next_due(first) <= (last or first)]
+
+
+def _none_open(plan: ReminderMovePlan | ReminderCancelPlan) -> NotFound:
+    return NotFound(f"You have no open reminder{f' about “{plan.task}”' if plan.task else ' then' * bool(plan.due)}.")
 
 
 def _member(request: Request) -> str | None:
@@ -130,24 +186,22 @@ def _open_tasks(request: Request) -> list[Task]:
 
 
 def _meant(plan: ReminderMovePlan | ReminderCancelPlan, request: Request) -> Task:
-    tasks, today = _open_tasks(request), request.now.date()
-    day = plan.due
-    if not plan.task and not day:
+    tasks, today, day = _due_then(plan, request), request.now.date(), plan.due
+    if not (plan.task or day or (isinstance(plan, ReminderCancelPlan) and plan.at)):
         if last := Records(request.workspace.journal).last_delivered(tasks):
             return last
         raise NotFound("I don't know which reminder you mean. Name it, as in “snooze the passport reminder”.")
-    tasks = [task for task in tasks if not day or task.next_due(day) == day]
     found, sure = fitting(plan.task, tasks, lambda task: task.title)
     found = [task for task in found if task.title.casefold() == plan.task.casefold()] or found
     if not found:
-        raise NotFound(f"You have no open reminder{f' about “{plan.task}”' if plan.task else ' then'}.")
-    if sure and len({(task.title.casefold(), task.next_due(day or today)) for task in found}) == 1:
-        return found[0]
+        raise _none_open(plan)
+    if sure and len({(task.title.casefold(), bool(task.repeat) or task.day) for task in found}) == 1:
+        return min(found, key=lambda task: (task.next_due(day or today), task.at or time.min))
     days = {task: task.next_due(day or today) for task in found[:MOST_CHOICES]}
     choices = [
         choice(f"{task.title}, {spell(due)}", changed(plan, task=task.title, due=due)) for task, due in days.items()
     ]
-    raise Missing("choice", f"Do you mean {'; or '.join(one.label for one in choices)}?", choices)
+    raise Missing(Need.CHOICE, f"Do you mean {'; or '.join(one.label for one in choices)}?", choices)
 
 
 def _quiet(at: time | None, request: Request) -> str:

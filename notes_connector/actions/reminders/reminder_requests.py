@@ -3,43 +3,105 @@
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from notes_connector.actions.action_plans import ReminderAddPlan, ReminderCancelPlan, ReminderListPlan, ReminderMovePlan
+from notes_connector.actions.action_plans import (
+    Occasion,
+    ReminderAddPlan,
+    ReminderCancelPlan,
+    ReminderListPlan,
+    ReminderMovePlan,
+)
 from notes_connector.actions.open_request import Missing, Need
 from notes_connector.actions.phrasings import capitalised, drop, is_only, mentions, take, trim, wording
-from notes_connector.actions.request import Request, only_when
+from notes_connector.actions.reminders.timing import Timing, only_timing, timing_of
+from notes_connector.actions.request import Request, only_when, split_at_destination
 from notes_connector.actions.titles import fitting, telling_words
+from notes_connector.core.descriptions import listed
+from notes_connector.core.errors import NotesError
 from notes_connector.core.rights import Permission
+from notes_connector.text.phrases import Slots
 from notes_connector.text.when.clocks import PARTS, after
-from notes_connector.text.when.moments import When, take_when
-from notes_connector.text.when.repeats import days_of, join_rule, split_rule
-from notes_connector.text.when.spoken_times import spell
+from notes_connector.text.when.moments import When, overrule
+from notes_connector.text.when.repeats import days_of
+from notes_connector.text.when.spoken_times import spell, spell_time
 
-# These stay among the task's words: "boil the eggs for six minutes".
-_NEVER_WHEN = frozenset({"ago", "behind", "since", "ahead", "all_day"})
-_ONLY_FOR_REPEATS = frozenset({"length", "count", "until"})
+MOST_OCCASIONS = 24
+NO_SUBJECT = "Reminder"
+BEFORE_A_DEADLINE = timedelta(hours=1)
+LATER = {"shift": {"count": 2, "unit": "hours"}}
 
 
 def read_add(request: Request) -> ReminderAddPlan:
-    words = take("remind", request.text, anywhere=True)[1]
-    said = take_when(words)[0]
-    if (timer := wording().whole("for_a_while", words)) and said.keys() == {"length"}:
-        words = f"in {timer['rest']}"  # "a reminder for ten minutes"
-    when = request.when(words, keep=_NEVER_WHEN if "repeat" in said else _NEVER_WHEN | _ONLY_FOR_REPEATS)
-    task = request.answer(Need.TASK) or when.rest
-    if not (task := trim(task, "to_do", "after_task")):
+    timing = _as_answered(timing_of(request.text), request)
+    task = trim(request.answer(Need.TASK) or timing.task, "to_do", "after_task")
+    if not task and not timing.occasions:
         raise Missing(Need.TASK, "What shall I remind you of?")
+    if timing.unread:
+        raise Missing(Need.WHEN, f"I didn't follow “{timing.unread}”. When shall I remind you?")
+    said = timing.occasions or ((LATER,) if mentions("later", task) else ())
+    if not said:
+        raise Missing(Need.WHEN, "When shall I remind you?")
+    read = [_occasion(one, task, request) for one in said]
+    first, *others = sorted({occasion for occasion, _ in read}, key=lambda one: (one.day, one.at or time.min))
+    if others and timing.rivals:
+        meant = listed([spell(one.day, one.at) for one in (first, *others)], "or")
+        raise Missing(Need.WHEN, f"That could be {meant}. When shall I remind you?")
+    if len(others) >= MOST_OCCASIONS:
+        raise Missing(Need.WHEN, f"I can set {MOST_OCCASIONS} at once at most. When shall I remind you?")
+    _require_as_often(said[0], [first, *others])
+    task = capitalised(read[0][1] or NO_SUBJECT)
+    return ReminderAddPlan(task=task, day=first.day, at=first.at, repeat=first.repeat, also=tuple(others))
+
+
+def _as_answered(timing: Timing, request: Request) -> Timing:
+    for answer in filter(None, (only_timing(words) for need, words in request.answers if need is Need.WHEN)):
+        # After a part that wasn't followed, only the time of day can still be trusted.
+        trusted = [
+            {name: value for name, value in one.items() if not timing.unread or name in ("time", "part")}
+            for one in timing.occasions or [{}]
+        ]
+        if "repeat" in answer.occasions[0] and "repeat" in trusted[0]:
+            trusted = [{name: one[name] for name in one.keys() - {"before", "but"}} for one in trusted]
+        occasions = tuple(overrule(old, new) for old in trusted for new in answer.occasions)
+        timing = Timing(timing.task, occasions, answer.rivals or (timing.rivals and len(answer.occasions) == 1))
+    return timing
+
+
+def _occasion(said: Slots, task: str, request: Request) -> tuple[Occasion, str]:
+    """With the task's words, which gain the time of an event that the reminder comes ahead of."""
+    if "until" in said and "repeat" not in said and not mentions("a_range", task):
+        said = said | {"repeat": {"frequency": "DAILY"}}  # "from the 3rd to the 7th"
+    when, now = request.resolved(said, task), request.now
     day, at = when.day, _time_of(when)
     if when.before:
         day, at, task = _ahead_of(task, when, when.before, request)
     if day is None and at:
-        day = request.now.date() + timedelta(at <= request.now.time())
-    if day is None or (when.repeat and not when.day_said):
-        raise Missing(Need.WHEN, f"{'On which day' if day else 'When'} shall I remind you?")
-    day = max(day, request.now.date()) if when.vague else day
-    day, at = _coming(day, at, when, request)
-    return ReminderAddPlan(
-        task=capitalised(task), day=day, at=at, repeat=when.repeat and _with_an_end(when.repeat, day)
-    )
+        day = now.date() + timedelta(at <= now.time())
+    if day is None:
+        raise Missing(Need.WHEN, "When shall I remind you?")
+    if when.repeat and not when.day_said and not at:  # "once a month" starts a month from now
+        day = _next_after(when.repeat, day)
+    day, at = _coming(max(day, now.date()) if when.vague else day, at, when, request)
+    if "deadline" in said:
+        soonest = now.replace(tzinfo=None) + timedelta(minutes=1)
+        moment = datetime.combine(day, at or time()) - (BEFORE_A_DEADLINE if at else timedelta(1))
+        moment = moment if when.repeat else max(moment, soonest)
+        day, at = moment.date(), at and moment.time()
+    if when.repeat and at and not when.before and datetime.combine(day, at, now.tzinfo) < now:
+        day = _next_after(when.repeat, day)
+    return Occasion(day=day, at=at, repeat=when.repeat), task
+
+
+def _next_after(rule: str, day: date) -> date:
+    following = days_of(rule, day).after(datetime.combine(day, time()))
+    return following.date() if following else day
+
+
+def _require_as_often(said: Slots, occasions: list[Occasion]) -> None:
+    """ "Twice a day" doesn't say at which times, nor "twice a week" on which days."""
+    days = max(len(rule.split(",")) for rule in (one.repeat or "" for one in occasions))
+    if "times" in said and max(len(occasions), days) < said["times"]:
+        daily = said["repeat"]["frequency"] == "DAILY"
+        raise Missing(Need.WHEN, f"{'At which times' if daily else 'On which days'} shall I remind you?")
 
 
 def _time_of(when: When) -> time | None:
@@ -60,14 +122,6 @@ def _coming(day: date, at: time | None, when: When, request: Request) -> tuple[d
     return day, at
 
 
-def _with_an_end(rule: str, start: date) -> str:
-    """A count would start again each time the Tasks plugin rolls the task forward."""
-    parts = split_rule(rule)
-    return (
-        join_rule(parts | {"COUNT": None, "UNTIL": f"{days_of(rule, start)[-1]:%Y%m%d}"}) if "COUNT" in parts else rule
-    )
-
-
 def _ahead_of(task: str, when: When, before: timedelta, request: Request) -> tuple[date, time | None, str]:
     """ "An hour before the dentist": from the time that was said, or else from the calendar."""
     day, at = when.day, when.at
@@ -82,7 +136,10 @@ def _ahead_of(task: str, when: When, before: timedelta, request: Request) -> tup
     if day is None or not (at or before.days):
         raise Missing(Need.WHEN, f"When is “{capitalised(task)}”?")
     moment = datetime.combine(day, at or time()) - before
-    return moment.date(), at and moment.time(), f"{task} on {spell(day, at)}"
+    if when.repeat and "BY" in when.repeat and moment.date() != day:
+        raise Missing(Need.WHEN, "I can't count back from a repeat. On which days shall I remind you?")
+    occurs = (at and f"at {spell_time(at)}") if when.repeat else f"on {spell(day, at)}"
+    return moment.date(), at and moment.time(), f"{task} {occurs or ''}".strip()
 
 
 def read_list(request: Request) -> ReminderListPlan:
@@ -92,24 +149,43 @@ def read_list(request: Request) -> ReminderListPlan:
 
 
 def read_move(request: Request) -> ReminderMovePlan:
-    """The day or time comes last, with or without a "for" or "until"."""
-    words = request.text.split()
-    endings = (trim(" ".join(words[cut:]), "destination", "thanks") for cut in range(1, len(words)))
-    cut, said = next(((n, said) for n, one in enumerate(endings, 1) if (said := only_when(one))), (len(words), {}))
+    text, snoozing = request.text, mentions("snoozing", request.text)
+    if (instead := wording().whole("instead_of", text)) and only_when(instead["old"]):
+        text = instead["request"]
+    source, target = split_at_destination(text)
+    if not target:  # the day or time comes last, with no "to"
+        words = text.split()
+        cut = next((n for n in range(1, len(words)) if only_when(" ".join(words[n:]))), len(words))
+        source, target = " ".join(words[:cut]), " ".join(words[cut:])
+    said, old = only_when(target) or {}, request.when(source, need=Need.FROM)
     when = request.when("", given={"shift": said["length"]} if "length" in said else said)
-    task = _named(trim(drop("a_reminder", " ".join(words[:cut])), "snooze", "snooze"), request)
-    today = request.now.date()
+    if when.repeat:
+        raise NotesError("I can't change how a reminder repeats.", "Cancel it, and set it again.")
+    task = trim(drop("a_reminder", old.rest), "snooze", "snooze")
+    due = old.day if old.day_said and not old.repeat and not old.vague else None
+    task, today = task if due else _named(task, request), request.now.date()
     if when.day is None and not when.part:
+        if not snoozing:
+            raise Missing(Need.WHEN, "When shall I move it to?")
         soon = after(request.now, timedelta(minutes=request.workspace.settings.reminders.snooze_minutes))
-        return ReminderMovePlan(task=task, day=soon.date(), at=soon.time())
+        return ReminderMovePlan(task=task, due=due, day=soon.date(), at=soon.time())
+    if not (when.day_said or snoozing):
+        return ReminderMovePlan(task=task, due=due, at=_time_of(when))
     day, at = _coming(max(when.day or today, today if when.vague else date.min), _time_of(when), when, request)
-    return ReminderMovePlan(task=task, day=day, at=at)
+    return ReminderMovePlan(task=task, due=due, day=day, at=at)
 
 
 def read_cancel(request: Request) -> ReminderCancelPlan:
     when = request.when(request.text)
-    task = trim(drop("a_reminder", when.rest), "cancel_reminder", "reminder_done")
-    return ReminderCancelPlan(task=task if when.day else _named(task, request), due=when.day if when.day_said else None)
+    task = trim(drop("a_reminder", drop("every_one", when.rest)), "cancel_reminder", "reminder_done")
+    every = mentions("every_one", when.rest) or mentions("several_reminders", when.rest)
+    return ReminderCancelPlan(
+        task=task if when.day or every else _named(task, request),
+        due=when.day if when.day_said and not when.repeat else None,
+        last_day=when.last_day,
+        at=when.at,
+        every=every,
+    )
 
 
 def _named(task: str, request: Request) -> str:

@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from dateutil.relativedelta import relativedelta, weekday
+from dateutil.easter import easter
+from dateutil.relativedelta import SA, relativedelta, weekday
 
 from notes_connector.core.errors import NotesError
 from notes_connector.text.phrases import Slots
@@ -24,9 +25,29 @@ def span_of(span: Slots) -> relativedelta:
         months = count * (12 if unit == "years" else 1)
         if months > 1200:
             raise ImpossibleWhen("That is too far off.")
-        return relativedelta(months=int(months), days=round(months % 1 * 30))
+        return relativedelta(months=int(months), days=round(months % 1 * 30) + span.get("days", 0))
     minutes = {"minutes": 1, "hours": 60, "days": 1440, "weeks": 10_080, "fortnights": 20_160}[unit]
-    return relativedelta(minutes=round(count * minutes) + span.get("minutes", 0))
+    return relativedelta(days=span.get("days", 0), minutes=round(count * minutes) + span.get("minutes", 0))
+
+
+def _day_within(first: date, last: date, said: Slots) -> date:
+    """A week ends on Friday, though its last day is Sunday."""
+    days = [first + timedelta(n) for n in range((last - first).days + 1)]
+    if "working" in said or (said.get("period") == "week" and said["edge"] != "nth"):
+        days = [day for day in days if day.weekday() < 5]
+    nth = {"start": 1, "middle": (len(days) + 1) // 2, "end": -1}.get(said["edge"]) or said["nth"]
+    if not 0 < abs(nth) <= len(days):
+        raise ImpossibleWhen("That doesn't have so many days.")
+    return days[nth - (nth > 0)]
+
+
+def _week_within(first: date, last: date, said: Slots) -> Days:
+    nth, length = said["nth"], said["stretch"]
+    start = first + timedelta(7 * (nth - 1)) if nth > 0 else last + timedelta(7 * nth + 1)
+    if not first <= start <= last:
+        raise ImpossibleWhen("That month doesn't have so many weeks.")
+    start += relativedelta(weekday=SA) if length == 2 else relativedelta()
+    return start, start + timedelta(length - 1)
 
 
 @dataclass(frozen=True)
@@ -38,12 +59,16 @@ class DayReader:
     past: bool = False
 
     def read(self, said: Slots) -> Days:
-        first, last = self._days(said)
+        first, last = self.read(said["base"]) if "base" in said else self._days(said)
         if "edge" in said:
-            working = said.get("period") == "week"
-            first = last = first if said["edge"] == "start" else last - timedelta(2 if working else 0)
+            first = last = _day_within(first, last, said)
         if "plus" in said:
-            first = last = self.today + (first - self.today) + span_of(said["plus"])
+            first = last = last + span_of(said["plus"])
+        if "minus" in said:
+            first = last = first - span_of(said["minus"])
+        if "way" in said:  # "the Friday before Christmas"
+            beyond = (last if said["way"] > 0 else first) + timedelta(said["way"])
+            first = last = beyond + relativedelta(weekday=weekday(said["weekday"], said["way"]))
         if not 1900 <= first.year <= 2200:
             raise ImpossibleWhen(f"The year {first.year} is too far off.")
         return first, last
@@ -53,6 +78,9 @@ class DayReader:
             return self._period(said["period"], said["which"])
         if "days" in said:
             day = self.today + timedelta(said["days"])
+        elif "easter" in said:
+            years = (self.today.year, self.today.year + (-1 if self.past else 1))
+            day = self._nearest([(easter(year) + timedelta(said["easter"]),) * 2 for year in years])[0]
         elif "figures" in said or "day" in said:
             day = self._date(said | self._figures(said["figures"]) if "figures" in said else said)
         elif "month" in said or "months" in said:
@@ -64,7 +92,9 @@ class DayReader:
     def _figures(self, figures: list[int]) -> Slots:
         if figures[0] > 999:
             return dict(zip(("year", "month", "day"), figures, strict=True))
-        names = ("day", "month", "year") if self.order == "dmy" else ("month", "day", "year")
+        # "8/27" can be read only one way, whatever the usual order.
+        day_first = figures[0] > 12 if (figures[0] > 12) != (figures[1] > 12) else self.order == "dmy"
+        names = ("day", "month", "year") if day_first else ("month", "day", "year")
         said = dict(zip(names, figures, strict=False))
         if not 1 <= said["month"] <= 12:
             raise ImpossibleWhen(f"There is no month {said['month']}: I read dates with the {names[0]} first.")
@@ -102,7 +132,9 @@ class DayReader:
 
     def _in_month(self, said: Slots) -> Days:
         options = [(month, month + relativedelta(day=31)) for month in self._months(said)]
-        if "nth" not in said:
+        if "stretch" in said:
+            return self._nearest([_week_within(first, last, said) for first, last in options])
+        if "weekday" not in said:
             return self._nearest(options)
         nth = relativedelta(weekday=weekday(said["weekday"], said["nth"]))
         days = [(last if said["nth"] < 0 else first) + nth for first, last in options]

@@ -43,13 +43,13 @@ def read_when(text: str, now: datetime, order: str = "dmy", *, past: bool = Fals
     return resolve(said, rest, now, order, past=past)
 
 
-def take_when(text: str, *, keep: frozenset[str] = frozenset()) -> tuple[Slots, str]:
-    """What was said of when, and the other words. Pieces with a slot in `keep` stay among those.
+def take_when(text: str) -> tuple[Slots, str]:
+    """What was said of when, and the other words.
 
     Of rival pieces, those that open the sentence win, and then the last: "tonight, iron Friday's shirt".
     """
     sentence = Sentence(text)
-    pieces = [piece for piece in find_pieces(sentence) if not keep & piece.slots.keys()]
+    pieces = find_pieces(sentence)
     opening: list[Piece] = []
     while pieces and pieces[0].first == (opening[-1].end if opening else 0):
         opening.append(pieces.pop(0))
@@ -57,7 +57,7 @@ def take_when(text: str, *, keep: frozenset[str] = frozenset()) -> tuple[Slots, 
     taken = []
     for piece in sorted([*opening, *reversed(pieces)], key=lambda piece: _describes_a_noun(piece, sentence)):
         belongs_to_the_task = opening and piece not in opening and sentence.word(piece.first) == "for"
-        if not (belongs_to_the_task and "length" not in piece.slots) and not _filled(piece.slots) & _filled(said):
+        if not (belongs_to_the_task and "length" not in piece.slots) and not filled(piece.slots) & filled(said):
             said |= piece.slots
             taken.append(piece)
     for piece in sorted(taken, key=lambda piece: -piece.first):
@@ -72,10 +72,11 @@ def _describes_a_noun(piece: Piece, sentence: Sentence) -> bool:
 
 
 def overrule(said: Slots, newer: Slots) -> Slots:
-    return {name: value for name, value in said.items() if _RIVALS.get(name, name) not in _filled(newer)} | newer
+    return {name: value for name, value in said.items() if _RIVALS.get(name, name) not in filled(newer)} | newer
 
 
-def _filled(slots: Slots) -> set[str]:
+def filled(slots: Slots) -> set[str]:
+    """The slots' names, with rivals under one."""
     return {_RIVALS.get(name, name) for name in slots}
 
 
@@ -172,7 +173,7 @@ def _with_length(when: When, said: Slots, reader: DayReader, now: datetime) -> W
 
 
 def _with_repeat(when: When, said: Slots, reader: DayReader, now: datetime) -> When:
-    rule = rule_of(said["repeat"])
+    rule = rule_of(said["repeat"], said.get("but", {}))
     if "month" in said["repeat"]:
         reader.read(said["repeat"])  # refuses "every 30 February"
     day = first_day(rule, when.day or reader.today)

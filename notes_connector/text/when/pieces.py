@@ -1,6 +1,6 @@
 """Finds the pieces of a sentence that say when."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -19,15 +19,16 @@ class Piece:
     slots: Slots
 
 
-def find_pieces(sentence: Sentence) -> list[Piece]:
+def find_pieces(sentence: Sentence, rule: str = "piece", is_wanted: Callable[[Piece], bool] = bool) -> list[Piece]:
     """The fewest pieces that cover the most words, so that "march twenty one pm" is the 20th at 1 pm."""
     length = min(len(sentence.tokens), MOST_WORDS)
     best: dict[int, tuple[int, list[Piece]]] = {}
     for first in reversed(range(length)):
         options = [best.get(first + 1, (0, []))]
-        for end, slots in when_grammar().matches("piece", sentence, first):
-            covered, later = best.get(end, (0, []))
-            options.append((covered + end - first, [Piece(first, end, slots), *later]))
+        for end, slots in when_grammar().matches(rule, sentence, first):
+            if is_wanted(piece := Piece(first, end, slots)):
+                covered, later = best.get(end, (0, []))
+                options.append((covered + end - first, [piece, *later]))
         best[first] = max(options, key=lambda option: (option[0], -len(option[1])))
     return best.get(0, (0, []))[1]
 
@@ -37,7 +38,7 @@ def when_grammar() -> Grammar:
     readers: list[Reader] = [
         *(counts.number, counts.amount, counts.ordinal, counts.hour, counts.minute, counts.year),
         *(counts.clock, counts.packed_clock, counts.figures, counts.two_figures),
-        *(city, edge, uncounted, unqualified, unpossessed, unowned, unattached),
+        *(city, edge, in_days, uncounted, unqualified, unpossessed, unowned, unattached),
     ]
     return Grammar(Path(__file__).with_name("when.toml"), {reader.__name__: reader for reader in readers})
 
@@ -62,6 +63,14 @@ def edge(sentence: Sentence, at: int) -> Iterator[tuple[int, None]]:
     if sentence.pauses_before(at) or any(
         sentence.word(at) in lists[name] for name in ("joining", "near_day", "weekday", "which")
     ):
+        yield at, None
+
+
+def in_days(sentence: Sentence, at: int) -> Iterator[tuple[int, None]]:
+    """After a length that isn't in hours or minutes."""
+    units = when_grammar().lists["unit"]
+    nearest = next((units[word] for back in range(1, 5) if (word := sentence.word(at - back)) in units), "")
+    if nearest not in ("minutes", "hours"):
         yield at, None
 
 

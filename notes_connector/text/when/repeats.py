@@ -6,31 +6,49 @@ from datetime import date, datetime, time
 from dateutil.rrule import rrule, rrulestr
 
 from notes_connector.text.phrases import Slots
-from notes_connector.text.when.days import ImpossibleWhen
+from notes_connector.text.when.days import ImpossibleWhen, span_of
 
 WEEKDAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
-_SETS = {"workdays": "MO,TU,WE,TH,FR", "weekends": "SA,SU"}
+_SETS = {"workdays": (0, 1, 2, 3, 4), "weekends": (5, 6)}
 _UNITS = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
 
 
-def rule_of(said: Slots) -> str:
+def rule_of(said: Slots, exceptions: Slots) -> str:
     if said["frequency"] == "HOURLY":
         raise ImpossibleWhen("I can repeat things daily at most.")
-    if said.get("interval") == 0 or said.get("day", 1) == 0 or said.get("day", 1) > 31 or said.get("nth", 1) > 5:
+    if exceptions:
+        if said.keys() - {"frequency", "set"} or said["frequency"] != ("WEEKLY" if "set" in said else "DAILY"):
+            raise ImpossibleWhen("I can leave days out only of a daily repeat.")
+        said = said | exceptions | {"frequency": "WEEKLY"}
+    if said.get("interval") == 0 or said.get("nth", 1) > 5:
         raise ImpossibleWhen("That repeat would never come round.")
-    weekdays, more = set(), said
-    while "weekday" in more:
-        weekdays.add(more["weekday"])
-        more = more.get("more", {})
+    weekdays = set(_listed(said, "weekday")) or set(_SETS.get(said.get("set", ""), ()))
+    if "except" in said:
+        weekdays = (weekdays or set(range(7))) - set(_listed(said["except"], "weekday"))
+    days = [_counted_from(day, said) for day in _listed(said, "day")]
+    if ("except" in said and not weekdays) or not all(0 < abs(day) <= 31 for day in days):
+        raise ImpossibleWhen("That repeat would never come round.")
     parts = {
         "FREQ": said["frequency"],
         "INTERVAL": said["interval"] if said.get("interval", 1) > 1 else None,
-        "BYDAY": _SETS.get(said.get("set", ""))
-        or ",".join(f"{said.get('nth', '')}{WEEKDAY_CODES[n]}" for n in sorted(weekdays)),
+        "BYDAY": ",".join(f"{said.get('nth', '')}{WEEKDAY_CODES[n]}" for n in sorted(weekdays)),
         "BYMONTH": said.get("month"),
-        "BYMONTHDAY": said.get("day"),
+        "BYMONTHDAY": ",".join(map(str, days)),
     }
     return join_rule(parts)
+
+
+def _listed(said: Slots, name: str) -> list[int]:
+    return [said[name], *_listed(said.get("more", {}), name)] if name in said else []
+
+
+def _counted_from(day: int, said: Slots) -> int:
+    """A week before the last of the month is its 8th last, and two days before the 1st is its 2nd last."""
+    span = span_of(said.get("plus") or said.get("minus") or {"count": 0, "unit": "days"})
+    moved = day + span.days * (1 if "plus" in said else -1)
+    if span.months or span.years or (moved != day and abs(moved) > 27):
+        raise ImpossibleWhen("That isn't the same day of every month.")
+    return moved - 1 if day > 0 >= moved else moved + 1 if day < 0 <= moved else moved
 
 
 def join_rule(parts: Slots) -> str:
@@ -67,13 +85,13 @@ def spell_rule(rule: str) -> str:
     unit, interval = _UNITS[parts["FREQ"]], parts.get("INTERVAL", "1")
     words = f"every {unit}" if interval == "1" else f"every {interval} {unit}s"
     try:
-        if words == "every week" and parts.get("BYDAY") == _SETS["workdays"]:
+        if words == "every week" and parts.get("BYDAY") == "MO,TU,WE,TH,FR":
             words = "every weekday"
         elif "BYDAY" in parts:
             words += " on " + ", ".join(map(_spell_weekday, parts["BYDAY"].split(",")))
         elif "BYMONTHDAY" in parts:
             month = month_name[int(parts["BYMONTH"])] if "BYMONTH" in parts else "the"
-            words += f" on {month} {_nth(int(parts['BYMONTHDAY']))}"
+            words += f" on {month} {' and '.join(_nth(int(day)) for day in parts['BYMONTHDAY'].split(','))}"
         if "UNTIL" in parts:
             last = date.fromisoformat(parts["UNTIL"][:8])
             words += f" until {last:%B} {last.day}, {last.year}"
@@ -88,4 +106,6 @@ def _spell_weekday(code: str) -> str:
 
 
 def _nth(n: int) -> str:
-    return "last" if n < 0 else f"{n}{'th' if 10 < n < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(n % 10, 'th')}"
+    if n < 0:
+        return "last" if n == -1 else f"{_nth(-n)} last"
+    return f"{n}{'th' if 10 < n < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(n % 10, 'th')}"
