@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from notes_connector.core.errors import NotesError
 from notes_connector.core.plans import (
     CreatePlan,
+    ImportPlan,
     InboxPlan,
     MemoryPlan,
     MergePlan,
@@ -31,6 +32,7 @@ NOTE_PLANS: dict[str, type[Plan]] = {
     "rename": RenamePlan,
     "merge": MergePlan,
     "create": CreatePlan,
+    "import": ImportPlan,
     "inbox": InboxPlan,
     "undo": UndoPlan,
 }

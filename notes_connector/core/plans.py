@@ -128,6 +128,20 @@ class CreatePlan(NotePlan):
     alias: str | None = None  # the title that was asked for, if no file can have that name
 
 
+class Filling(Place):
+    """Values that join one person's properties, by key."""
+
+    values: dict[str, list[str]]
+
+
+class ImportPlan(Plan):
+    """Make or complete many people's notes in one change. No value is replaced."""
+
+    type: Literal["import"] = "import"
+    source: str  # the address book, as the reply calls it
+    people: tuple[Filling, ...]
+
+
 class InboxPlan(Plan):
     """Keep something that has no known place, in the speaker's words."""
 

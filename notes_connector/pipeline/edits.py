@@ -8,6 +8,7 @@ from notes_connector.core.errors import NotesError, Unplaceable
 from notes_connector.core.messages import Source, Status
 from notes_connector.core.plans import (
     CreatePlan,
+    ImportPlan,
     InboxPlan,
     MemoryPlan,
     MergePlan,
@@ -25,6 +26,7 @@ from notes_connector.markdown.inert import item_key, make_inert, plain
 from notes_connector.markdown.strikes import strike_bullet
 from notes_connector.pipeline import attachments, inbox
 from notes_connector.pipeline.checker import Checker, Target
+from notes_connector.pipeline.fillings import fill_notes
 from notes_connector.pipeline.note_moves import move_note
 from notes_connector.pipeline.reports import Report, quoted
 from notes_connector.text.names import fold, title_of, twin_key
@@ -52,6 +54,8 @@ class Editing:
     def apply(self, plan: Plan) -> Report:
         if isinstance(plan, InboxPlan):
             return self._keep(plan)
+        if isinstance(plan, ImportPlan):
+            return fill_notes(plan, self._draft, self._turn, self._vault, self._checker)
         assert isinstance(plan, NotePlan)
         target = self._checker.locate(plan, self._turn)
         match plan:

@@ -6,6 +6,7 @@ import logging
 import os
 import sys
 from importlib import import_module
+from keyword import iskeyword
 from typing import Annotated
 
 import typer
@@ -20,6 +21,7 @@ SUBCOMMANDS = {
     "mute": "listen_command",
     "unmute": "listen_command",
     "apply": "apply",
+    "import": "import_command",
     "history": "history",
     "undo": "history",
     "meeting": "meeting_command",
@@ -51,7 +53,7 @@ def _root(
 def build_app(only: str | None = None) -> typer.Typer:
     app = typer.Typer(callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     for name in [only] if only in SUBCOMMANDS else SUBCOMMANDS:
-        subcommand = getattr(import_module(f"pi.cli.{SUBCOMMANDS[name]}"), name)
+        subcommand = getattr(import_module(f"pi.cli.{SUBCOMMANDS[name]}"), name + "_" * iskeyword(name))
         if isinstance(subcommand, typer.Typer):
             app.add_typer(subcommand, name=name)
         else:

@@ -1,9 +1,15 @@
 """Shows the people and the template that were found, and lets the owner correct them."""
 
+from contextlib import closing
+from pathlib import Path
+
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Role
+from notes_connector.pipeline.pipeline import Pipeline
 from notes_connector.vault.new_notes import OUR_TEMPLATE
 from notes_connector.vault.vault import Vault
+from notes_connector.vault.workspace import Workspace
+from pi.contact_import import import_contacts
 from pi.setup.guide import Guide
 
 SHOWN = 12
@@ -19,6 +25,15 @@ def run(guide: Guide) -> None:
     guide.say(f"A new person's note has these headings: {', '.join(headings) or 'none'}.")
     _change(guide, "people.owner", "owner", 'The note that "I" means', guide.settings.owner)
     _change(guide, "people.inbox", "inbox", "What has no other place goes in", guide.settings.inbox)
+    _offer_import(guide)
+
+
+def _offer_import(guide: Guide) -> None:
+    if not guide.unattended:
+        guide.say("An address book gives everyone a note, so that their names are heard from the first day.")
+    if file := guide.ask("people.import", "A .vcf file to import (Enter for none)", ""):
+        with closing(Pipeline(Workspace.open(guide.vault))) as pipeline:
+            import_contacts(pipeline, [Path(file.strip("'\""))], yes=guide.unattended)
 
 
 def _show_people(guide: Guide) -> None:

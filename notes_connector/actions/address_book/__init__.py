@@ -1,0 +1,1 @@
+"""Imports an address book: its cards, and the notes that they belong in."""
