@@ -21,6 +21,7 @@ RECENT_TURNS = 8
 IGNORED_ARE_KEPT = timedelta(days=7)
 _PAGE = 100
 _BEFORE = "seq < coalesce((SELECT seq FROM commands WHERE id = ?), 1 << 62)"
+_EDITED = "state = 'done' AND changes IS NOT NULL"
 _AFTER = "seq > (SELECT seq FROM commands WHERE id = ?1)"
 
 
@@ -49,28 +50,27 @@ class Journal:
         rows = self.database.read("SELECT changes FROM commands WHERE id = ? AND state = 'done'", (command_id,))
         return _changes(rows[0]) if rows else Changes()
 
-    def changes_from(self, command_id: str) -> list[tuple[Changes, bool]]:
-        """Its own and every later command's, oldest first, each with whether it stands: neither an undo nor undone."""
+    def edits_from(self, command_id: str) -> list[tuple[str, bool]]:
+        """It and each later edit, oldest first, with whether that stands: it is neither an undo nor undone."""
         rows = self.database.read(
-            "SELECT changes, undone_by IS NULL AND status != 'undone' AS stands FROM commands"
-            f" WHERE (id = ?1 OR {_AFTER}) AND state = 'done' AND changes IS NOT NULL ORDER BY seq",
+            "SELECT id, undone_by IS NULL AND status != 'undone' AS stands FROM commands"
+            f" WHERE (id = ?1 OR {_AFTER}) AND {_EDITED} ORDER BY seq",
             (command_id,),
         )
-        return [(_changes(row), bool(row["stands"])) for row in rows]
+        return [(row["id"], bool(row["stands"])) for row in rows]
 
     def standing_after(self, command_id: str) -> list[Entry]:
         """The later edits that aren't undone, oldest first."""
         rows = self._rows(f"{_AFTER} AND changes IS NOT NULL AND undone_by IS NULL", (command_id,))
         return [_entry(row) for row in reversed(rows)]
 
-    def edits_after(self, place: int | None, or_since: float) -> tuple[list[Entry], int]:
+    def edits_after(self, place: int | None, or_since: float) -> tuple[list[str], int]:
         """The finished edits after a place in the journal or else a time, and the place up to which all is finished."""
-        (ends,) = self.database.read(
-            "SELECT coalesce((SELECT min(seq) - 1 FROM commands WHERE state != 'done'), max(seq), 0) FROM commands"
-        )
-        edits = "state = 'done' AND changes IS NOT NULL AND status != 'undone'"
-        after, value = ("sent_at > ?", or_since) if place is None else ("seq > ?", min(place, ends[0]))
-        return [_entry(row) for row in self._rows(f"{after} AND {edits}", (value,))], ends[0]
+        unfinished = "SELECT min(seq) - 1 FROM commands WHERE state != 'done'"
+        settled = self.database.read(f"SELECT coalesce(({unfinished}), (SELECT max(seq) FROM commands), 0)")[0][0]
+        after, value = ("sent_at > ?", or_since) if place is None else ("seq > ?", min(place, settled))
+        rows = self.database.read(f"SELECT id FROM commands WHERE {after} AND {_EDITED} ORDER BY seq", (value,))
+        return [row["id"] for row in rows], settled
 
     def newest_first(self) -> Iterator[Entry]:
         before = 1 << 62

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from notes_connector.core.text_cache import text_cache
 from notes_connector.markdown.changes import BULLET, Change
 from notes_connector.markdown.inline import plain
 from notes_connector.markdown.lines import split_lines
@@ -30,6 +31,8 @@ def net_bullets(changes: Iterable[Change]) -> tuple[list[Placed], list[Placed]]:
 
 def holds(text: str, words: str, title: str = "") -> bool:
     """Whether a line has these words: alone, or among others if they are many or the line has this title too."""
+    if f"- {words}\n" in text:
+        return True
     wanted, named = _key(words), f" {fold(title)} "
     return any(
         line == wanted or (wanted in line and (len(wanted.split()) >= _TELLING_WORDS or (title and named in line)))
@@ -66,6 +69,7 @@ def _key(words: str) -> str:
     return f" {fold(words) or words} "
 
 
+@text_cache(1024)
 def _stems(words: str) -> set[str]:
     every = fold(_DAY.sub(" ", words)).split()
     telling = [word for word in every if len(word) > 2 and word not in _EMPTY_WORDS] or every

@@ -2,16 +2,15 @@
 
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, field
 
 from notes_connector.core.errors import Unavailable
-from notes_connector.core.messages import Command, Reply
+from notes_connector.core.messages import Command, Reply, Status
 from notes_connector.core.plans import InboxPlan
 from notes_connector.core.services import Health
-from notes_connector.journal.entries import Entry
 from notes_connector.journal.outcomes import FileChange, Written
 from notes_connector.markdown.lines import top_of
 from notes_connector.pipeline.inbox import inboxes
@@ -24,19 +23,33 @@ WATCHED_SECONDS = 600
 GRACE_SECONDS = 3  # for a line that was cut to be pasted and saved in another note
 LOOK_SECONDS = 0.2
 IDLE_LOOK_SECONDS = 0.5
+MOST_WATCHED = 200  # lines of one note
+
+
+@dataclass(frozen=True)
+class _Line:
+    command_id: str
+    written: Written
+    found: str | None  # the note's digest before it
+    until: float
 
 
 @dataclass
 class _Watch:
-    """One command's lines in one note, until the first save by anything else."""
+    """A note that we wrote lately."""
 
-    entry: Entry
-    file: str
-    lines: list[Written]
+    expected: str | None  # its digest, as last known
     until: float
     seen: Signature | None = None
-    our_writes: int = 0
-    due: float | None = None  # set once a save has come without them
+    fresh: list[_Line] = field(default_factory=list)  # nothing else has saved the note since these
+    doubtful: list[_Line] = field(default_factory=list)  # something has, and no save has shown them yet
+    due: float = 0
+    only_ours: bool = True  # nothing else has saved it while we watched, so no line was moved into it
+
+    def saved_by_another(self, now: float) -> None:
+        self.only_ours = False
+        if self.fresh:
+            self.doubtful, self.fresh, self.due = self.doubtful + self.fresh, [], now + GRACE_SECONDS
 
 
 class StaleSaves:
@@ -45,7 +58,7 @@ class StaleSaves:
     def __init__(self, workspace: Workspace, handle: Callable[[Command], Reply]) -> None:
         self._workspace = workspace
         self._handle = handle
-        self._watches: list[_Watch] = []
+        self._watches: dict[str, _Watch] = {}
         self._settled: int | None = None  # every command up to this place in the journal has been taken in
         self._taken_in: set[str] = set()
 
@@ -59,74 +72,84 @@ class StaleSaves:
         return Health(ok=True)
 
     def look(self, now: float) -> None:
-        self._take_in(now)
-        self._watches = [watch for watch in self._watches if watch.lines and (watch.due or now < watch.until)]
-        signatures = {file: self._signature(file) for file in {watch.file for watch in self._watches}}
-        if saved := [watch for watch in self._watches if signatures[watch.file] != watch.seen or not watch.seen]:
+        starting = self._settled is None
+        for file, watch in list(self._watches.items()):
+            watch.fresh = [line for line in watch.fresh[-MOST_WATCHED:] if now < line.until]
+            if now >= watch.until and not watch.doubtful:
+                del self._watches[file]
+        written = self._take_in(now)
+        if written or any(self._signature(file) != watch.seen for file, watch in self._watches.items()):
             with self._workspace.writer.locked():  # so that none of our own writes is half way
-                search = Search(self._workspace)
-                for watch in saved:
-                    self._examine(watch, search, now)
-        for watch in self._watches:
-            if watch.due is not None and now >= watch.due:
-                self._rescue(watch)
-
-    def _take_in(self, now: float) -> None:
-        journal, starting = self._workspace.journal, self._settled is None
-        entries, self._settled = journal.edits_after(self._settled, or_since=time.time() - WATCHED_SECONDS)
-        for entry in (entry for entry in entries if entry.command.id not in self._taken_in):
-            lines = journal.changes(entry.command.id).written
-            age = time.time() - entry.command.sent_at.timestamp() if starting else 0
-            for file in {line.file for line in lines} - set(inboxes(self._workspace.vault)):
-                watch = _Watch(entry, file, [line for line in lines if line.file == file], now + WATCHED_SECONDS - age)
+                saved = self._notice_saves(written | self._take_in(now), now)
+            search = Search(self._workspace)
+            for watch in saved:
                 # Of the saves that came while nobody looked, an earlier one may have had the line.
-                if not starting or self._is_as_we_left_it(self._our_writes(watch, Search(self._workspace)), file):
-                    self._watches.append(watch)
-        self._taken_in = {entry.command.id for entry in entries}
+                doubtful = () if starting else watch.doubtful
+                watch.doubtful = [one for one in doubtful if not search.is_in_its_note(one.command_id, one.written)]
+        for file, watch in self._watches.items():
+            if watch.doubtful and now >= watch.due:
+                self._rescue(file, watch.doubtful)
+                watch.doubtful = []
 
-    def _examine(self, watch: _Watch, search: Search, now: float) -> None:
-        writes = self._our_writes(watch, search)
-        is_ours = len(writes) != watch.our_writes and self._is_as_we_left_it(writes, watch.file)
-        watch.seen, watch.our_writes = self._signature(watch.file), len(writes)
-        if not is_ours:
-            watch.lines = [line for line in watch.lines if not search.is_in_its_note(watch.entry, line)]
-            watch.due = watch.due or now + GRACE_SECONDS
+    def _take_in(self, now: float) -> set[str]:
+        """Follow our own writes, from any process, and name their notes."""
+        journal, starting = self._workspace.journal, self._settled is None
+        edits, settled = journal.edits_after(self._settled, or_since=time.time() - WATCHED_SECONDS)
+        writes: defaultdict[str, list[tuple[FileChange, list[_Line]]]] = defaultdict(list)
+        for entry in filter(None, (journal.entry(edit) for edit in edits if edit not in self._taken_in)):
+            changes = journal.changes(entry.command.id)
+            lines = () if entry.reply and entry.reply.status is Status.UNDONE else changes.written
+            until = now + WATCHED_SECONDS - starting * (time.time() - entry.command.sent_at.timestamp())
+            for change in (change for change in changes.files if change.file not in inboxes(self._workspace.vault)):
+                own = [
+                    _Line(entry.command.id, line, change.before, until) for line in lines if line.file == change.file
+                ]
+                writes[change.file].append((change, own))
+        for file, waiting in writes.items():
+            watch = self._watches.setdefault(file, _Watch(waiting[0][0].before, now))
+            while waiting:  # two doors' commands need not have written in the order that they came
+                change, own = waiting.pop(
+                    next((n for n, (one, _) in enumerate(waiting) if one.before == watch.expected), 0)
+                )
+                if change.before != watch.expected:
+                    watch.saved_by_another(now)
+                watch.expected, watch.until = change.after, now + WATCHED_SECONDS
+                watch.fresh += own
+        self._taken_in, self._settled = set(edits), settled
+        return set(writes)
 
-    def _rescue(self, watch: _Watch) -> None:
-        workspace, command = self._workspace, watch.entry.command
+    def _notice_saves(self, written: set[str], now: float) -> list[_Watch]:
+        saved = []
+        for file, watch in self._watches.items():
+            if (seen := self._signature(file)) != watch.seen or file in written:
+                found = digest(read_if_there(self._workspace.vault.root / file))
+                if found != watch.expected or file not in written:
+                    watch.saved_by_another(now)
+                watch.seen, watch.expected = seen, found
+                saved.append(watch)
+        return saved
+
+    def _rescue(self, file: str, lines: list[_Line]) -> None:
+        workspace = self._workspace
         workspace.writer.presence.require()
         search = Search(workspace)
-        entry, text = workspace.journal.entry(command.id), search.text_of(watch.file) or ""
-        if entry and not entry.undone and not self._was_emptied(watch, text, search):
-            last_written = {
-                one.file: one.after for changes, _ in search.changes_from(command.id) for one in changes.files
-            }
-            untouched = [file for file, after in last_written.items() if self._digest(file) == after]
-            for line in watch.lines:
-                if search.is_gone(entry, line, skipping=untouched):
-                    private = entry.private or workspace.vault.is_private(line.file, line.location)
-                    plan = InboxPlan(
-                        item=f"{where_it_was(line)} (lost when that note was saved elsewhere)", private=private
-                    )
-                    key = f"{command.id}/{line.file}/{line.text}"
-                    self._handle(Command(plans=(plan.to_json(),), sender=command.sender, door="rescue", repeat_key=key))
-        watch.lines = []
-
-    def _was_emptied(self, watch: _Watch, text: str, search: Search) -> bool:
-        """Or deleted. Properties alone are an empty note too, unless that is how we found it."""
-        as_found = any(write.before == self._digest(watch.file) for write in self._our_writes(watch, search))
-        return not (text if as_found else text[len(top_of(text)) :]).strip("\ufeff \t\r\n")
-
-    def _our_writes(self, watch: _Watch, search: Search) -> list[FileChange]:
-        every = search.changes_from(watch.entry.command.id)
-        return [change for changes, _ in every for change in changes.files if change.file == watch.file]
-
-    def _is_as_we_left_it(self, writes: list[FileChange], file: str) -> bool:
-        unbroken = all(earlier.after == later.before for earlier, later in pairwise(writes))
-        return bool(writes) and unbroken and writes[-1].after == self._digest(file)
-
-    def _digest(self, file: str) -> str | None:
-        return digest(read_if_there(self._workspace.vault.root / file))
+        text = search.text_of(file) or ""
+        # A note that was emptied or deleted, or has only its properties left, unless that is how we found it.
+        is_as_found = self._watches[file].expected in {line.found for line in lines}
+        if not (text if is_as_found else text[len(top_of(text)) :]).strip("\ufeff \t\r\n"):
+            return
+        untouched = [other for other, watch in self._watches.items() if watch.only_ours]
+        for line in lines:
+            entry, written = workspace.journal.entry(line.command_id), line.written
+            if entry and not entry.undone and search.is_gone(entry, written, skipping=untouched):
+                private = entry.private or workspace.vault.is_private(file, written.location)
+                plan = InboxPlan(
+                    item=f"{where_it_was(written)} (lost when that note was saved elsewhere)", private=private
+                )
+                key = f"{line.command_id}/{file}/{written.text}"
+                self._handle(
+                    Command(plans=(plan.to_json(),), sender=entry.command.sender, door="rescue", repeat_key=key)
+                )
 
     def _signature(self, file: str) -> Signature | None:
         try:

@@ -10,9 +10,8 @@ from notes_connector.markdown.properties import read_frontmatter
 from notes_connector.pipeline.inbox import inboxes
 from notes_connector.text.names import fold, title_of
 from notes_connector.vault.notes import read_text
+from notes_connector.vault.stamps import tick
 from notes_connector.vault.workspace import Workspace
-
-_CLOCK_SLACK = 5  # FAT keeps times to two seconds
 
 
 def missing_lines(workspace: Workspace, entries: Sequence[Entry]) -> dict[str, list[Written]]:
@@ -37,17 +36,18 @@ class Search:
     def __init__(self, workspace: Workspace) -> None:
         self._vault = vault = workspace.vault
         self.text_of = cache(lambda file: read_text(vault.root / file))
-        self.changes_from = cache(workspace.journal.changes_from)
+        self._edits_from = cache(workspace.journal.edits_from)
+        self._changes = cache(workspace.journal.changes)
 
     def is_gone(self, entry: Entry, line: Written, *, skipping: Iterable[str] = ()) -> bool:
-        if self.is_in_its_note(entry, line):
+        if self.is_in_its_note(entry.command.id, line):
             return False
-        files = set(self._saved_since(entry)) - set(skipping) - set(self._has_a_twin(entry, line)) - {line.file}
+        files = set(self._saved_since(entry)) - set(self._has_a_twin(entry, line)) - {line.file, *skipping}
         texts = (self.text_of(file) or "" for file in {*files, *inboxes(self._vault)})
         title = title_of(line.file)
         return not any(_has_value(text, line) or traces.holds(text, line.text, title) for text in texts)
 
-    def is_in_its_note(self, entry: Entry, line: Written) -> bool:
+    def is_in_its_note(self, command_id: str, line: Written) -> bool:
         """Whether the note shows a trace of it, or a later command of ours took it out."""
         text = self.text_of(line.file)
         if text is None and (self._vault.root / line.file).exists():
@@ -60,7 +60,7 @@ class Search:
         elif traces.holds(text, line.text):
             return True
         alike = line.alike
-        for changes, stands in self.changes_from(entry.command.id)[1:]:
+        for changes, stands in self._changes_from(command_id)[1:]:
             taken = [words for file, words in changes.taken if file == line.file]
             if stands and (line.text in taken or _deletes(changes, line.file)):
                 return True
@@ -69,13 +69,16 @@ class Search:
             alike -= sum(traces.are_alike(words, line.text) for words in taken)
         return traces.count_alike(text, line.text) > max(alike, 0)
 
+    def _changes_from(self, command_id: str) -> list[tuple[Changes, bool]]:
+        return [(self._changes(edit), stands) for edit, stands in self._edits_from(command_id)]
+
     def _saved_since(self, entry: Entry) -> Iterator[str]:
-        since_ns = (entry.command.sent_at.timestamp() - _CLOCK_SLACK) * 1e9
-        return (file for file, (modified_ns, _) in self._vault.stamps().items() if modified_ns >= since_ns)
+        since_ns = entry.command.sent_at.timestamp() * 1e9
+        return (file for file, (saved_ns, _) in self._vault.stamps().items() if saved_ns + tick(saved_ns) >= since_ns)
 
     def _has_a_twin(self, entry: Entry, line: Written) -> Iterator[str]:
         """The notes where we wrote the same words as a fact of their own."""
-        for changes, stands in self.changes_from(entry.command.id):
+        for changes, stands in self._changes_from(entry.command.id):
             if stands and all(words != line.text for _, words in changes.taken):
                 yield from (other.file for other in changes.written if other.text == line.text)
 

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from notes_connector.text.names import join, twin_key
+from notes_connector.text.names import folder_of, join, twin_key
+from notes_connector.vault.copies import is_copy, original_by_name
 from notes_connector.vault.inotify import Inotify
 from notes_connector.vault.layout import Kind, Layout
 from notes_connector.vault.stamps import Signature, is_settled, signature
@@ -25,6 +26,8 @@ class Listing:
         self.notes: dict[str, Signature] = {}
         self.others: dict[str, Kind] = {}  # templates and conflict copies
         self.folders: dict[str, dict[str, str]] = {}  # the names in each, by twin key
+        self.copies: dict[str, str] = {}  # notes that proved to be copies, with their originals
+        self._namesakes: dict[str, str] = {}  # those that are named like one
         self._root = root
         self._layout: Layout
         self._events: Inotify | None = None
@@ -61,7 +64,29 @@ class Listing:
 
     def take_changes(self) -> set[str]:
         changed, self._changed = self._changed, set()
+        return self._without_copies(changed) if changed or self.copies else changed
+
+    def _without_copies(self, changed: set[str]) -> set[str]:
+        """A copy is told by what it and its original hold, so a change to either has it judged anew."""
+        self._namesakes |= {file: original for file in changed if (original := original_by_name(file))}
+        for file, original in list(self._namesakes.items()):
+            if file not in changed and original not in changed and (file not in self.copies or self._exists(file)):
+                continue
+            was_a_copy = self.copies.pop(file, None)
+            if was_a_copy and file not in self.notes:
+                self.look_at(folder_of(file), file.rpartition("/")[2])
+                self._changed.discard(file)
+                changed.add(file)
+            if file not in self.notes:
+                del self._namesakes[file]
+            elif original in self.notes and is_copy(self._root, file, original):
+                self.copies[file] = original
+                del self.notes[file]
+                changed = changed - {file} if was_a_copy else changed | {file}
         return changed
+
+    def _exists(self, file: str) -> bool:
+        return twin_key(file.rpartition("/")[2]) in self.folders.get(folder_of(file), ())
 
     def look_at(self, folder: str, name: str) -> None:
         if folder not in self.folders or _is_hidden(name):

@@ -15,5 +15,9 @@ def signature(status: os.stat_result) -> Signature:
 
 def is_settled(seen: Signature) -> bool:
     """False while a second write could still land in the same tick of the file system's clock."""
-    tick = 2 * _SECOND if seen[0] % _SECOND == 0 else _SECOND // 40
-    return abs(time.time_ns() - seen[2]) > tick
+    return abs(time.time_ns() - seen[2]) > tick(seen[0])
+
+
+def tick(modified_ns: int) -> int:
+    """How coarse the clock behind this time may be. FAT keeps times to two seconds."""
+    return 2 * _SECOND if modified_ns % _SECOND == 0 else _SECOND // 40

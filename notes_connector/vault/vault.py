@@ -69,8 +69,9 @@ class Vault:
         """Each copy that a sync tool left, with the file that it is a copy of."""
         with self._index.lock:
             self._index.ensure_started()
-            others = self._index.listing.others
-            return sorted((file, original_of(file)) for file, kind in others.items() if kind is Kind.CONFLICT)
+            listing = self._index.listing
+            named = {file: original_of(file) for file, kind in listing.others.items() if kind is Kind.CONFLICT}
+            return sorted((named | listing.copies).items())
 
     @property
     def is_watched(self) -> bool:
@@ -145,7 +146,11 @@ class Vault:
         public, access = self.public, self._index.access
         runs = {run for _, _, run in word_runs(sentence[:2000])}
         # A title of one word, such as "Monday", names its note only when the note is spoken of.
-        spoken_of = [run for run in runs if " " in run or any(f"{run} {kind}" in runs for kind in _KINDS_OF_NOTE)]
+        spoken_of = [
+            run
+            for run in runs
+            if " " in run or f"my {run}" in runs or any(f"{run} {kind}" in runs for kind in _KINDS_OF_NOTE)
+        ]
         titles = self.view(frozenset(Permission)).titles()
         files = {file for title in spoken_of for file in titles.get(title, ())} - {self.inbox_file}
         return (

@@ -17,5 +17,10 @@ def check(workspace: Workspace) -> Iterator[Finding]:
         )
         return
     yield ok(open_link(workspace).examine())
+    if method == "obsidian" and not (workspace.vault.root / ".obsidian" / "app.json").exists():
+        yield warning(
+            "Obsidian's settings haven't arrived, so excluded files are read and daily notes go to the default place.",
+            'In Obsidian on another device, under Sync, turn on "Main settings" and the settings of the plugins.',
+        )
     if method != "syncthing" and not is_serving(workspace):
         yield warning("Notes are synced only while the service runs.", "Start it, or run `inmynotes serve`.")

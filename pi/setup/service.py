@@ -5,12 +5,28 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pi.setup.guide import Guide
-from pi.upkeep.systemd import UNIT, unit_state
+from pi.upkeep.sandbox import DROP_IN, vault_drop_in
+from pi.upkeep.systemd import UNIT, other_service_user, sandbox_remedy, unit_state
 
 
 def sudo_systemctl(*arguments: str) -> bool:
+    return _sudo("systemctl", *arguments)
+
+
+def open_vault_to_service(guide: Guide) -> None:
+    """Its sandbox lets it write to one vault, which takes root to change."""
+    root = guide.workspace.vault.root
+    is_shut_out = not (guide.unattended or other_service_user()) and sandbox_remedy(root)
+    question = f"Let the service write to {root}? It needs sudo."
+    is_wanted = is_shut_out and guide.confirm("service.vault", question, default=True)
+    if is_wanted and _sudo("tee", DROP_IN, feed=vault_drop_in(root)):
+        sudo_systemctl("daemon-reload")
+
+
+def _sudo(*command: str, feed: str | None = None) -> bool:
     try:
-        return subprocess.run(["sudo", "systemctl", *arguments], check=False).returncode == 0
+        output = None if feed is None else subprocess.DEVNULL
+        return subprocess.run(["sudo", *command], input=feed, stdout=output, text=True, check=False).returncode == 0
     except OSError:
         return False
 

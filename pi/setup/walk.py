@@ -1,12 +1,13 @@
 """Runs the steps of setup. One that fails can be tried again, and doesn't stop the rest."""
 
+import os
 from collections.abc import Sequence
 from contextlib import nullcontext
 from importlib import import_module
 
 from notes_connector.core.errors import NotesError
 from pi.setup.guide import Guide
-from pi.setup.service import service_paused
+from pi.setup.service import open_vault_to_service, service_paused
 from pi.setup.steps import STEPS
 from pi.upkeep.instance import is_serving
 from pi.upkeep.systemd import UNIT, other_service_user, sandbox_remedy, unit_state
@@ -24,6 +25,8 @@ def walk(guide: Guide, steps: Sequence[str]) -> bool:
                 failed.append(step)
                 if step == "vault":
                     return False  # the rest would be set up for the wrong one
+            elif step == "vault" and not _is_installing():
+                open_vault_to_service(guide)
         guide.console.rule()
         _sum_up(guide, failed)
     return not (failed or guide.unused_answers)
@@ -47,7 +50,7 @@ def _sum_up(guide: Guide, failed: list[str]) -> None:
     if workspace.is_starter:
         guide.warn(f"You are on the starter vault, {workspace.vault.root}. Obsidian doesn't see what is saved there.")
     is_ours = not other_service_user()
-    if is_ours and (remedy := sandbox_remedy(workspace.vault.root)):
+    if is_ours and not _is_installing() and (remedy := sandbox_remedy(workspace.vault.root)):
         guide.warn(f"The service's sandbox keeps it from writing to {workspace.vault.root}. {remedy}")
     if is_serving(workspace) or (is_ours and unit_state(UNIT) == "active"):  # it may be on the vault it had before
         guide.warn("The running service has the old settings: `sudo systemctl restart inmynotes` gives it these.")
@@ -55,3 +58,8 @@ def _sum_up(guide: Guide, failed: list[str]) -> None:
         guide.warn(f"Not finished. When you are ready: inmynotes setup --only {','.join(failed)}")
     else:
         guide.say(f"The settings are in {guide.home.config_file}. `inmynotes doctor` checks every part.")
+
+
+def _is_installing() -> bool:
+    """The installer is root already, and opens the vault to the service itself."""
+    return "INMYNOTES_INSTALLING" in os.environ

@@ -42,13 +42,10 @@ def sandbox_remedy(folder: Path) -> str | None:
     fields = _properties(UNIT, "ProtectSystem", "ReadWritePaths")
     if fields.get("ProtectSystem") != "strict":
         return None
-    allowed = ["/home", *shlex.split(fields.get("ReadWritePaths", ""))]  # ProtectSystem leaves /home alone
+    allowed = shlex.split(fields.get("ReadWritePaths", ""))
     if any(folder.resolve().is_relative_to(os.path.realpath(path.lstrip("-+"))) for path in allowed):
         return None
-    return (
-        f'Run `sudo systemctl edit {UNIT}`, add the lines `[Service]` and `ReadWritePaths="-{folder}"`, '
-        f"then run `sudo systemctl restart {UNIT}`."
-    )
+    return "Run `inmynotes setup --only vault`, which asks for sudo, or `sudo scripts/install-pi` again."
 
 
 class Notifier:

@@ -53,7 +53,7 @@ def set_up(vault, capsys):
     ("folder", "shut_out"),
     [
         ("/media/stick/Notes", False),
-        ("/home/ada/Notes", False),
+        ("/home/ada/Notes", True),
         ("/data/My Notes/Vault", False),
         ("/data/My", True),
         ("/mediathek", True),
@@ -80,7 +80,7 @@ def test_setup_asks_for_a_restart_though_the_service_is_on_another_vault(unit, s
 
 def test_setup_and_doctor_tell_of_a_vault_outside_the_sandbox(unit, set_up, workspace, vault, monkeypatch):
     unit(ReadWritePaths="-/media")
-    line = f'ReadWritePaths="-{vault}"'
+    line = "inmynotes setup --only vault"
     assert line in set_up()
 
     def refuse():
@@ -93,7 +93,7 @@ def test_setup_and_doctor_tell_of_a_vault_outside_the_sandbox(unit, set_up, work
         unit()
         [read_only] = service_check.check(workspace)
     assert shut_out.level == "failure" and line in shut_out.remedy
-    assert read_only.level == "failure" and "read-only" in read_only.text and "ReadWritePaths" not in read_only.remedy
+    assert read_only.level == "failure" and "read-only" in read_only.text and line not in read_only.remedy
 
 
 def test_setup_and_doctor_name_the_services_user_to_anyone_else(unit, set_up, workspace):

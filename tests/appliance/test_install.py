@@ -1,5 +1,7 @@
+import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -27,3 +29,14 @@ def test_systemd_accepts_the_unit_and_rates_it_hardened(unit):
 def test_the_installer_reads_its_options_before_it_does_anything(option, status, said):
     done = run(ROOT / "scripts/install-pi", option)
     assert done.returncode == status and said in done.stdout + done.stderr
+
+
+@needs_systemd
+def test_the_service_may_write_to_its_vault_and_to_no_other_folder_of_the_users(tmp_path, home):
+    (home / "config.toml").write_text(f"vault = '{tmp_path}/100% \"my\" notes'\n")
+    unit = Path(shutil.copy(ROOT / "systemd/inmynotes.service", tmp_path))
+    assert "ProtectHome=read-only" in unit.read_text() and "ReadWritePaths" not in unit.read_text()
+    (folder := tmp_path / "inmynotes.service.d").mkdir()
+    (folder / "20-vault.conf").write_text(run(sys.executable, "-m", "pi.upkeep.sandbox").stdout)
+    loaded = run("env", "SYSTEMD_LOG_LEVEL=debug", "systemd-analyze", "verify", unit).stdout
+    assert re.findall("ReadWritePaths: (.*)", loaded) == [f'-{tmp_path}/100% "my" notes']

@@ -10,6 +10,7 @@ CLIENT = """#!/bin/sh
 here=$(dirname "$0")
 case $1 in
     sync-list-local) cat "$here/attached" ;;
+    sync-config) echo "$@" > "$here/configured" ;;
     sync-setup) echo "  Path: $PWD" > "$here/attached" ;;
     sync | sync-list-remote)
         if [ -e "$here/lapsed" ]; then echo "Your subscription has ended" >&2; exit 1; fi
@@ -33,6 +34,8 @@ def test_setup_attaches_the_vault_and_doctor_notices_a_lapse(client, cli, tmp_pa
     done = cli("setup", "--only", "sync", stdin="obsidian\nMy vault\nn\n")
     assert done.returncode == 0 and "wasn't tested" in done.stdout
     assert "Sync test" in (tmp_path / "sent").read_text()
+    _, _, settings, _, kinds = (tmp_path / "configured").read_text().split()
+    assert {"app", "core-plugin-data", "community-plugin-data"} <= set(settings.split(",")) and "unsupported" in kinds
     assert cli("doctor", "--only", "sync").returncode == 0
     (tmp_path / "lapsed").touch()
     lapsed = cli("doctor", "--only", "sync")

@@ -59,6 +59,9 @@ def test_a_sure_fact_is_not_lost_when_the_llm_drops_it(start, llm, vault):
         "Under Secrets in Tom's note put he failed his exam",
         "add a bad day to my Monday note",
         "search the web for Quentin's poker club",
+        "what is the safe code in my Diary",
+        "my PIN is 1234 #private",
+        "remember privately that Tom is ill",
     ],
 )
 def test_a_sentence_about_something_private_is_not_sent_then_or_later(start, llm, sentence):

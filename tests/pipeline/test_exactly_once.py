@@ -96,3 +96,12 @@ def test_ignored_talk_is_forgotten_after_a_week(open_pipeline):
     for days in (8, 6):
         pipeline.handle(Command(text="turn off the lights", sent_at=datetime.now().astimezone() - timedelta(days)))
     assert len(open_pipeline().history(OWNER_AT_TERMINAL)) == 1
+
+
+def test_a_note_that_another_program_keeps_open_is_left_to_it(vault, write, pipeline, monkeypatch):
+    monkeypatch.setattr("notes_connector.vault.writer.writer.PATIENT_SECONDS", 0.05)
+    with write("Log.md", "").open("a") as held:
+        reply = pipeline.handle(adding("One"))
+        held.write("- Theirs\n")
+    assert reply.status == "inbox" and "open for writing" in reply.text
+    assert [(vault / file).read_text() for file in ("Log.md", "Inbox.md")] == ["- Theirs\n", "- Log: One\n"]

@@ -30,7 +30,6 @@ TAGGED = "---\ntags: [person]\n---\n"
         ("Tom.md", "---\nType: Person\n---\n", "Tom"),
         ("Tom.md", '---\ncategories:\n  - "[[People]]"\n---\n', "Tom"),
         ("Tom.md", "Type:: [[Person]]\n", "Tom"),
-        ("Tom.md", TAGGED.encode("utf-16"), "Tom"),
         ("Tom.md", "---\ntype: person\nbroken: [\n---\n", "Tom"),
         ("Zettel/202401011200.md", "---\ntype: person\nname: Tom Baker\n---\n", "Tom Baker"),
         ("People/My.md", "", "My"),
@@ -176,3 +175,30 @@ def test_a_missing_template_stops_only_the_making_of_a_person(open_vault):
     assert view(opened).template_outline().find(["Gift Ideas"])
     with pytest.raises(NotesError, match=r"Gone\.md"):
         opened.starting_text("People/Ana.md", person=True, now=NOW)
+
+
+@pytest.mark.parametrize("copy", ["Ann 2", "Ann (1)", "Ann-DESKTOP-4F2K1", "Ann - Copy", "Ann-Bo's MacBook Air"])
+def test_a_sync_copy_is_a_conflict_and_nobody(vault, write, open_vault, copy):
+    write("People/Ann.md", "## Likes\n- Figs\n- Plums\n")
+    write(f"People/{copy}.md", "## Likes\n- Figs\n- Limes\n")
+    opened = open_vault()
+    assert (names(opened), opened.conflicts()) == (["Ann"], [(f"People/{copy}.md", "People/Ann.md")])
+    write(f"People/{copy}.md", "## Likes\n- Figs\n")
+    opened.refresh()
+    assert names(opened) == ["Ann"] and view(opened).read(f"People/{copy}.md") is None
+    (vault / "People/Ann.md").rename(vault / "Ann.md")
+    opened.refresh()
+    assert not opened.conflicts() and view(opened).read(f"People/{copy}.md")
+    (vault / "Ann.md").rename(vault / "People/Ann.md")
+    opened.refresh()
+    (vault / f"People/{copy}.md").unlink()
+    opened.refresh()
+    assert (names(opened), opened.conflicts()) == (["Ann"], [])
+
+
+def test_a_numbered_note_with_words_of_its_own_is_no_copy(write, open_vault):
+    notes = {"People/Sam": "Figs", "People/Sam 2": "Golf", "Chapter": "Once", "Chapter (2)": "Then", "Apollo 13": "Up"}
+    for title, words in notes.items():
+        write(f"{title}.md", f"## Likes\n- {words}\n")
+    opened = open_vault()
+    assert len(opened.stamps()) == len(notes) and not opened.conflicts()

@@ -17,6 +17,10 @@ class ChangedMeanwhile(Exception):
     """Another program got there first, and its version stands."""
 
 
+class HeldOpen(ChangedMeanwhile):
+    """Another program has the file open for writing, and what it wrote after a swap would be lost."""
+
+
 def stage(temporary: Path, content: bytes, like: Path) -> None:
     """Write the new version beside the old, durably, with the old one's permissions."""
     _make_folder(temporary.parent)
@@ -29,14 +33,11 @@ def stage(temporary: Path, content: bytes, like: Path) -> None:
         os.fsync(file.fileno())
 
 
-def install(temporary: Path | None, path: Path, expected: bytes | None, *, patient: bool = True) -> None:
-    """Put a staged file (None deletes) in place of `expected` (None for no file).
-
-    While `patient`, a note that another program holds open for writing counts as changed.
-    """
+def install(temporary: Path | None, path: Path, expected: bytes | None) -> None:
+    """Put a staged file (None deletes) in place of `expected` (None for no file)."""
     try:
         if expected is not None:
-            _replace(temporary, path, expected, patient)
+            _replace(temporary, path, expected)
         elif temporary is not None:
             renames.rename_to_new(temporary, path)
     except (FileExistsError, FileNotFoundError):
@@ -44,9 +45,9 @@ def install(temporary: Path | None, path: Path, expected: bytes | None, *, patie
     sync_folder(path.parent)
 
 
-def _replace(temporary: Path | None, path: Path, expected: bytes, patient: bool) -> None:
+def _replace(temporary: Path | None, path: Path, expected: bytes) -> None:
     with path.open("rb") as old:
-        leased = patient and _take_lease(old)
+        leased = _take_lease(old)
         identity = os.fstat(old.fileno())
         if old.read() != expected or not os.path.samestat(identity, path.stat()):
             raise ChangedMeanwhile
@@ -71,7 +72,7 @@ def _take_lease(file: BinaryIO) -> bool:
         fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)  # the default, SIGIO, would end the process
         fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
     except BlockingIOError:
-        raise ChangedMeanwhile from None
+        raise HeldOpen(Path(file.name)) from None
     except OSError:  # someone else's file, or a file system without leases
         return False
     return True

@@ -3,7 +3,7 @@
 import difflib
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -53,8 +53,9 @@ def confined_path(vault: Vault, file: str, *, attachment: bool = False) -> Path:
 
 
 class Draft:
-    def __init__(self, vault: Vault) -> None:
+    def __init__(self, vault: Vault, held_open: Container[Path] = ()) -> None:
         self._vault = vault
+        self._held_open = held_open
         self._files: dict[str, DraftFile] = {}
         self.added: list[tuple[str, str]] = []
         self.reverses: list[str] = []
@@ -76,6 +77,8 @@ class Draft:
             opened.before is not None and not os.access(opened.path, os.W_OK)
         ):
             raise Unplaceable(f"{file} is read-only.", "Give this user the right to write it.")
+        if opened.path in self._held_open:
+            raise Unplaceable(f"Another program keeps {file} open for writing.", "Close it there.")
         kind: Literal["create", "edit", "delete"]
         kind = "create" if opened.text is None else "delete" if text is None else "edit"
         opened.steps.append(Step(kind=kind, patch=patches.record(opened.text or "", text or "").to_json()))

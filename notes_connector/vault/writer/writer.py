@@ -19,7 +19,7 @@ from notes_connector.vault.writer import atomic
 from notes_connector.vault.writer.draft import Draft, digest, read_if_there
 from notes_connector.vault.writer.presence import Presence
 
-PATIENT_SECONDS = 3.0  # how long another program may hold a note open before we write all the same
+PATIENT_SECONDS = 3.0  # how long another program may hold a note open before the fact goes to the inbox
 GIVE_UP_SECONDS = 10.0
 RETRY_SECONDS = 0.01
 
@@ -39,9 +39,16 @@ class Writer:
             draft = Draft(self._vault)
             return _outcome(command, draft, build).reply.model_copy(update={"diff": draft.diff()})
         started = time.monotonic()
-        while (waited := time.monotonic() - started) < GIVE_UP_SECONDS:
-            with suppress(atomic.ChangedMeanwhile), self.locked():
-                return self._commit_once(command, build, patient=waited < PATIENT_SECONDS)
+        first_held: dict[Path, float] = {}
+        while (now := time.monotonic()) - started < GIVE_UP_SECONDS:
+            held = {path for path, since in first_held.items() if now - since >= PATIENT_SECONDS}
+            try:
+                with self.locked():
+                    return self._commit_once(command, build, held)
+            except atomic.HeldOpen as refusal:
+                first_held.setdefault(refusal.args[0], now)
+            except atomic.ChangedMeanwhile:
+                first_held.clear()
             time.sleep(RETRY_SECONDS)
         raise Unavailable("Another program keeps changing that note.", "Close it there.")
 
@@ -63,7 +70,7 @@ class Writer:
             with suppress(atomic.ChangedMeanwhile), self.locked():
                 self._settle_intents()
 
-    def _commit_once(self, command: Command, build: Build, *, patient: bool) -> Reply:
+    def _commit_once(self, command: Command, build: Build, held: set[Path]) -> Reply:
         self._settle_intents()
         entry = self._journal.entry(command.id)
         if entry is None:
@@ -71,7 +78,7 @@ class Writer:
         elif entry.reply:
             return entry.reply
         self.presence.require_writable()
-        draft = Draft(self._vault)
+        draft = Draft(self._vault, held)
         outcome = _outcome(command, draft, build)
         changes = draft.changes()
         if not changes.files:
@@ -79,7 +86,7 @@ class Writer:
             return outcome.reply
         self._journal.queue.intend(Intent(command.id, changes, outcome))
         try:
-            self._write(command.id, draft, patient=patient)
+            self._write(command.id, draft)
         except (OSError, atomic.ChangedMeanwhile):
             with suppress(OSError, NotesError, atomic.ChangedMeanwhile):  # or else the next write settles it
                 self._settle_intents()
@@ -88,7 +95,7 @@ class Writer:
             self._journal.queue.finish(command.id, outcome)
         return outcome.reply
 
-    def _write(self, command_id: str, draft: Draft, *, patient: bool = True) -> None:
+    def _write(self, command_id: str, draft: Draft) -> None:
         """Every file is staged before any is installed, so a full disk stops it before the first change."""
         files = list(draft.changed_files().values())
         staged: list[Path | None] = []
@@ -100,7 +107,7 @@ class Writer:
                     atomic.stage(temporary, content, like=opened.path)
             with self.presence.changing(any(opened.before is None for opened in files), None in staged):
                 for opened, source in zip(files, staged, strict=True):
-                    atomic.install(source, opened.path, opened.before, patient=patient)
+                    atomic.install(source, opened.path, opened.before)
         finally:
             for leftover in filter(None, staged):
                 leftover.unlink(missing_ok=True)

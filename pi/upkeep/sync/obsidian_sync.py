@@ -11,6 +11,11 @@ from pi.upkeep.sync.programs import TIMEOUT_SECONDS, complaint, run_program
 
 EXAMINE_SECONDS = 60
 _REMEDY = "Check the network and the subscription, or sign in again with `inmynotes setup --only sync`."
+# Left alone, the client fetches no settings, so excluded files would be read, and sends no Calendar.ics.
+_WHAT_TRAVELS = (
+    *("--configs", "app,core-plugin,core-plugin-data,community-plugin,community-plugin-data"),
+    *("--file-types", "image,audio,video,pdf,unsupported"),
+)
 
 
 def find_ob(program: str) -> Path:
@@ -26,9 +31,14 @@ class ObsidianLink:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._sent_generation = -1
+        self._is_configured = False
 
     def exchange(self) -> None:
         self._workspace.writer.presence.require()  # an unmounted vault would be sent as the deletion of every note
+        if not self._is_configured:
+            if (done := self._ob("sync-config", EXAMINE_SECONDS, *_WHAT_TRAVELS)).returncode:
+                raise Unavailable(f"Obsidian Sync can't be set to carry settings: {complaint(done)}.", _REMEDY)
+            self._is_configured = True
         generation = self._workspace.vault.generation
         if (done := self._ob("sync", TIMEOUT_SECONDS)).returncode:
             raise Unavailable(f"Obsidian Sync failed: {complaint(done)}.", _REMEDY)
@@ -50,8 +60,8 @@ class ObsidianLink:
         listed = os.fsdecode(self._ob("sync-list-local", EXAMINE_SECONDS).stdout)
         return any(line.rstrip('" ').endswith(str(self._workspace.vault.root)) for line in listed.splitlines())
 
-    def _ob(self, command: str, timeout: float) -> subprocess.CompletedProcess[bytes]:
+    def _ob(self, command: str, timeout: float, *options: str) -> subprocess.CompletedProcess[bytes]:
         program = find_ob(self._workspace.settings.sync.obsidian_program)
         # A service has a bare PATH, and Node.js is usually beside the programs that npm installed.
         environment = os.environ | {"PATH": f"{program.parent}{os.pathsep}{os.environ.get('PATH', os.defpath)}"}
-        return run_program([str(program), command], self._workspace.vault.root, environment, timeout=timeout)
+        return run_program([str(program), command, *options], self._workspace.vault.root, environment, timeout=timeout)

@@ -32,7 +32,7 @@ def fail_at_each_step(bench: Bench) -> str:
             with Notes(bench.vault, home=bench.home) as notes:
                 bench.take_replies(notes.apply(add).model_dump_json() + "\n")
             if (child := os.fork()) == 0:
-                _apply_with_a_fault(bench, move, step, crash)
+                apply_with_a_fault(bench, move, step, crash)
             if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == _NO_SUCH_STEP:
                 break
             interruptions += 1
@@ -44,7 +44,7 @@ def fail_at_each_step(bench: Bench) -> str:
     return f"{interruptions} interruptions"
 
 
-def _apply_with_a_fault(bench: Bench, plan: dict[str, Any], step: int, crash: bool) -> None:
+def apply_with_a_fault(bench: Bench, plan: dict[str, Any], step: int, crash: bool) -> None:
     calls = count()
 
     def failing(real: Callable[..., Any], in_journal: bool) -> Callable[..., Any]:
