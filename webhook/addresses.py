@@ -3,12 +3,15 @@
 import fcntl
 import socket
 import struct
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 from notes_connector.config.door_settings import DoorSettings
+from notes_connector.config.home import Home
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
 
+_PORTS = "ports"
 _GET_INTERFACE_ADDRESS = 0x8915  # SIOCGIFADDR
 _WIRED_OR_WIRELESS = ("en", "eth", "wl")
 
@@ -19,6 +22,30 @@ def http_url(host: str, port: int) -> str:
 
 def is_loopback(host: str) -> bool:
     return host in ("localhost", "::1") or host.startswith("127.")
+
+
+@contextmanager
+def announcing(home: Home, port: int) -> Iterator[None]:
+    """Lets other processes find the port that `serve` has. It is a lock, so a killed daemon leaves no stale word."""
+    with ExitStack() as held:
+        with suppress(OSError):  # a full disk must not close the door
+            (home.data / _PORTS).mkdir(parents=True, exist_ok=True)
+            fcntl.flock(held.enter_context((home.data / _PORTS / str(port)).open("a")), fcntl.LOCK_SH)
+        yield
+
+
+def as_running(home: Home, settings: DoorSettings) -> DoorSettings:
+    """The settings with the port that `serve` has now, if it was given another."""
+    ports = []
+    for path in (home.data / _PORTS).glob("[1-9]*"):
+        with path.open() as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                ports.append(int(path.name))
+    if not ports or settings.webhook.port in ports:
+        return settings
+    return settings.model_copy(update={"webhook": settings.webhook.model_copy(update={"port": min(ports)})})
 
 
 def page_url(settings: DoorSettings) -> str:

@@ -43,7 +43,7 @@ def _http_doors(pipeline: Pipeline, health: Callable[[], dict[str, Health]], por
     public_routes = [command_routes(pipeline, credentials.tokens, limit), sms_routes(pipeline, limit)]
     app = create_app([*public_routes, page_routes(pipeline, credentials.login, limit, health)])
     address = settings.webhook.host, settings.webhook.port if port is None else port
-    yield LocalListener(app, *address, credentials, asked_for=port is not None)
+    yield LocalListener(app, *address, credentials, workspace.home, asked_for=port is not None)
     if settings.ngrok.domain:
         from webhook.http.tunnel import Tunnel
 

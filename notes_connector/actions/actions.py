@@ -11,6 +11,7 @@ from notes_connector.actions.action_answers import fills, picked, with_address
 from notes_connector.actions.action_plans import Edit
 from notes_connector.actions.open_request import Missing, OpenRequest
 from notes_connector.actions.phrasings import is_only
+from notes_connector.actions.reminders.due_tasks import DueTask, due_tasks
 from notes_connector.actions.reminders.finder import TaskFinder
 from notes_connector.actions.request import NotFound, NotInCalendar, OnlyAStatement, Request
 from notes_connector.core.errors import NotesError, ServiceDown, Unavailable
@@ -62,6 +63,9 @@ class Actions:
         from notes_connector.actions.reminders.delivery import ReminderService
 
         return [ReminderService(self._workspace, self._tasks)]
+
+    def due_tasks(self) -> list[DueTask]:
+        return due_tasks(self._workspace, self._tasks)
 
     def _request(self, turn: Turn) -> Request:
         return Request(self._workspace, turn, self._tasks)

@@ -81,7 +81,8 @@ class Supervisor:
                 return
             except Exception as error:
                 # Only our own errors are known to hold no token or note text.
-                failure = str(error) if isinstance(error, NotesError) else f"It stopped with {type(error).__name__}."
+                unknown = f"It stopped with {type(error).__name__}. Restart it with INMYNOTES_DEBUG=1 to see why."
+                failure = str(error) if isinstance(error, NotesError) else unknown
                 log.debug("%s failed", service.name, exc_info=True)
             if time.monotonic() - started > LONGEST_RETRY_SECONDS:
                 delay, last_failure = FIRST_RETRY_SECONDS, ""

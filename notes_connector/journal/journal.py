@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -77,6 +77,32 @@ class Journal:
         while rows := self._rows("seq < ?", (before,), _PAGE):
             yield from map(_entry, rows)
             before = rows[-1]["seq"]
+
+    def matching(self, wanted: Callable[[str, str, str], bool]) -> Iterator[Entry]:
+        """Newest first. `wanted` is given each command's door, its words and its reply's, which are quick to read."""
+        words = (
+            "json_extract(command, '$.door'), json_extract(command, '$.text'), json_extract(outcome, '$.reply.text')"
+        )
+        page, before = f"SELECT seq, id, {words} FROM commands WHERE seq < ? ORDER BY seq DESC LIMIT {_PAGE}", 1 << 62
+        while rows := self.database.read(page, (before,)):
+            for _, command_id, door, said, replied in rows:
+                if wanted(door, said or "", replied or "") and (entry := self.entry(command_id)):
+                    yield entry
+            before = rows[-1]["seq"]
+
+    def moves_after(self, command_id: str) -> list[Entry]:
+        """The later commands that stand and that moved a bullet, oldest first."""
+        moving = """instr(outcome, '"type":"move"') AND changes IS NOT NULL AND undone_by IS NULL"""
+        return [_entry(row) for row in reversed(self._rows(f"{_AFTER} AND {moving}", (command_id,)))]
+
+    @property
+    def version(self) -> str:
+        """Changes whenever a command comes or is finished, or a question is closed."""
+        (row,) = self.database.read(
+            "SELECT (SELECT max(seq) FROM commands), (SELECT count(*) FROM commands WHERE state != 'done'),"
+            " (SELECT count(*) FROM commands WHERE asks AND settled_by IS NULL)"
+        )
+        return "-".join(map(str, row))
 
     def since(self, moment: datetime) -> list[Entry]:
         """Newest first."""

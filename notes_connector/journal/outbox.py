@@ -1,7 +1,7 @@
 """What we say unprompted, held until one door has delivered it."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
 from notes_connector.core.messages import Notice
 from notes_connector.journal.database import Database
@@ -23,17 +23,25 @@ class Outbox:
         now = time.time()
         free = "notice IS NOT NULL AND leased_until NOT BETWEEN ? AND ?"  # the upper end allows for a clock set back
         window = (now, now + 2 * LEASE_SECONDS)
-        for row in self._database.read(f"SELECT notice FROM outbox WHERE {free} ORDER BY seq", window):
-            notice = Notice.model_validate_json(row["notice"])
-            if notice.expires_at and notice.expires_at.timestamp() < now:
-                self.withdraw(notice.key)
-                continue
-            due = not notice.not_before or notice.not_before.timestamp() <= now
-            if due and (not notice.doors or door in notice.doors) and accepts(notice):
+        for notice in self._due(free, window):
+            if (not notice.doors or door in notice.doors) and accepts(notice):
                 lease = f"UPDATE outbox SET leased_until = ? WHERE key = ? AND {free}"
                 if self._database.write(lease, (now + LEASE_SECONDS, notice.key, *window), durable=False):
                     return notice
         return None
+
+    def waiting(self) -> list[Notice]:
+        """Every notice that is due, oldest first, for a door that shows them without taking them from the others."""
+        return list(self._due("notice IS NOT NULL", ()))
+
+    def _due(self, where: str, values: Sequence[object]) -> Iterator[Notice]:
+        now = time.time()
+        for row in self._database.read(f"SELECT notice FROM outbox WHERE {where} ORDER BY seq", values):
+            notice = Notice.model_validate_json(row["notice"])
+            if notice.expires_at and notice.expires_at.timestamp() < now:
+                self.withdraw(notice.key)
+            elif not notice.not_before or notice.not_before.timestamp() <= now:
+                yield notice
 
     def release(self, key: str) -> None:
         self._database.write("UPDATE outbox SET leased_until = 0 WHERE key = ?", (key,), durable=False)

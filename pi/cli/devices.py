@@ -36,10 +36,10 @@ def add(
     """Make a webhook token for one device. It is shown only this once."""
     from notes_connector.config.settings import load_settings
     from webhook.access.device_tokens import Tokens
-    from webhook.addresses import webhook_url
+    from webhook.addresses import as_running, webhook_url
     from webhook.tasker import write_task
 
-    url = webhook_url(load_settings(_home()))
+    url = webhook_url(as_running(_home(), load_settings(_home())))
     token = Tokens(_home()).add(name, member)
     task = str(write_task(_home(), url, token)) if tasker else None
     if as_json:

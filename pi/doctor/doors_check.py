@@ -12,7 +12,7 @@ from pi.upkeep.instance import is_serving
 from webhook.access.device_tokens import Tokens
 from webhook.access.login import Login
 from webhook.access.pairings import Pairings
-from webhook.addresses import EVERY_INTERFACE, http_url
+from webhook.addresses import EVERY_INTERFACE, as_running, http_url
 from webhook.home_assistant import allowed_networks
 from webhook.http.http_server import listen
 from webhook.http.sms import sms_url
@@ -34,7 +34,7 @@ def check(workspace: Workspace) -> Iterator[Finding]:
 
 
 def _webhook(workspace: Workspace) -> Iterator[Finding]:
-    host, port = workspace.settings.webhook.host, workspace.settings.webhook.port
+    host, port = workspace.settings.webhook.host, as_running(workspace.home, workspace.settings).webhook.port
     if not (Tokens(workspace.home).devices() or Login(workspace.home).exists()):
         return
     if 0 < len(workspace.secrets.get(WEBHOOK_TOKEN) or "") < SHORTEST_TOKEN:
@@ -46,7 +46,7 @@ def _webhook(workspace: Workspace) -> Iterator[Finding]:
     elif _is_healthy(url):
         yield ok(f"The webhook and the page answer at {url}.")
     else:
-        yield failure(f"Nothing answers at {url}, unless `serve` was given another --port.", SEE_LOG)
+        yield failure(f"Nothing answers at {url}.", SEE_LOG)
 
 
 def _telegram(workspace: Workspace) -> Iterator[Finding]:

@@ -8,7 +8,7 @@ import segno
 from notes_connector.config.home import Home
 from notes_connector.config.settings import load_settings
 from webhook.access.login import TICKET_MINUTES, Login
-from webhook.addresses import is_loopback, page_url
+from webhook.addresses import as_running, is_loopback, page_url
 
 
 def qr_code(link: str) -> str:
@@ -18,7 +18,7 @@ def qr_code(link: str) -> str:
 
 
 def show_login(home: Home, say: Callable[[str], None], *, reset: bool = False) -> None:
-    settings, login = load_settings(home), Login(home)
+    settings, login = as_running(home, load_settings(home)), Login(home)
     url = page_url(settings)
     if reset or not login.exists():
         say(f"The page is at {url}. Keep its password, which won't be shown again:\n\n  {login.reset()}\n")

@@ -30,7 +30,7 @@ def test_a_person_is_walked_through_and_a_second_run_changes_nothing(cli, home, 
     write("Contacts/Baker, Tom.md", "")
     write("Templates/Person.md", "## Presents\n")
     write("Journal/Monday.md", "")
-    done = cli("setup", *OURS, stdin="\n" + "carrier pigeon\n4\n" + "\n\nAda\n\n" + "\nHealth\n")
+    done = cli("setup", *OURS, stdin="\n" + "carrier pigeon\n4\n" + "\n\nAda\n\n\n" + "\nHealth\n")
     assert done.returncode == 0, done.stdout
     for shown in ("Tom Baker", "[Contacts]", "Templates/Person.md", "Presents", "can't hear 1 of 2"):
         assert shown in done.stdout

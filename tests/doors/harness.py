@@ -12,6 +12,7 @@ from notes_connector.config.settings import update_settings
 from notes_connector.core.services import Supervisor
 from notes_connector.pipeline.pipeline import Pipeline
 from webhook.doors import open_doors
+from webhook.telegram.door import RECONNECTING
 
 TOKEN = "a-token-that-only-these-tests-know"
 TOM = "# Likes and Dislikes\n## Likes\n### Food\n- Olives\n## Dislikes\n### Food\n# Important Details\n# Gift Ideas\n"
@@ -62,7 +63,7 @@ class Doors:
     def failure(self, name):
         def detail():
             health = self.supervisor.health()[name]
-            return None if health.ok or health.detail == "Reconnecting" else health.detail
+            return None if health.ok or health.detail == RECONNECTING else health.detail
 
         return until(detail)
 

@@ -3,9 +3,11 @@ import time
 
 import pytest
 
+from notes_connector.config.door_settings import DoorSettings
 from notes_connector.config.home import Home
-from tests.doors.harness import TOKEN, TOM
+from tests.doors.harness import TOKEN, TOM, free_port
 from webhook.access.login import Login
+from webhook.addresses import as_running, page_url
 
 FROM_PAGE = {"X-In-My-Notes": "page"}
 FIGS = {"key": "1", "text": "Tom likes figs"}
@@ -109,3 +111,14 @@ def test_an_absent_vault_shows_among_the_health(doors, login, vault):
     vault.rename(vault.with_name("away"))
     health = {part["name"]: part["ok"] for part in call(doors, "GET", "now").json()["health"]}
     assert health == {"webhook": True, "vault": False}
+
+
+def test_a_sign_in_link_has_the_port_that_is_being_served(start_doors, cli):
+    port = free_port()
+    doors = start_doors(token=None, port=port)
+    doors.failure("webhook")  # it waits for a login
+    assert f"http://127.0.0.1:{port}/#ticket=" in cli("devices", "login").stdout
+    assert doors.url.endswith(f":{port}")
+    assert page_url(as_running(Home.find(), DoorSettings())) == doors.url
+    doors.supervisor.stop(60)
+    assert page_url(as_running(Home.find(), DoorSettings())).endswith(":8484")

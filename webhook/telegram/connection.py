@@ -51,4 +51,5 @@ def _explain(error: TelegramError) -> NotesError:
         return NotesError("Telegram rejected the bot's token.", "Copy it again from @BotFather into `inmynotes setup`.")
     if isinstance(error, Conflict):
         return NotesError("Another program is reading this bot's messages.", "Stop it, or make a second bot.")
-    return NotesError("Telegram can't be reached.", "Messages wait there for 24 hours.")
+    remedy = "Check this machine's network, and telegram.api_url if you set it. Messages wait there for 24 hours."
+    return NotesError("Telegram can't be reached.", remedy)

@@ -21,6 +21,7 @@ from webhook.telegram.updates import Filer
 
 POLL_SECONDS = 30
 OUTBOX_SECONDS = 1
+RECONNECTING = "The connection was lost, and is being tried again. If that lasts, check this machine's network."
 _WANTED = (Update.MESSAGE, Update.EDITED_MESSAGE, Update.CALLBACK_QUERY)
 
 
@@ -64,7 +65,7 @@ class TelegramDoor:
         try:
             await _until_one_ends(connected(), stopped())
         except Exception:
-            self._health = Health(False, "Reconnecting")
+            self._health = Health(False, RECONNECTING)
             raise
 
     async def _receive(self, bot: Bot, stored: asyncio.Event) -> None:

@@ -44,7 +44,8 @@ class ReminderService:
             self.check()
 
     def health(self) -> Health:
-        return Health(False, "Reminders wait until the clock has been set.") if self._is_held() else Health(True)
+        held = "Reminders wait until the clock has been set. Run `sudo timedatectl set-ntp true`."
+        return Health(False, held) if self._is_held() else Health(True)
 
     def _is_held(self) -> bool:
         return self._settings.wait_for_clock and not is_clock_right()
