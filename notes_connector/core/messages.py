@@ -120,6 +120,7 @@ class Reply(Record):
     verdict: Literal["yes", "no"] | None = None
     sources: tuple[Source, ...] = ()
     diff: str | None = Field(default=None, exclude_if=lambda diff: diff is None)  # only for a dry run
+    clip: str | None = Field(default=None, exclude_if=lambda clip: clip is None)  # an edited video, by its vault path
 
 
 class Notice(Record):
