@@ -1,29 +1,31 @@
 """The meeting that is on. All of it lives in the journal, so every process sees it and a crash loses none of it."""
 
 import fcntl
-import hashlib
 import secrets
-import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
+from functools import partial
 
-from notes_connector.core.errors import NotesError, Unavailable
-from notes_connector.core.messages import ROOM, Command, Reply, Role, Sender, Status
+from notes_connector.core.errors import NotesError
+from notes_connector.core.messages import Command, Reply, Role, Status
 from notes_connector.journal.store import Store
-from notes_connector.meetings.cards import CardMaker
-from notes_connector.meetings.mentions import people_in
-from notes_connector.meetings.minutes import minutes
-from notes_connector.meetings.records import Card, Line, Meeting
+from notes_connector.meetings.cards import OWNER
+from notes_connector.meetings.deck import Deck
+from notes_connector.meetings.guests import Guests
+from notes_connector.meetings.mentions import people_in, speaker_of
+from notes_connector.meetings.minutes import minutes, with_card_moved
+from notes_connector.meetings.records import Card, Ended, Guest, Line, Meeting
 from notes_connector.meetings.spotter import spots_in
 from notes_connector.pipeline.pipeline import Pipeline
 from notes_connector.vault.confinement import valid_name
-from notes_connector.vault.turn import Turn
 from notes_connector.vault.writer.draft import Draft
 
 FOLDER = "Meetings"
-OWNER = Sender(role=Role.OWNER)  # not the trusted role: others can see a screen in a meeting
-_TOOK_EFFECT = {Status.SAVED, Status.DONE, Status.INBOX, Status.DUPLICATE, Status.QUESTION, Status.QUEUED}
+ANSWER_SECONDS = 15  # for the service to begin listening, or say why it can't
+STALLED_SECONDS = 120  # with no new line after it was told to stop, as in a suspended terminal
+CARDS_KEPT = timedelta(days=30)
 
 
 class Meetings:
@@ -31,43 +33,42 @@ class Meetings:
         self._pipeline = pipeline
         self._workspace = pipeline.workspace
         self._state = self._workspace.journal.store("meeting")
-        self._maker = CardMaker(pipeline)
-        self._dealing = threading.Lock()
+        self._ended = self._workspace.journal.store("meeting/ended")
+        self._folder = self._workspace.journal.database.path.parent
+
+    # Starting and stopping
 
     def current(self) -> Meeting | None:
         stored = self._state.get("current")
         return Meeting.model_validate(stored) if stored else None
 
-    def start(self, title: str = "", *, live: bool) -> Meeting:
-        now = datetime.now(self._workspace.settings.zone).replace(microsecond=0)
-        meeting = Meeting(
-            id=secrets.token_hex(5), title=" ".join(title.split())[:80] or "Meeting", started_at=now, live=live
-        )
+    def start(self, title: str = "", *, live: bool, held_at: datetime | None = None) -> Meeting:
+        at = (held_at or datetime.now()).astimezone(self._workspace.settings.zone).replace(microsecond=0)
+        title = " ".join(title.split())[:80] or "Meeting"
+        meeting = Meeting(id=secrets.token_hex(5), title=title, started_at=at, live=live)
         if not self._state.add("current", meeting.model_dump(mode="json")):
             raise NotesError("A meeting is already on.", "End it on the web page, or with `inmynotes meeting --stop`.")
         return meeting
 
-    def stop(self, meeting: Meeting) -> None:
-        """Whoever is transcribing it hears the last words and finishes it. If nobody is, it ends here."""
-        self._part(meeting, "facts").put("stopping", True)
-        with self.attending() as is_ours:
-            if is_ours and self.current() == meeting:
-                self.finish(meeting)
+    def have_service_listen(self, title: str) -> Meeting:
+        """Returns only once the running service is hearing the room."""
+        self.finish_if_deserted()
+        meeting, deadline = self.start(title, live=True), time.monotonic() + ANSWER_SECONDS
+        while not self.has_begun(meeting):
+            if refusal := self._state.get("refusal", {}).get(meeting.id):
+                raise NotesError(*refusal)
+            if time.monotonic() > deadline:
+                self.stop(meeting)
+                raise NotesError("The running service has no microphone.", "Start it without --no-microphone.")
+            time.sleep(0.1)
+        return meeting
 
-    @contextmanager
-    def attending(self) -> Iterator[bool]:
-        """Whether this caller, and no other, may transcribe or finish the meeting. It lapses with the process."""
-        with (self._workspace.journal.database.path.parent / "meeting.lock").open("a") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                yield False
-            else:
-                yield True
+    def refuse(self, meeting: Meeting, reason: NotesError) -> None:
+        self._forget(meeting)
+        self._state.put("refusal", {meeting.id: [reason.cause, reason.remedy]})
 
-    def begin_listening(self, meeting: Meeting) -> bool:
-        """True only once: after a crash or a power cut the microphone must not reopen unasked."""
-        return self._part(meeting, "facts").add("begun", True)
+    def begin_listening(self, meeting: Meeting) -> None:
+        self._part(meeting, "facts").put("begun", True)
 
     def has_begun(self, meeting: Meeting) -> bool:
         return bool(self._part(meeting, "facts").get("begun"))
@@ -75,100 +76,127 @@ class Meetings:
     def is_listening(self, meeting: Meeting) -> bool:
         return self.current() == meeting and not self._part(meeting, "facts").get("stopping")
 
-    def hear(self, meeting: Meeting, seconds: float, text: str, english: str | None = None) -> Line:
-        spots = tuple(spots_in(english or text))
-        line = Line(number=self._length(meeting), seconds=seconds, text=text, english=english, spots=spots)
-        self._part(meeting, "lines").put(str(line.number), line.model_dump(mode="json"))
-        self._part(meeting, "facts").put("length", line.number + 1)
+    def trouble(self, meeting: Meeting) -> str:
+        """Why the room can't be heard just now."""
+        return str(self._part(meeting, "facts").get("trouble", ""))
+
+    def report_trouble(self, meeting: Meeting, trouble: str) -> None:
+        self._part(meeting, "facts").put("trouble", trouble)
+
+    def stop(self, meeting: Meeting) -> None:
+        """Whoever is transcribing it hears the last words and finishes it. If nobody is, it ends here."""
+        self._part(meeting, "facts").add("stopping", time.time())
+        self.finish_if_deserted()
+
+    def finish_if_deserted(self) -> None:
+        """Its terminal may have been closed, or the power cut."""
+        if (meeting := self.current()) is None:
+            return
+        facts = self._part(meeting, "facts").items()
+        is_overdue = abs(time.time() - meeting.started_at.timestamp()) > 2 * ANSWER_SECONDS
+        if "stopping" in facts or "begun" in facts or (meeting.live and is_overdue):
+            quiet_for = time.time() - max(facts.get("stopping", time.time()), facts.get("heard_at", 0))
+            with self.attending() as is_ours:
+                if (is_ours or quiet_for > STALLED_SECONDS) and self.current() == meeting:
+                    self.finish(meeting)
+
+    @contextmanager
+    def attending(self) -> Iterator[bool]:
+        """Whether this caller, and no other, may transcribe or finish the meeting. It lapses with the process."""
+        with (self._folder / "meeting.lock").open("a") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                yield False
+            else:
+                yield True
+
+    def finish(self, meeting: Meeting) -> Reply:
+        """Write the meeting's note, once, and only then forget all of it but the owner's cards."""
+        self._workspace.writer.presence.require()
+        with self._deck(meeting) as deck:
+            if (ended := self.ending_of(meeting)) is None:
+                reply = Reply(status=Status.IGNORED, text="Nothing was heard, so there is no meeting note.")
+                if any(line.text for line in self.lines(meeting)):
+                    text = self._minutes(meeting, deck.for_owner())
+                    command = Command(id=meeting.id, text=f"End of {meeting.title}", sender=OWNER, door="meeting")
+                    reply = self._workspace.writer.commit(command, partial(self._write, meeting, text))
+                ended = Ended(meeting=meeting, ended_at=datetime.now().astimezone(), reply=reply)
+                self._ended.put(meeting.id, ended.model_dump(mode="json"))
+            self._forget(meeting)
+        self._forget_settled(besides=meeting)
+        return ended.reply
+
+    def ended(self) -> list[Ended]:
+        """The last meeting, and earlier ones that may have cards to settle. Newest first."""
+        return sorted(map(Ended.model_validate, self._ended.items().values()), key=lambda one: one.ended_at)[::-1]
+
+    def ending_of(self, meeting: Meeting) -> Ended | None:
+        stored = self._ended.get(meeting.id)
+        return Ended.model_validate(stored) if stored else None
+
+    # Words
+
+    def hear(
+        self, meeting: Meeting, seconds: float, text: str, english: str | None = None, speaker: str | None = None
+    ) -> Line:
+        facts, spots = self._part(meeting, "facts"), tuple(spots_in(english or text))
+        number = facts.get("length", 0)
+        line = Line(number=number, seconds=seconds, text=text, speaker=speaker, english=english, spots=spots)
+        self._part(meeting, "lines").put(str(number), line.model_dump(mode="json"))
+        facts.put("length", number + 1)
+        if facts.get("stopping"):
+            facts.put("heard_at", time.time())
         return line
 
     def lines(self, meeting: Meeting, start: int = 0) -> Iterator[Line]:
         """From that line on; a negative start counts from the end."""
-        stored = self._part(meeting, "lines")
-        return (Line.model_validate(stored.get(str(number))) for number in range(self._length(meeting))[start:])
+        stored, length = self._part(meeting, "lines"), self._part(meeting, "facts").get("length", 0)
+        return map(Line.model_validate, filter(None, (stored.get(str(number)) for number in range(length)[start:])))
 
-    def cards(self, meeting: Meeting, follower: Sender) -> list[Card]:
-        """This follower's own cards, oldest first, brought up to date with what has been said."""
-        facts, stored = self._part(meeting, "facts"), self._part(meeting, f"cards/{follower.name}")
-        with self._dealing:
-            cards = {key: Card.model_validate(card) for key, card in stored.items().items()}
-            lines = list(self.lines(meeting, facts.get(f"dealt/{follower.name}", 0)))
-            for card in (card for line in lines for card in self._deal(meeting, line, follower)):
-                if all(card.text != other.text for other in cards.values()):
-                    stored.add(card.id, card.model_dump(mode="json"))
-                    cards[card.id] = card
-            if lines:
-                facts.put(f"dealt/{follower.name}", lines[-1].number + 1)
-        return [cards[key] for key in sorted(cards)]
+    # Cards and guests
 
-    def decide(self, meeting: Meeting, follower: Sender, card_id: str, *, accept: bool) -> Card:
-        """Accepting runs the card's plans as that follower's own command, through the checker."""
-        stored = self._part(meeting, f"cards/{follower.name}")
-        if (found := stored.get(card_id)) is None:
-            raise NotesError("That card has gone.")
-        card = Card.model_validate(found)
-        if card.state == "accepted":
-            return card
-        update = {"state": "passed", "result": ""}
-        if accept and (card.plans or card.request):
-            key = (
-                f"{meeting.id}/{card.id}/{hashlib.sha256(card.result.encode()).hexdigest()[:8]}"  # new after a failure
-            )
-            command = Command(text=card.request, plans=card.plans, sender=follower, door="meeting", repeat_key=key)
-            reply = self._pipeline.handle(command)
-            update = {"state": "accepted" if reply.status in _TOOK_EFFECT else "open", "result": reply.text}
-        card = card.model_copy(update=update)
-        stored.put(card.id, card.model_dump(mode="json"))
-        return card
+    def cards(self, meeting: Meeting, guest: Guest | None = None) -> list[Card]:
+        with self._deck(meeting) as deck:
+            return deck.for_guest(guest) if guest else deck.for_owner()
 
-    def invite(self, meeting: Meeting, name: str) -> str:
-        """A secret that lets this person follow this one meeting, with a member's rights."""
-        name = " ".join(name.split())
-        if not name or name.casefold() in (OWNER.name, ROOM.name):
-            raise NotesError("A follower needs a name of their own.", "Give their first name.")
-        secret = secrets.token_urlsafe(24)
-        self._part(meeting, "followers").put(_hashed(secret), name)
-        return secret
+    def decide(self, meeting: Meeting, card_id: str, *, accept: bool) -> Card:
+        """The owner's decision, during the meeting or after it."""
+        with self._deck(meeting) as deck:
+            card = deck.find(card_id)
+        state, result = "passed", ""
+        if accept and card.does_something and card.state != "accepted":
+            took_effect, result = deck.carry_out(card)
+            state = "accepted" if took_effect else "open"
+        with self._deck(meeting) as deck:
+            if (card := deck.find(card_id)).state == "accepted":
+                return card
+            decided = deck.update(card, state=state, result=result)
+            if (ended := self.ending_of(meeting)) and state != card.state:
+                self._amend_note(ended, decided, card.state)
+        return decided
 
-    def follower(self, meeting: Meeting, secret: str) -> Sender | None:
-        name = self._part(meeting, "followers").get(_hashed(secret))
-        return Sender(role=Role.MEMBER, name=name) if name else None
+    def take_choice(self, meeting: Meeting, guest: Guest, card_id: str, *, accept: bool) -> None:
+        with self._deck(meeting) as deck:
+            deck.take_choice(guest, card_id, accept=accept)
 
-    def finish(self, meeting: Meeting) -> Reply:
-        """Write the meeting's note, once, and only then forget the meeting."""
-        self._workspace.writer.presence.require()
-        reply = Reply(status=Status.IGNORED, text="Nothing was heard, so there is no meeting note.")
-        if self._length(meeting):
-            text = self._minutes(meeting)
-            command = Command(id=meeting.id, text=f"End of {meeting.title}", sender=OWNER, door="meeting")
-            reply = self._workspace.writer.commit(command, lambda draft: self._write(meeting, text, draft))
-        if self.current() == meeting:
-            self._state.delete("current")
-        self._workspace.journal.forget_stores(f"meeting/{meeting.id}/")
-        return reply
+    def guests(self, meeting: Meeting) -> Guests:
+        return Guests(self._part(meeting, "guests"), self._part(meeting, "visits"))
 
-    def _deal(self, meeting: Meeting, line: Line, follower: Sender) -> Iterator[Card]:
-        rights = self._workspace.rights(follower.role)
-        said_at = meeting.started_at + timedelta(seconds=line.seconds)
-        for number, (kind, sentence) in enumerate(line.spots):
-            self._workspace.vault.refresh()
-            command = Command(text=sentence, sender=follower, door="meeting", sent_at=said_at, dry_run=True)
-            try:
-                fields = self._maker.make(kind, Turn(command, rights, self._workspace.vault.view(rights)))
-            except Unavailable:
-                raise
-            except (NotesError, ValueError):  # words that make no plan
-                continue
-            if fields:
-                yield Card.model_validate(
-                    {"id": f"{line.number:06}-{number}", "kind": kind, "heard": sentence} | fields
-                )
+    @contextmanager
+    def _deck(self, meeting: Meeting) -> Iterator[Deck]:
+        with (self._folder / "cards.lock").open("a") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield Deck(self._pipeline, meeting, partial(self._part, meeting), partial(self.lines, meeting))
 
-    def _minutes(self, meeting: Meeting) -> str:
-        members = [Sender(role=Role.MEMBER, name=name) for name in self._part(meeting, "followers").items().values()]
-        cards = {follower.name: self.cards(meeting, follower) for follower in [OWNER, *members]}
+    # The note
+
+    def _minutes(self, meeting: Meeting, cards: list[Card]) -> str:
+        self._workspace.vault.refresh()
         lines, view = list(self.lines(meeting)), self._workspace.view(Role.ROOM)
-        files = dict.fromkeys(person.file for line in lines for person in people_in(line.english or line.text, view))
+        speakers = [speaker_of(name, view) for name in dict.fromkeys(line.speaker for line in lines)]
+        people = [*speakers, *(person for line in lines for person in people_in(line.english or line.text, view))]
+        files = dict.fromkeys(person.file for person in people if person)
         return minutes(meeting, lines, cards, [self._workspace.vault.link_target(file) for file in files])
 
     def _write(self, meeting: Meeting, text: str, draft: Draft) -> Reply:
@@ -179,12 +207,31 @@ class Meetings:
         source = self._workspace.view(OWNER.role).source(file, (), 1, meeting.title)
         return Reply(status=Status.SAVED, text=f"The meeting's note is {file}.", sources=(source,))
 
-    def _length(self, meeting: Meeting) -> int:
-        return int(self._part(meeting, "facts").get("length", 0))
+    def _amend_note(self, ended: Ended, card: Card, former_state: str) -> None:
+        def amend(draft: Draft) -> Reply:
+            for source in ended.reply.sources:
+                if text := draft.read(source.file):
+                    draft.write(source.file, with_card_moved(text, card, former_state))
+            return Reply(status=Status.DONE, text=f"Marked “{card.text}” as {card.state}.", sources=ended.reply.sources)
+
+        with suppress(NotesError):  # the decision stands, even if the note can't be edited
+            command = Command(text=f"A card of {ended.meeting.title}", sender=OWNER, door="meeting")
+            self._workspace.writer.commit(command, amend)
+
+    # Storage
+
+    def _forget(self, meeting: Meeting) -> None:
+        if self.current() == meeting:
+            self._state.delete("current")
+        for name in ("facts", "lines", "guests", "visits", "choices", "cards/words"):
+            self._workspace.journal.forget_stores(f"meeting/{meeting.id}/{name}")
+
+    def _forget_settled(self, besides: Meeting) -> None:
+        for ended in (ended for ended in self.ended() if ended.meeting != besides):
+            is_stale = datetime.now().astimezone() - ended.ended_at > CARDS_KEPT
+            if is_stale or not any(card.is_unsettled for card in self.cards(ended.meeting)):
+                self._workspace.journal.forget_stores(f"meeting/{ended.meeting.id}/")
+                self._ended.delete(ended.meeting.id)
 
     def _part(self, meeting: Meeting, name: str) -> Store:
         return self._workspace.journal.store(f"meeting/{meeting.id}/{name}")
-
-
-def _hashed(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()

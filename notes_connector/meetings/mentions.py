@@ -30,6 +30,15 @@ def spoken_of(text: str, view: View) -> list[Person]:
     return list(dict.fromkeys(mention.person for mention in _mentions(text, view) if not mention.is_spoken_to))
 
 
+def speaker_of(name: str | None, view: View) -> Person | None:
+    """The note of a transcript's speaker. "Tom Baker" may have a note called Tom, but not Tom Lee's."""
+    if not name or not name.split():
+        return None
+    first = name.split()[0]
+    named = view.people_named(name) or [one for one in view.people_named(first) if len(one.name.split()) == 1]
+    return named[0] if len(named) == 1 else None
+
+
 def recipient_in(text: str, subject: str, view: View) -> Person | None:
     """Whom a mail is for: not whoever is to write it, nor someone it is only about."""
     named = [mention for mention in _mentions(text, view) if not mention.is_spoken_to]

@@ -1,22 +1,24 @@
 """The note that a meeting leaves."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
+from notes_connector.markdown.bullets import add_bullet, remove_bullet
 from notes_connector.markdown.inert import make_inert
 from notes_connector.meetings.records import Card, Line, Meeting
-from notes_connector.meetings.spotter import Spot
+
+HEADINGS = {"accepted": "Accepted", "open": "Still open", "passed": "Passed over"}
+TRANSCRIPT = "Transcript"
 
 
-def minutes(meeting: Meeting, lines: Sequence[Line], cards: Mapping[str, Sequence[Card]], links: Sequence[str]) -> str:
-    """`cards` are each follower's, and `links` the notes of those who were spoken of."""
-    suggested = [(name, card) for name, own in cards.items() for card in own if card.kind is not Spot.QUESTION]
-    accepted = [(name, card) for name, card in suggested if card.state == "accepted"]
-    taken_up = {card.id for _, card in accepted}
+def minutes(meeting: Meeting, lines: Sequence[Line], cards: Sequence[Card], links: Sequence[str]) -> str:
+    """`links` are the notes of those who spoke or were spoken of."""
     sections = {
         "People": [f"[[{link}]]" for link in links],
-        "Accepted": [make_inert(card.text if name == "owner" else f"{card.text} ({name})") for name, card in accepted],
-        "Passed over": list(dict.fromkeys(make_inert(card.text) for _, card in suggested if card.id not in taken_up)),
-        "Transcript": [_transcribed(line) for line in lines],
+        **{
+            heading: [make_inert(_item(card)) for card in cards if card.does_something and card.state == state]
+            for state, heading in HEADINGS.items()
+        },
+        TRANSCRIPT: [_transcribed(line) for line in lines if line.text],
     }
     parts = [f"---\ntags: [meeting]\ndate: {meeting.started_at:%Y-%m-%dT%H:%M:%S}\n---"]
     parts += [
@@ -25,7 +27,22 @@ def minutes(meeting: Meeting, lines: Sequence[Line], cards: Mapping[str, Sequenc
     return "\n".join(parts)
 
 
+def with_card_moved(text: str, card: Card, former_state: str) -> str:
+    """For a card that is settled after the meeting. A line that has since been edited is left alone."""
+    former, heading = HEADINGS[former_state], HEADINGS[card.state]
+    if not (removal := remove_bullet(text, (former,), _item(card))).changed:
+        return text
+    text = removal.text.replace(f"## {former}\n\n## ", "## ", 1)
+    if f"## {heading}\n" not in text:  # or it would come after the whole transcript
+        text = text.replace(f"## {TRANSCRIPT}\n", f"## {heading}\n\n## {TRANSCRIPT}\n", 1)
+    return add_bullet(text, (heading,), _item(card)).text
+
+
+def _item(card: Card) -> str:
+    return f"{card.text} (suggested by {', '.join(card.suggested_by)})" if card.suggested_by else card.text
+
+
 def _transcribed(line: Line) -> str:
     whole_minutes, seconds = divmod(int(line.seconds), 60)
     words = f"{line.text} (in English: {line.english})" if line.english else line.text
-    return f"{whole_minutes:02}:{seconds:02} {make_inert(words)}"
+    return f"{whole_minutes:02}:{seconds:02} {make_inert(f'{line.speaker}: {words}' if line.speaker else words)}"

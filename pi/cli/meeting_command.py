@@ -6,7 +6,8 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import chain, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -20,14 +21,19 @@ if TYPE_CHECKING:
     from notes_connector.meetings.meetings import Meetings
     from notes_connector.meetings.records import Line, Meeting
     from notes_connector.pipeline.pipeline import Pipeline
-    from pi.hearing.audio import Samples
-    from pi.hearing.ears import Ears
+
+    Hearing = Callable[[Meetings, Meeting], Iterator[Line]]
+
+WAIT_FOR_NOTE_SECONDS = 20
 
 
 def meeting(
-    file: Annotated[Path | None, typer.Argument(help="A recording to hear instead of the microphone.")] = None,
+    file: Annotated[
+        Path | None, typer.Argument(help="A recording, or a WebVTT transcript, to take instead of the microphone.")
+    ] = None,
     title: Annotated[str, typer.Option(help="What to call its note.")] = "",
     stop: Annotated[bool, typer.Option("--stop", help="End the meeting that is on.")] = False,
+    settle: Annotated[bool, typer.Option("--settle", help="Offer the cards that past meetings left open.")] = False,
     vault: VaultOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -39,92 +45,140 @@ def meeting(
         pipeline.workspace.writer.presence.require()
         meetings = Meetings(pipeline)
         if stop:
-            if (current := meetings.current()) is None:
-                raise NotesError("No meeting is on.", "Start one with `inmynotes meeting`.")
-            meetings.stop(current)
-            print_text(f"Ended {current.title}.", error=as_json)
+            _stop(meetings, as_json)
+        elif settle:
+            if not sum(_offer_cards(meetings, ended.meeting) for ended in reversed(meetings.ended())):
+                print_text("No card is open.", error=as_json)
         elif file is None and is_serving(pipeline.workspace):
-            _hand_to_daemon(meetings, title, as_json)
+            meetings.have_service_listen(title)
+            print_text(
+                "Listening. Follow it on the web page, and end it with `inmynotes meeting --stop`.", error=as_json
+            )
         else:
             _attend(pipeline, meetings, file, title, as_json)
 
 
-def _hand_to_daemon(meetings: Meetings, title: str, as_json: bool) -> None:
-    started = meetings.start(title, live=True)
-    for _ in range(100):
+def _stop(meetings: Meetings, as_json: bool) -> None:
+    if (current := meetings.current()) is None:
+        raise NotesError("No meeting is on.", "Start one with `inmynotes meeting`.")
+    meetings.stop(current)
+    deadline = time.monotonic() + WAIT_FOR_NOTE_SECONDS
+    while meetings.current() == current and time.monotonic() < deadline:
         time.sleep(0.1)
-        if meetings.has_begun(started):
-            print_text(
-                "Listening. Follow it on the web page, and end it with `inmynotes meeting --stop`.", error=as_json
-            )
-            return
-    meetings.stop(started)
-    raise NotesError("The running service has no microphone.", "Start it without --no-microphone.")
+    ended = meetings.ending_of(current)
+    outcome = ended.reply.text if ended else "Its note will follow the last words."
+    print_text(f"Ended {current.title}. {outcome}", error=as_json)
 
 
 def _attend(pipeline: Pipeline, meetings: Meetings, file: Path | None, title: str, as_json: bool) -> None:
-    from pi.hearing.ears import Ears
-    from pi.hearing.meeting_transcriber import transcribe, watch_for_the_end
+    from notes_connector.meetings import cues
 
-    ears, interrupted = Ears(pipeline.workspace), threading.Event()
-    frames = _open(pipeline, ears, file, interrupted)
-    with meetings.attending() as is_ours:
+    interrupted = threading.Event()
+    if file and cues.is_transcript(file):
+        hear, doing = _reading(file, interrupted), "Reading the transcript"
+    else:
+        hear = _listening(pipeline, file, interrupted)
+        doing = "Hearing the recording" if file else "Listening to the meeting"
+    with meetings.attending() as is_ours, _signals_setting(interrupted):
         if not is_ours:
             raise NotesError("A meeting is already on.", "End it with `inmynotes meeting --stop`.")
         if left_over := meetings.current():
             print_text(meetings.finish(left_over).text, error=True)
-        started = meetings.start(title or (file.stem if file else ""), live=file is None)
-        meetings.begin_listening(started)
-        ended = watch_for_the_end(meetings, started, interrupted)
-        print_text(f"{'Hearing the recording' if file else 'Listening to the meeting'}. Ctrl-C ends it.", error=True)
-        usual = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
+        title = title or (file.stem if file else "")
+        started = meetings.start(title, live=file is None, held_at=cues.held_at(file) if file else None)
         try:
-            heard = takewhile(lambda _: not ended.is_set(), frames)
-            _show(meetings, started, transcribe(meetings, started, ears, heard), as_json)
-            signal.signal(signal.SIGINT, usual)
-            if sys.stdin.isatty() and not as_json:
-                _offer_cards(meetings, started)
+            meetings.begin_listening(started)
+            print_text(f"{doing}. Ctrl-C ends it.", error=True)
+            _show(meetings, started, hear(meetings, started), as_json)
+        except NotesError:
+            print_text(meetings.finish(started).text, error=True)
+            raise
         finally:
-            interrupted.set()
-            ended.wait()
             reply = meetings.finish(started)
-        finish_with(reply, as_json)
+    # The meeting is over before anything is asked, so a prompt that nobody answers holds up nothing.
+    finish_with(reply, as_json)
+    if sys.stdin.isatty() and not as_json:
+        _offer_cards(meetings, started)
+    elif any(card.is_unsettled for card in meetings.cards(started)):
+        print_text("Settle its cards on the web page, or with `inmynotes meeting --settle`.", error=True)
 
 
-def _open(pipeline: Pipeline, ears: Ears, file: Path | None, stop: threading.Event) -> Iterator[Samples]:
+@contextmanager
+def _signals_setting(interrupted: threading.Event) -> Iterator[None]:
+    """Closing the terminal ends a meeting as Ctrl-C does."""
+    endings = [signal.SIGINT, signal.SIGTERM]
+    endings += [signal.SIGHUP] if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN else []  # as under nohup
+    usual = {ending: signal.signal(ending, lambda *_: interrupted.set()) for ending in endings}
+    try:
+        yield
+    finally:
+        for ending, handler in usual.items():
+            signal.signal(ending, handler)
+
+
+def _reading(file: Path, interrupted: threading.Event) -> Hearing:
+    from notes_connector.meetings.cues import read_cues
+
+    cues = read_cues(file)
+
+    def hear(meetings: Meetings, started: Meeting) -> Iterator[Line]:
+        for cue in takewhile(lambda _: not interrupted.is_set() and meetings.is_listening(started), cues):
+            yield meetings.hear(started, cue.seconds, cue.text, speaker=cue.speaker)
+
+    return hear
+
+
+def _listening(pipeline: Pipeline, file: Path | None, interrupted: threading.Event) -> Hearing:
     """Reads one frame at once, so that a bad file or a missing microphone starts no meeting."""
     from pi.hearing.audio import read_frames
+    from pi.hearing.ears import Ears
+    from pi.hearing.meeting_transcriber import muted_error, transcribe, watch_for_the_end
     from pi.hearing.microphone import Microphone
     from pi.hearing.mute import Mute
 
-    if file is None and Mute(pipeline.workspace.home).is_on:
-        raise NotesError("The microphone is muted.", "Run `inmynotes unmute`.")
-    frames = iter(read_frames(file) if file else Microphone(ears.settings).frames(stop))
+    ears, mute = Ears(pipeline.workspace), Mute(pipeline.workspace.home)
+
+    def is_muted() -> bool:
+        return file is None and mute.is_on
+
+    if is_muted():
+        raise muted_error()
+    frames = iter(read_frames(file) if file else Microphone(ears.settings).frames(interrupted))
     first = next(frames, None)
-    return chain([] if first is None else [first], frames)
+
+    def hear(meetings: Meetings, started: Meeting) -> Iterator[Line]:
+        ended = watch_for_the_end(meetings, started, lambda: interrupted.is_set() or is_muted())
+        try:
+            heard = takewhile(lambda _: not ended.is_set(), chain([] if first is None else [first], frames))
+            yield from transcribe(meetings, started, ears, heard)
+        finally:
+            ended.set()
+            interrupted.set()
+        if is_muted():
+            print_text("The microphone was muted, so the meeting has ended.", error=True)
+
+    return hear
 
 
 def _show(meetings: Meetings, started: Meeting, lines: Iterable[Line], as_json: bool) -> None:
-    from notes_connector.meetings.meetings import OWNER
-
-    shown = 0
     for line in lines:
-        cards = meetings.cards(started, OWNER)[shown:] if line.spots else []
-        shown += len(cards)
-        if as_json:
-            said = line.model_dump(include={"seconds", "text", "english"})
-            print_json(
-                said | {"cards": [card.model_dump(mode="json", include={"id", "kind", "text"}) for card in cards]}
-            )
-        else:
-            print_text("\n".join([line.text, *(f"    [{card.kind}] {card.text}" for card in cards)]))
+        cards = [card for card in (meetings.cards(started) if line.spots else []) if card.line == line.number]
+        with suppress(OSError):  # nobody is reading any more, but the note is still wanted
+            if as_json:
+                said = line.model_dump(include={"seconds", "speaker", "text", "english"})
+                shown = [card.model_dump(mode="json", include={"id", "kind", "text"}) for card in cards]
+                print_json(said | {"cards": shown})
+            else:
+                words = f"{line.speaker}: {line.text}" if line.speaker else line.text
+                print_text("\n".join([words, *(f"    [{card.kind}] {card.text}" for card in cards)]))
 
 
-def _offer_cards(meetings: Meetings, started: Meeting) -> None:
-    from notes_connector.meetings.meetings import OWNER
-
-    for card in meetings.cards(started, OWNER):
-        if card.state == "open" and (card.plans or card.request):
-            print_text(f"[{card.kind}] {card.text}")
-            if typer.confirm("Accept it?"):
-                print_text(meetings.decide(started, OWNER, card.id, accept=True).result)
+def _offer_cards(meetings: Meetings, ended: Meeting) -> int:
+    """How many were offered. Each is looked up afresh, since the page may settle one meanwhile."""
+    offered: set[str] = set()
+    while card := next((one for one in meetings.cards(ended) if one.is_unsettled and one.id not in offered), None):
+        offered.add(card.id)
+        print_text(f"[{card.kind}] {card.text}")
+        decided = meetings.decide(ended, card.id, accept=typer.confirm("Accept it?"))
+        print_text(decided.result or "Passed over.")
+    return len(offered)

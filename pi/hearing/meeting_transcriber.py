@@ -2,10 +2,11 @@
 
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
+from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Notice
 from notes_connector.core.services import Health
 from notes_connector.meetings.meetings import Meetings
@@ -14,6 +15,7 @@ from notes_connector.meetings.spotter import may_raise_a_card
 from notes_connector.pipeline.pipeline import Pipeline
 from pi.hearing.audio import Samples
 from pi.hearing.ears import Ears
+from pi.hearing.mute import Mute
 from pi.hearing.rehearing import Rehearing
 from pi.hearing.stretches import stretches
 
@@ -23,15 +25,16 @@ if TYPE_CHECKING:
 POLL_SECONDS = 1
 LONGEST_SECONDS = 4 * 3600  # one that was left on must not listen for ever
 PAUSE_SECONDS = 0.8
+OPENING_SECONDS = 3  # for a microphone that has just been unmuted
+ALERT_EVERY_SECONDS = 300  # of a loose plug
 MOST_SECONDS_BEHIND = 10  # further behind the room, a slow board hears each stretch only once
 
 
 def transcribe(meetings: Meetings, meeting: Meeting, ears: Ears, frames: Iterable[Samples]) -> Iterator[Line]:
     rehearing = Rehearing(ears)
-    if meeting.live:
-        rehearing.load_meanwhile()
-    else:
-        rehearing.load()
+    loading = rehearing.load_meanwhile()
+    while not meeting.live and loading.is_alive() and meetings.is_listening(meeting):
+        loading.join(POLL_SECONDS / 4)
     try:
         yield from _hear_stretches(meetings, meeting, ears, rehearing, frames)
     finally:
@@ -52,20 +55,24 @@ def _hear_stretches(
         done_at = max(done_at, stretch.end) + time.monotonic() - began
 
 
-def watch_for_the_end(meetings: Meetings, meeting: Meeting, stop: threading.Event) -> threading.Event:
+def watch_for_the_end(meetings: Meetings, meeting: Meeting, should_stop: Callable[[], bool]) -> threading.Event:
     """An event that is set when the meeting is stopped from anywhere, or has run too long."""
     ended, deadline = threading.Event(), time.monotonic() + LONGEST_SECONDS
 
     def watch() -> None:
         try:
-            while not stop.wait(POLL_SECONDS / 4) and not ended.is_set() and time.monotonic() < deadline:
-                if not meetings.is_listening(meeting):
-                    break
+            while not ended.wait(POLL_SECONDS / 4) and meetings.is_listening(meeting):
+                if should_stop() or time.monotonic() > deadline:
+                    meetings.stop(meeting)
         finally:
             ended.set()
 
     threading.Thread(target=watch, name="meeting-watch", daemon=True).start()
     return ended
+
+
+def muted_error() -> NotesError:
+    return NotesError("The microphone is muted.", "Run `inmynotes unmute`.")
 
 
 class MeetingListener:
@@ -76,6 +83,7 @@ class MeetingListener:
     def __init__(self, pipeline: Pipeline, ears: Ears, room: "RoomDoor") -> None:
         self._meetings = Meetings(pipeline)
         self._outbox = pipeline.workspace.journal.outbox
+        self._mute = Mute(pipeline.workspace.home)
         self._ears = ears
         self._room = room
 
@@ -88,22 +96,63 @@ class MeetingListener:
                 continue
             with self._meetings.attending() as is_ours:
                 if is_ours and self._meetings.current() == meeting:
-                    if meeting.live and self._meetings.begin_listening(meeting):
-                        self._listen(meeting, stop)
-                    self._meetings.finish(meeting)
+                    self._attend(meeting, stop)
+
+    def _attend(self, meeting: Meeting, stop: threading.Event) -> None:
+        # After a crash or a power cut the microphone must not reopen unasked.
+        if meeting.live and self._meetings.is_listening(meeting) and not self._meetings.has_begun(meeting):
+            deadline = time.monotonic() + OPENING_SECONDS
+            while (hindrance := self._hindrance()) and not self._mute.is_on and time.monotonic() < deadline:
+                time.sleep(POLL_SECONDS / 10)
+            if hindrance:
+                self._meetings.refuse(meeting, hindrance)
+                return
+            self._listen(meeting, stop)
+        self._meetings.finish(meeting)
 
     def _listen(self, meeting: Meeting, stop: threading.Event) -> None:
-        ended = watch_for_the_end(self._meetings, meeting, stop)
+        def should_stop() -> bool:
+            if not stop.is_set():
+                self._report_trouble(meeting)
+            return stop.is_set()
+
+        ended = watch_for_the_end(self._meetings, meeting, should_stop)
         self._room.in_meeting.set()
-        self._announce(meeting, "on")
         try:
             with self._room.microphone.tap(ended) as frames:
+                self._meetings.begin_listening(meeting)
+                self._announce(meeting, "on")
                 for _ in transcribe(self._meetings, meeting, self._ears, frames):
                     pass
+        except Exception as error:
+            cause = str(error) if isinstance(error, NotesError) else "Run `inmynotes doctor` to see what to do."
+            self._alert(meeting, f"The meeting listener failed, so the meeting has ended. {cause}")
+            raise
         finally:
             ended.set()
             self._room.in_meeting.clear()
             self._announce(meeting, "off")
+
+    def _hindrance(self) -> NotesError | None:
+        if self._mute.is_on:
+            return muted_error()
+        if self._room.microphone_fault:
+            return NotesError(self._room.microphone_fault)
+        if not self._room.is_listening:
+            return NotesError("The microphone isn't open.", "Try again in a minute, or run `inmynotes doctor`.")
+        return None
+
+    def _report_trouble(self, meeting: Meeting) -> None:
+        trouble, before = str(self._hindrance() or ""), self._meetings.trouble(meeting)
+        if trouble != before:
+            self._meetings.report_trouble(meeting, trouble)
+        if trouble and not before:
+            self._alert(meeting, f"The meeting isn't being heard. {trouble}")
+
+    def _alert(self, meeting: Meeting, text: str) -> None:
+        now = datetime.now().astimezone()
+        key = f"{meeting.id}/alert/{now.timestamp() // ALERT_EVERY_SECONDS}/{text}"
+        self._outbox.put(Notice(key=key, text=text, kind="alert", expires_at=now + timedelta(hours=1)))
 
     def _announce(self, meeting: Meeting, state: str) -> None:
         soon = datetime.now().astimezone() + timedelta(minutes=1)

@@ -36,9 +36,11 @@ class Rehearing:
         except NotesError as error:
             log.warning("%s This meeting is heard without it.", error)
 
-    def load_meanwhile(self) -> None:
+    def load_meanwhile(self) -> threading.Thread:
         """A first download takes minutes, for which a room won't wait."""
-        threading.Thread(target=self.load, name="meeting-model", daemon=True).start()
+        loading = threading.Thread(target=self.load, name="meeting-model", daemon=True)
+        loading.start()
+        return loading
 
     def unload(self) -> None:
         self._closer = None

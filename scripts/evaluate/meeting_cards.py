@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 from rapidfuzz import fuzz
 
-from notes_connector.meetings.meetings import OWNER, Meetings
+from notes_connector.meetings.meetings import Meetings
 from notes_connector.meetings.records import Card
 from notes_connector.pipeline.pipeline import Pipeline
 from notes_connector.vault.workspace import Workspace
@@ -81,9 +81,9 @@ def _hear(meetings: Meetings, ears: Ears, clips: list[Path]) -> list[Card]:
     seconds = sum(1 for clip in clips for _ in read_frames(clip)) * FRAME_SECONDS
     meeting, memory, began = meetings.start(live=False), [], time.perf_counter()
     for _ in transcribe(meetings, meeting, ears, _with_pauses(clips)):
-        meetings.cards(meeting, OWNER)
+        meetings.cards(meeting)
         memory.append(_resident_megabytes())
-    share, cards = (time.perf_counter() - began) / seconds, meetings.cards(meeting, OWNER)
+    share, cards = (time.perf_counter() - began) / seconds, meetings.cards(meeting)
     meetings.finish(meeting)
     quarters = ", ".join(f"{np.median(part):.0f}" for part in np.array_split(memory, 4))
     print(f"  {seconds / 60:.1f} minutes in {share:.2f} of real time; memory by quarter {quarters} MB")

@@ -4,12 +4,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from notes_connector.core.messages import Command
-from notes_connector.meetings.cards import CardMaker
-from notes_connector.meetings.meetings import OWNER
+from notes_connector.meetings.cards import OWNER, NoteCards
 from notes_connector.meetings.mentions import naming_whom, people_in, recipient_in
 from notes_connector.meetings.spotter import Spot
-from notes_connector.vault.turn import Turn
+from notes_connector.meetings.word_cards import Remark
 from scripts.evaluate.meeting_cards import lay_notes
 
 MONDAY_NOON = datetime(2031, 3, 3, 12, tzinfo=UTC)
@@ -24,9 +22,8 @@ def view(vault, pipeline):
 
 @pytest.fixture
 def card(pipeline, view):
-    def make(kind, words):
-        command = Command(text=words, sender=OWNER, door="meeting", sent_at=MONDAY_NOON, dry_run=True)
-        return CardMaker(pipeline).make(Spot(kind), Turn(command, pipeline.workspace.rights(OWNER.role), view))
+    def make(kind, words, speaker=None):
+        return NoteCards(pipeline).make(Spot(kind), Remark(words, MONDAY_NOON, speaker))
 
     return make
 
@@ -66,6 +63,19 @@ def test_a_card_holds_the_gist(card, kind, words, text):
 )
 def test_no_card_without_what_it_needs(card, kind, words):
     assert card(kind, words) is None
+
+
+@pytest.mark.parametrize(
+    ("words", "text"),
+    [
+        ("I'll ring the plumber by Friday.", "Ines Ruiz: Ring the plumber, by Friday 7 March 2031"),
+        ("We're low on paper, I'll order more.", "Ines Ruiz: We're low on paper, I'll order more"),
+        ("I think we need to order more paper.", "Order more paper"),
+        ("I'd like you to ring the plumber.", "Ring the plumber"),
+    ],
+)
+def test_a_task_that_the_speaker_takes_on_names_them(card, words, text):
+    assert card("task", words, "Ines Ruiz")["text"] == text
 
 
 def test_a_question_taken_for_a_task_is_answered(card):

@@ -3,7 +3,7 @@ import pytest
 from notes_connector.config.home import Home
 from notes_connector.config.settings import update_settings
 from notes_connector.core.errors import Unavailable
-from notes_connector.meetings.meetings import OWNER, Meetings
+from notes_connector.meetings.meetings import Meetings
 from pi.hearing import meeting_transcriber as listening
 from pi.hearing import rehearing
 from pi.hearing.audio import into_frames
@@ -14,14 +14,18 @@ from tests.hearing.clips import scene
 @pytest.fixture
 def hear(open_pipeline, monkeypatch):
     """hear(second) gives the size of Whisper at each hearing of two stretches, of which the last is a task."""
-    sizes, interpret = [], Ears.interpret
+    sizes, interpret, load_meanwhile = [], Ears.interpret, rehearing.Rehearing.load_meanwhile
+
+    def loaded(self):
+        (loading := load_meanwhile(self)).join()
+        return loading
 
     def noting_the_size(ears, *arguments, **options):
         sizes.append(ears.settings.whisper_model)
         return interpret(ears, *arguments, **options)
 
     monkeypatch.setattr(Ears, "interpret", noting_the_size)
-    monkeypatch.setattr(rehearing.Rehearing, "load_meanwhile", rehearing.Rehearing.load)
+    monkeypatch.setattr(rehearing.Rehearing, "load_meanwhile", loaded)
 
     def hear_with(second, live=False):
         update_settings(Home.find(), {"voice.whisper_model": "tiny", "voice.meeting_model": second})
@@ -30,7 +34,7 @@ def hear(open_pipeline, monkeypatch):
         meeting = meetings.start(live=live)
         frames = into_frames([scene("Good morning everyone.", 1.5, "We need to order more paper.")])
         assert len(list(listening.transcribe(meetings, meeting, Ears(pipeline.workspace), frames))) == 2
-        assert [card.text for card in meetings.cards(meeting, OWNER)] == ["Order more paper"]
+        assert [card.text for card in meetings.cards(meeting)] == ["Order more paper"]
         return sizes
 
     return hear_with
