@@ -59,6 +59,7 @@ class MemoryPlan(NotePlan):
     links: dict[str, str] = Field(default_factory=dict)  # words of the item, and the files that they link to
     create: bool = False  # a planner may name a missing file only if the user asked for it
     also: bool | None = None  # whether a property's value joins those there, or replaces them; else a list gains it
+    inline: bool = False  # a new property is written `key:: value`
     checkbox: bool | None = None  # else as the list's other items
     task: bool = False  # in the Tasks plugin's form, with any of the three below
     due: date | None = None

@@ -1,9 +1,10 @@
 """A note's block structure, from markdown-it's block rules and Obsidian's comments and math."""
 
 import re
+from array import array
 from bisect import bisect_right
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate
 from typing import Any
 
@@ -11,11 +12,13 @@ from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
 
 from notes_connector.core.errors import Unplaceable
+from notes_connector.markdown import stretches
 from notes_connector.markdown.lines import Lines, is_blank
 from notes_connector.markdown.size_limit import MAX_NESTING, check_nesting
 from notes_connector.markdown.spans import Span, SpanScanner
 
 MATH_FILLER = "\0"
+UNREAD = "unread"  # the kind of a block that stands for a piece of a big note
 _KINDS = {
     "bullet_list_open": "list",
     "ordered_list_open": "list",
@@ -64,13 +67,26 @@ class Block:
 class Document:
     """A note's lines and top-level blocks. `shown` is its lines with comments blanked out, columns unchanged."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, whole: bool = False) -> None:
         self.lines = Lines(text)
+        self.is_big = len(text) > stretches.BIG_CHARACTERS and not whole
         self.in_span = bytearray(len(self.lines) + 1)  # whether each line begins inside a comment or math
         state = _State(self)
         state.md.block.tokenize(state, self.lines.body, len(self.lines))
         self.blocks = state.root.children
         self.shown = state.shown_rows()
+
+    def opened(self, block: Block) -> list[Block]:
+        """The blocks that an unread piece stands for; any other block stands for itself."""
+        if block.kind != UNREAD:
+            return [block]
+        # Under a heading, so that a rule at its top isn't taken for frontmatter.
+        blocks = Document("\n".join(["#", *self.lines.rows[block.start : block.end], ""]), whole=True).blocks[1:]
+        _shift(blocks, block.start - 1)
+        return blocks
+
+    def text_of(self, block: Block) -> str:
+        return self.lines.text[self.lines.starts[block.start] : self.lines.starts[block.end]]
 
     def content_end(self, start: int, end: int) -> int:
         """The line after the last visible one of these, or after the comment that it leaves open."""
@@ -90,14 +106,17 @@ class _State(StateBlock):
     def __init__(self, document: Document) -> None:
         super().__init__("", _parser(), {}, [])
         rows = document.lines.rows
-        indents = [len(row) - len(row.lstrip(" \t")) for row in rows]
         self.src = "\n".join([*rows, ""])
-        self.line_starts = list(accumulate((len(row) + 1 for row in rows), initial=0))
-        self.bMarks = self.line_starts.copy()
-        self.eMarks = [start - 1 for start in self.line_starts[1:]] + [len(self.src)]
-        self.tShift = [*indents, 0]
-        self.sCount = [len(row[:indent].expandtabs(4)) for row, indent in zip(rows, indents, strict=True)] + [0]
-        self.bsCount = [0] * len(self.bMarks)
+        self.line_starts = array("l", accumulate((len(row) + 1 for row in rows), initial=0))
+        numbers: Any = partial(array, "l") if document.is_big else list  # an array is a fifth of the size, but slower
+        self.bMarks = numbers(self.line_starts)
+        self.eMarks = numbers([*(start - 1 for start in self.line_starts[1:]), len(self.src)])
+        self.tShift, self.sCount, self.bsCount = ([0] * len(self.bMarks) for _ in range(3))
+        for line, row in enumerate(rows):
+            if row[:1] in " \t":
+                self.tShift[line] = indent = len(row) - len(row.lstrip(" \t"))
+                self.sCount[line] = len(row[:indent].expandtabs(4))
+        self.stretches = stretches.Stretches(self.src, rows, self.line_starts) if document.is_big else None
         self.lineMax = len(rows)
         self.document = document
         self.scanner = SpanScanner(self.src)
@@ -151,6 +170,26 @@ class _State(StateBlock):
         return "".join([*pieces, self.src[position:]]).split("\n")[:-1]
 
 
+def _shift(blocks: list[Block], lines: int) -> None:
+    for block in blocks:
+        block.map = [block.start + lines, block.end + lines]
+        _shift(block.children, lines)
+
+
+def _unread(state: Any, start: int, end: int, silent: bool) -> bool:
+    """Of a big note only the headings are read at once, and whatever could hide or make one. It may end a list."""
+    if not state.stretches or len(state.open) > 1 + silent or state.column_of(start) or state.document.in_span[start]:
+        return False
+    if (stop := state.stretches.end_of(start)) == start:
+        return False
+    if not silent:
+        for first, last, marks in state.stretches.parts(start, stop):
+            state.root.children.append(block := Block("heading" if marks else UNREAD))
+            block.map, block.markup = [first, last], marks
+        state.line = stop
+    return True
+
+
 def _short_paragraph(state: Any, start: int, end: int, silent: bool) -> bool:
     """Most of a note is one line of words before a blank or a bullet, which needs none of the other rules."""
     position = state.bMarks[start] + state.tShift[start]
@@ -200,6 +239,7 @@ def _parser() -> MarkdownIt:
     ):
         parser.block.ruler.at(name, _with_spans(getattr(rules_block, name)), {"alt": alt})
     parser.block.ruler.before("table", "short_paragraph", _with_spans(_short_paragraph))
+    parser.block.ruler.before("short_paragraph", "unread", _unread, {"alt": ["list"]})
     parser.block.ruler.push("count_work", _count_work, {"alt": ["blockquote"]})
     parser.block.ruler.getRules("")  # compiled now, before threads share it
     return parser

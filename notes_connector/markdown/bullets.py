@@ -11,7 +11,7 @@ from notes_connector.markdown.edit import Edit
 from notes_connector.markdown.inert import item_key, make_inert, plain
 from notes_connector.markdown.lines import Lines, is_blank
 from notes_connector.markdown.outline import ITEM_START, Bullet, Layout, Section, lay_out, own_text
-from notes_connector.markdown.spots import NewItem, insert_item, item_end, reading
+from notes_connector.markdown.spots import NewItem, insert_item, item_end
 from notes_connector.markdown.targets import Target, find_target, subsections
 from notes_connector.markdown.task_lines import Schedule, TaskForm
 
@@ -84,7 +84,7 @@ def add_task(
         raise Unplaceable("There are no words to save.")
     layout = lay_out(text)
     target = find_target(layout, location, title=title, person=person)
-    for found in _in_section(layout, target):
+    for found in _in_section(layout, target, item):
         same_words = item_key(task_lines.title_of_task(found.bullet.raw)) == item_key(task_lines.title_of_task(words))
         there = task_lines.schedule_of(found.bullet.raw)
         if same_words and (
@@ -201,14 +201,19 @@ def _with_row(layout: Layout, block: Block, row: str) -> str:
 def _twin(layout: Layout, target: Target, *wordings: str) -> _Found | None:
     """The same bullet under the same heading. A ticked task is no twin: it may be wanted again."""
     keys = set(map(item_key, wordings))
-    return next((found for found in _in_section(layout, target) if item_key(found.bullet.text) in keys), None)
+    return next(
+        (found for found in _in_section(layout, target, *wordings) if item_key(found.bullet.text) in keys), None
+    )
 
 
-def _in_section(layout: Layout, target: Target) -> Iterator[_Found]:
-    """The unticked bullets under the target's heading."""
+def _in_section(layout: Layout, target: Target, *wordings: str) -> Iterator[_Found]:
+    """The bullets under the target's heading that are neither ticked nor struck."""
     for section in () if target.headings else layout.outline.sections:
         if section.path == target.section.path:
-            yield from (_Found(section, bullet) for bullet in section.bullets if not bullet.checked)
+            standing = (
+                one for one in layout.bullets_like(section, *wordings) if not (one.checked or one.raw.startswith("~~"))
+            )
+            yield from (_Found(section, bullet) for bullet in standing)
 
 
 def _matches(layout: Layout, location: Sequence[str], item: str) -> list[_Found]:
@@ -221,7 +226,7 @@ def _matches(layout: Layout, location: Sequence[str], item: str) -> list[_Found]
         found = [
             _Found(section, bullet)
             for section in sections
-            for bullet in section.bullets
+            for bullet in layout.bullets_like(section, item, plain(item))
             if item_key(bullet.text) == key or bullet.raw == item
         ]
         if found:
@@ -245,7 +250,8 @@ def _items(blocks: list[Block]) -> Iterator[Block]:
 
 
 def _block_of(layout: Layout, found: _Found) -> Block:
-    items = _items(layout.extents[found.section.line].blocks)
+    holding = (one for one in layout.extents[found.section.line].blocks if one.start < found.bullet.line <= one.end)
+    items = _items([block for one in holding for block in layout.document.opened(one)])
     return next(item for item in items if item.start + 1 == found.bullet.line and own_text(item))
 
 
@@ -261,9 +267,11 @@ def _without(layout: Layout, item: Block, end: int, kept: list[str]) -> str:
     if is_blank(lines.rows[item.start][: item.column]):
         for rows in (kept, ["", *kept], ["", *kept, ""]):  # a blank line keeps the neighbours from running together
             text = lines.splice(item.start, end, rows)
-            after = lay_out(text).outline
-            same_headings = [section.path for section in after.sections] == [s.path for s in before.sections]
-            rest = reading(after, without=range(item.start + 1, item.start + len(rows) + 1))
-            if same_headings and rest == reading(before, without=range(item.start + 1, end + 1)):
+            after = lay_out(text)
+            same_headings = [section.path for section in after.outline.sections] == [s.path for s in before.sections]
+            rest = after.reading(item.start, len(rows), without=range(item.start + 1, item.start + len(rows) + 1))
+            if same_headings and rest == layout.reading(
+                item.start, end - item.start, without=range(item.start + 1, end + 1)
+            ):
                 return text
     raise Unplaceable(f"Taking out line {item.start + 1} would change the lines around it.", "Edit it in Obsidian.")

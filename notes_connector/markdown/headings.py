@@ -19,6 +19,7 @@ _KEYCAP = re.compile("[0-9#*]\ufe0f?\u20e3")
 _IMAGE = re.compile(r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])")
 _LINK_REFERENCE = re.compile(r"(?<=\])\[[^\[\]]*\]")
 _EMOJI_CATEGORIES = frozenset({"So", "Sk", "Cf", "Cn", "Co"})
+_PLAIN = re.compile(r"[A-Za-z0-9]+(?:[ ,./-]{1,2}(?<!  )[A-Za-z0-9]+)*")
 _NUMBERING = re.compile(r"^(?:\d[\d.]*[.):]? ?[-–—]? ?|(?:[ivx]+|[a-z])[.)] )")
 _LABEL_BREAK = re.compile(r"[#(){}/|,;:!]| [-–—+] | and |[.]$")
 _PRIVATE_LABEL = re.compile(r"(?:my |very |strictly )?private(?: (?:notes?|stuff|things|info|information|details))?")
@@ -27,6 +28,8 @@ _PRIVATE_LABEL = re.compile(r"(?:my |very |strictly )?private(?: (?:notes?|stuff
 @text_cache(2048)
 def heading_key(heading: str) -> str:
     """Equal for headings that differ only in case, markup, emoji, a trailing colon or how accents are composed."""
+    if _PLAIN.fullmatch(heading):
+        return heading.lower()
     read = plain(_IMAGE.sub("", heading)) or plain(heading)
     text = unicodedata.normalize("NFC", read).casefold().replace("’", "'")
     bare = _LINK_REFERENCE.sub("", _KEYCAP.sub("", text))

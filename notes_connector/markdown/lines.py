@@ -6,6 +6,7 @@ from itertools import accumulate
 
 BOM = "\ufeff"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_OTHER_ENDS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"  # where only `str.splitlines` cuts
 _FENCE = re.compile(r"---[ \t]*")
 _OPENING_FENCE = re.compile(r"\ufeff?[ \t\r\n]*---")
 _CLOSING_FENCE = re.compile(r"[\r\n]---[ \t]*(?![^\r\n])")
@@ -14,7 +15,8 @@ _YAML_KEY = re.compile(r"[\w\"'][^:]*:(\s|$)")
 
 def split_lines(text: str) -> list[str]:
     """Lines with their ends."""
-    return _LINE.findall(text)
+    has_others = any(end in text for end in _OTHER_ENDS)
+    return _LINE.findall(text) if has_others else text.splitlines(keepends=True)
 
 
 def top_of(text: str) -> str:
@@ -33,7 +35,7 @@ class Lines:
 
     def __init__(self, text: str) -> None:
         first = int(text.startswith(BOM))
-        whole = _LINE.findall(text, first)
+        whole = split_lines(text[first:])
         self.text = text
         self.rows: list[str] = [line.rstrip("\r\n") for line in whole]
         self.starts = array("l", accumulate(map(len, whole), initial=first))

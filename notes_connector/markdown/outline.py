@@ -4,8 +4,10 @@ import re
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
 
-from notes_connector.markdown.blocks import MATH_FILLER, Block, Document
+from notes_connector.markdown.blocks import MATH_FILLER, UNREAD, Block, Document
 from notes_connector.markdown.headings import BOTH_SIDES, OPPOSITES, heading_key
 from notes_connector.markdown.inline import plain, wikilinks
 from notes_connector.markdown.size_limit import check_size
@@ -17,6 +19,10 @@ _ATX_MARKS = re.compile(r"^#+|(?<=[ \t])#+$")
 _CALLOUT = re.compile(r"^\[![^\]]*\][+-]?")
 _CELL_BAR = re.compile(r"(\[\[[^\[\]]*\]\]|\\.)|\|")
 _NOT_PROSE = re.compile(r"<(?:script|style|\?|!)", re.IGNORECASE)
+_MAY_BE_LIST = re.compile(r"(?:^|[\r\n]) {0,3}(?:[-*+]|\d+[.)])(?!\S)")
+_ITEMS_KEPT = 50
+_WORDS_SOUGHT = 4
+_PROOF_LINES = 300
 _CACHED_PARSES = 8
 _CACHED_CHARACTERS = 400_000
 
@@ -38,6 +44,9 @@ class Bullet:
     links: tuple[str, ...] = ()
 
 
+_Content = tuple[tuple[Bullet, ...], tuple[Passage, ...]]
+
+
 @dataclass(frozen=True, slots=True)
 class Section:
     """A heading and what is under it, up to the next heading of any level."""
@@ -45,8 +54,8 @@ class Section:
     path: tuple[str, ...]
     level: int
     line: int
-    bullets: tuple[Bullet, ...] = ()
-    passages: tuple[Passage, ...] = ()
+    bullets: Sequence[Bullet] = ()
+    passages: Sequence[Passage] = ()
     heading: str = ""  # as written
 
 
@@ -91,6 +100,7 @@ class Layout:
     def __init__(self, text: str) -> None:
         self.document = Document(text)
         self.lines = self.document.lines
+        self._reader = _Reader(self.document)
         self.extents: dict[int, Extent] = {}  # by the section's line
         self.outline = Outline(tuple(self._read_sections()))
 
@@ -122,11 +132,85 @@ class Layout:
 
     def _section(self, above: list[tuple[int, str]], line: int, heading: str, extent: Extent) -> Section:
         self.extents[line] = extent
+        path, level = tuple([name for _, name in above]), above[-1][0] if above else 0
+        if self.document.is_big:
+            bullets, passages = _OnDemand(self._reader, extent.blocks, 0), _OnDemand(self._reader, extent.blocks, 1)
+            return Section(path, level, line, bullets, passages, heading)
+        return Section(path, level, line, *self._reader.read_all(extent.blocks), heading)
+
+    def backwards(self, extent: Extent) -> Iterator[Block]:
+        """A section's blocks from the last, reading no more of a big note than is taken."""
+        for block in reversed(extent.blocks):
+            yield from reversed(self.document.opened(block))
+
+    def last_items(self, extent: Extent) -> list[Block]:
+        """The items of a section's last list. Of a big note, whose pieces cut lists, at least the last _ITEMS_KEPT."""
+        items: list[Block] = []
+        for piece in reversed(extent.blocks):
+            if items or piece.kind != UNREAD or _MAY_BE_LIST.search(self.document.text_of(piece)):
+                for block in reversed(self.document.opened(piece)):
+                    goes_on = block.kind == "list" and block.markup == (items or [block])[0].markup
+                    if items and not (goes_on and len(items) < _ITEMS_KEPT):
+                        return items
+                    items = block.children + items if goes_on else items
+        return items
+
+    def bullets_like(self, section: Section, *wordings: str) -> Iterator[Bullet]:
+        """At least those of its bullets that have the words of one of these. Of a big note, not many more."""
+        if not self.document.is_big:
+            yield from section.bullets
+            return
+        starts = (re.findall(r"[^\W_]+", wording)[:_WORDS_SOUGHT] for wording in wordings)
+        sought = re.compile(
+            "|".join(r"[\W_](?:[^\n]{0,80}?[\W_])??".join(map(re.escape, words)) for words in starts), re.IGNORECASE
+        )
+        for block in self.extents[section.line].blocks:
+            if block.kind != UNREAD or sought.search(self.document.text_of(block)):
+                yield from self._reader.read(block)[0]
+
+    def reading(
+        self, around: int, length: int, without: range = range(0)
+    ) -> tuple[list[tuple[tuple[str, ...], str, int]], str]:
+        """Each bullet with its place, and all the prose, leaving out what begins on these lines.
+
+        Of a big note, only within _PROOF_LINES of the `length` lines at `around`. An edit there that changed how
+        the rest reads would show within those.
+        """
+        reach = _PROOF_LINES if self.document.is_big else 2 * len(self.lines.text)
+        lines = range(around - reach, around + length + reach + 1)
+        bullets: list[tuple[tuple[str, ...], str, int]] = []
+        prose: list[str] = []
+        for section in self.outline.sections:
+            extent = self.extents[section.line]
+            if extent.end < lines.start or extent.start > lines.stop:
+                continue
+            near = (block for block in extent.blocks if block.end >= lines.start and block.start <= lines.stop)
+            found = map(self._reader.read, near) if self.document.is_big else [(section.bullets, section.passages)]
+            for some, passages in found:
+                bullets += ((section.path, b.text, b.depth) for b in some if b.line in lines and b.line not in without)
+                prose += (p.text for p in passages if p.line in lines and p.line not in without)
+        return bullets, " ".join(prose)
+
+
+class _Reader:
+    """Reads blocks as bullets and passages."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.lines = document.lines
+        self._read: dict[Block, _Content] = {}
+
+    def read(self, block: Block) -> _Content:
+        """Kept, for a big note's sections to share."""
+        if block not in self._read:
+            self._read[block] = self.read_all(self.document.opened(block))
+        return self._read[block]
+
+    def read_all(self, blocks: list[Block]) -> _Content:
         bullets: list[Bullet] = []
         passages: list[Passage] = []
-        self._read_blocks(extent.blocks, 0, bullets, passages)
-        path = tuple(name for _, name in above)
-        return Section(path, above[-1][0] if above else 0, line, tuple(bullets), tuple(passages), heading)
+        self._read_blocks(blocks, 0, bullets, passages)
+        return tuple(bullets), tuple(passages)
 
     def _read_blocks(self, blocks: list[Block], depth: int, bullets: list[Bullet], passages: list[Passage]) -> None:
         for block in blocks:
@@ -168,6 +252,34 @@ class Layout:
             text = _join(shown, block.start, block.end, block.column)
             text = _ATX_MARKS.sub("", text) if block.markup.startswith("#") else text
             yield Passage(plain(text), _join(rows, block.start, block.end, block.column), block.start + 1)
+
+
+class _OnDemand(Sequence[Any]):
+    """The bullets or the passages of a big note's section, read a piece at a time as they are reached."""
+
+    __slots__ = ("_blocks", "_reader", "_which")
+
+    def __init__(self, reader: _Reader, blocks: list[Block], which: int) -> None:
+        self._reader, self._blocks, self._which = reader, blocks, which
+
+    def __iter__(self) -> Iterator[Any]:
+        for block in self._blocks:
+            yield from self._reader.read(block)[self._which]
+
+    def __reversed__(self) -> Iterator[Any]:
+        for block in reversed(self._blocks):
+            yield from reversed(self._reader.read(block)[self._which])
+
+    def __bool__(self) -> bool:
+        return any(True for _ in self)
+
+    def __len__(self) -> int:
+        return sum(len(self._reader.read(block)[self._which]) for block in self._blocks)
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice) and at.start is not None and at.start < 0 and at.stop is at.step is None:
+            return tuple(islice(reversed(self), -at.start))[::-1]
+        return tuple(iter(self))[at]
 
 
 def own_text(item: Block) -> Block | None:

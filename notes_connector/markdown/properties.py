@@ -70,8 +70,8 @@ def read_properties(text: str) -> dict[str, Property]:
     return found
 
 
-def set_property(text: str, key: str, value: str, *, also: bool | None = None) -> Edit:
-    """Set a property where the note already has it, or else in the frontmatter.
+def set_property(text: str, key: str, value: str, *, also: bool | None = None, inline: bool = False) -> Edit:
+    """Set a property where the note already has it, or else in the frontmatter, or as an `inline` field.
 
     With `also` the value joins those that are there, and with `also=False` it replaces them. Otherwise a list gains it.
     """
@@ -91,6 +91,8 @@ def set_property(text: str, key: str, value: str, *, also: bool | None = None) -
         return Edit(text, False, line=field.line + 1, item=value)
     if field:
         edited, adds = _set_field(text, field, value, also=bool(also)), bool(also)
+    elif inline and not old:
+        edited, adds = _with_field(text, name, value), False
     else:
         edited, adds = _set_entry(Lines(text), old or Property(name, (), 0, ""), value, also)
     after = read_properties(edited)
@@ -139,6 +141,15 @@ def _group_for(name: str, entries: list[tuple[Node, Node]]) -> list[tuple[Node, 
         if node.kind == "map" and not node.style and property_key(key.value).startswith("contact"):
             return _entries_of(node)
     return []
+
+
+def _with_field(text: str, name: str, value: str) -> str:
+    """Below the first field that has a line to itself, or else at the top, under any title."""
+    lines = lay_out(text).lines
+    top = lines.body + "".join(lines.rows[lines.body : lines.body + 1]).startswith("# ")
+    line = next((field.line + 1 for field in _fields(text) if lines.rows[field.line].startswith(field.name)), top)
+    written = value if _LINK_OR_TAG.fullmatch(value) else make_inert(value)
+    return lines.splice(line, line, [f"{make_inert(name)}:: {written}"])
 
 
 def _set_field(text: str, field: Field, value: str, *, also: bool) -> str:

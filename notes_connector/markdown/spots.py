@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, product
 
 from notes_connector.core.errors import Unplaceable
 from notes_connector.markdown.blocks import Block
 from notes_connector.markdown.edit import Edit
 from notes_connector.markdown.inert import make_inert
 from notes_connector.markdown.lines import is_blank
-from notes_connector.markdown.outline import ITEM_START, Extent, Layout, Outline, Section, lay_out
+from notes_connector.markdown.outline import ITEM_START, Extent, Layout, Section, lay_out
 from notes_connector.markdown.targets import Target, has_plugin
 
 _MARKERS = ("- ", "-   ")  # the wide one doesn't take in a slightly indented line below it
@@ -34,7 +34,7 @@ def insert_item(layout: Layout, target: Target, item: NewItem) -> Edit:
     """Make one insertion, in the first spot from which the item reads back with all else as it was."""
     spots = _under_new_headings if target.headings else _in_section
     for text, line in spots(layout, target, item):
-        if home := _reads_back(layout.outline, lay_out(text).outline, target, item, line + 1):
+        if home := _reads_back(layout, lay_out(text), target, item, line + 1):
             return Edit(text, True, home.path, line + 1, item.text)
     raise Unplaceable(
         f"A bullet wouldn't be visible after line {target.section.line or 1} of the note.",
@@ -53,11 +53,10 @@ def item_end(layout: Layout, item: Block) -> int:
 
 def _in_section(layout: Layout, target: Target, item: NewItem) -> Iterator[tuple[str, int]]:
     extent = layout.extents[target.section.line]
-    lists = [block for block in extent.blocks if block.kind == "list"]
-    if lists:
-        yield from _in_placeholder(layout, lists[-1], item)
-        last = lists[-1].children[-1]
-        rows = _rows(item, *_next_marker(layout, lists[-1].children))
+    if items := layout.last_items(extent):
+        yield from _in_placeholder(layout, items, item)
+        last = items[-1]
+        rows = _rows(item, *_next_marker(layout, items))
         for line in (item_end(layout, last), last.start):  # before the last item, if that leaves a comment open
             yield layout.lines.splice(line, line, rows), line
             yield layout.lines.splice(line, line, [*rows, ""]), line
@@ -69,10 +68,10 @@ def _in_section(layout: Layout, target: Target, item: NewItem) -> Iterator[tuple
         yield layout.lines.splice(line, line, before + rows + after), line + len(before)
 
 
-def _in_placeholder(layout: Layout, block: Block, item: NewItem) -> Iterator[tuple[str, int]]:
+def _in_placeholder(layout: Layout, items: list[Block], item: NewItem) -> Iterator[tuple[str, int]]:
     """Fill the first of the empty bullets that end a list."""
     lines, empty = layout.lines, None
-    for candidate in reversed(block.children):
+    for candidate in reversed(items):
         start = ITEM_START.fullmatch(lines.rows[candidate.start], candidate.column)
         if start is None or item_end(layout, candidate) > candidate.start + 1:
             break
@@ -111,7 +110,7 @@ def _under_new_headings(layout: Layout, target: Target, item: NewItem) -> Iterat
 
 def _prose_end(layout: Layout, extent: Extent) -> int:
     """The end of a section's text, before the comments, footnotes and rules that close it."""
-    for block in reversed(extent.blocks):
+    for block in layout.backwards(extent):
         end = layout.document.content_end(block.start, block.end)
         is_comment = all(map(is_blank, layout.document.shown[block.start : end]))
         opens_fold = _OPENS_FOLD.match("\n".join(layout.lines.rows[block.start : end]))
@@ -134,7 +133,7 @@ def _written_end(layout: Layout, extent: Extent) -> int:
 def _ends(layout: Layout, extent: Extent, best: int) -> list[int]:
     """The best line, then the ones before a last block that is never closed, then the top of the section."""
     spots = [best]
-    for block in extent.blocks[-1:]:
+    for block in islice(layout.backwards(extent), 1):
         start = block.children[-1].start if block.kind == "list" else block.start
         if layout.document.in_span[-1]:
             spots.append(layout.document.in_span.rindex(0))
@@ -163,23 +162,18 @@ def _rows(item: NewItem, marker: str, is_task: bool) -> list[str]:
     return [marker + (f"[{box}] " if box else "") + item.first, *rest]
 
 
-def _reads_back(before: Outline, after: Outline, target: Target, item: NewItem, line: int) -> Section | None:
+def _reads_back(before: Layout, after: Layout, target: Target, item: NewItem, line: int) -> Section | None:
     """The item's section, if the item is the only thing that a reader would find changed."""
-    index = sum(section.line < line for section in after.sections) - 1
-    home, first_new = after.sections[index], index + 1 - len(target.headings)
-    kept = after.sections[:first_new] + after.sections[index + 1 :]
-    if [section.path for section in kept] != [section.path for section in before.sections]:
+    sections = after.outline.sections
+    index = sum(section.line < line for section in sections) - 1
+    home, first_new = sections[index], index + 1 - len(target.headings)
+    kept = sections[:first_new] + sections[index + 1 :]
+    if [section.path for section in kept] != [section.path for section in before.outline.sections]:
         return None
     if home.path[: len(home.path) - len(target.headings)] != target.parent_path:
         return None
-    if not any((bullet.line, bullet.depth, bullet.text) == (line, 0, item.text) for bullet in home.bullets):
+    if not any((bullet.line, bullet.depth, bullet.text) == (line, 0, item.text) for bullet in reversed(home.bullets)):
         return None
     added = range(line, line + 1 + len(item.rest))
-    return home if reading(after, without=added) == reading(before) else None
-
-
-def reading(outline: Outline, without: range = range(0)) -> tuple[list[tuple[tuple[str, ...], str, int]], str]:
-    """Each bullet with its place, and all the prose, leaving out what begins on these lines."""
-    sections = outline.sections
-    bullets = [(s.path, b.text, b.depth) for s in sections for b in s.bullets if b.line not in without]
-    return bullets, " ".join(p.text for s in sections for p in s.passages if p.line not in without)
+    growth = len(after.lines) - len(before.lines)
+    return home if after.reading(line, growth, without=added) == before.reading(line, 0) else None

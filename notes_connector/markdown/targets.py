@@ -111,5 +111,5 @@ def _catch_all(layout: Layout, person: bool) -> Section | None:
         return sections[1]  # the last lane is for what is finished
     if keys[-1] in CATCH_ALLS and not sections[-1].passages:
         return sections[-1]
-    with_lists = (s for s in reversed(sections) if any(b.kind == "list" for b in layout.extents[s.line].blocks))
+    with_lists = (s for s in reversed(sections) if layout.last_items(layout.extents[s.line]))
     return next(with_lists, sections[-1])

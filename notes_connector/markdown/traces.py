@@ -55,10 +55,12 @@ def _bullets(path: list[str], rows: list[str]) -> list[Placed]:
 
 
 def _lines_near(text: str, words: str) -> Iterator[str]:
-    """Each line's words, passing over in one search those that share no stem, as most of a long note does."""
+    """Each line's words, passing over those that share no stem, as most of a long note does."""
     stems = _stems(words)
-    near = re.compile("|".join([*map(re.escape, stems), "[^\0-\x7f]", r"['`]"] if stems else [""]), re.IGNORECASE)
-    return (_words(row) for row in split_lines(text) if near.search(row))
+    for row in split_lines(text):
+        bare = row.lower().replace("'", "").replace("`", "") if row.isascii() else fold(row)
+        if not stems or any(map(bare.__contains__, stems)):
+            yield _words(row)
 
 
 def _words(row: str) -> str:

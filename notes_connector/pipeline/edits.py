@@ -62,7 +62,7 @@ class Editing:
             case MemoryPlan(item=item) if len(item) > LONGEST_ITEM:
                 raise Unplaceable(f"That is over the limit of {LONGEST_ITEM:,} characters.", "Send it in parts.")
             case MemoryPlan(property=str(key)):
-                return self._set(target, key, plan.item, plan.also)
+                return self._set(target, key, plan)
             case MemoryPlan():
                 return self._add(target, plan)
             case CreatePlan():
@@ -139,15 +139,15 @@ class Editing:
             person=person,
         )
 
-    def _set(self, target: Target, key: str, value: str, also: bool | None) -> Report:
+    def _set(self, target: Target, key: str, plan: MemoryPlan) -> Report:
         target, text, opening = self._open(target)
         with _naming(target):
-            edit = properties.set_property(text, key, value, also=also)
+            edit = properties.set_property(text, key, plan.item, also=plan.also, inline=plan.inline)
         self._checker.require_visible(target.file, edit.location, self._turn)
         self._draft.write(target.file, edit.text)
         source = self._source(target.file, edit, edit.item)
         whose = f"{target.person or target.title}'s {key}"
-        value = spelled(plain(value) if value.startswith("[[") else value)
+        value = spelled(plain(plan.item) if plan.item.startswith("[[") else plan.item)
         if not edit.changed:
             return Report(Status.DUPLICATE, f"I already have {quoted(value)} as {whose}.", source=source)
         if edit.previous:

@@ -17,6 +17,7 @@ from notes_connector.markdown.encoding import check_unmixed, decode_note, encode
 from notes_connector.markdown.inline import one_line
 from notes_connector.markdown.lines import top_of
 from notes_connector.markdown.properties import read_frontmatter
+from notes_connector.markdown.stretches import BIG_CHARACTERS
 from notes_connector.vault.vault import Vault
 
 LARGEST_FILE_BYTES = 16 << 20  # far past the editor's own limit, which is in characters
@@ -52,8 +53,13 @@ def confined_path(vault: Vault, file: str, *, attachment: bool = False) -> Path:
     return vault.writable(file, "attachment" if attachment else "calendar" if file.endswith(".ics") else "note")
 
 
+class BigNote(Exception):
+    """A draft that had to be quick has come to a note that would make it slow."""
+
+
 class Draft:
-    def __init__(self, vault: Vault, held_open: Container[Path] = ()) -> None:
+    def __init__(self, vault: Vault, held_open: Container[Path] = (), *, quick: bool = False) -> None:
+        self._quick = quick
         self._vault = vault
         self._held_open = held_open
         self._files: dict[str, DraftFile] = {}
@@ -128,6 +134,12 @@ class Draft:
         """Whether this draft has already made or changed the file."""
         return file in self._files and (bool(self._files[file].steps) or self._files[file].attachment is not None)
 
+    def is_current(self, held_open: Container[Path]) -> bool:
+        """Whether every file that it has read is still as it was read."""
+        return held_open == self._held_open and all(
+            read_if_there(one.path) == one.before for one in self._files.values()
+        )
+
     def changed_files(self) -> dict[str, DraftFile]:
         """Those that grow come first, so that a moving fact is never in neither note."""
         growth = {
@@ -166,6 +178,8 @@ class Draft:
                 before = read_if_there(path)
             except (PermissionError, IsADirectoryError) as error:
                 raise Unplaceable(f"Can't read {file}: {error.strerror}.", "Check its permissions.") from error
+            if self._quick and len(before or b"") > BIG_CHARACTERS:
+                raise BigNote
             text = None if before is None else decode_note(before, exact=True)
             self._files[file] = DraftFile(path, before, text, text or "")
         return self._files[file]

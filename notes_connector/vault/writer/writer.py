@@ -10,20 +10,22 @@ from notes_connector.core.errors import NotesError, Unavailable
 from notes_connector.core.files import folder_lock
 from notes_connector.core.messages import Command, Reply
 from notes_connector.journal.journal import Journal
-from notes_connector.journal.outcomes import FileChange, Outcome
+from notes_connector.journal.outcomes import Changes, FileChange, Outcome
 from notes_connector.journal.queue import Intent
 from notes_connector.markdown import patches
 from notes_connector.markdown.encoding import decode_note
 from notes_connector.vault.vault import Vault
 from notes_connector.vault.writer import atomic
-from notes_connector.vault.writer.draft import Draft, digest, read_if_there
+from notes_connector.vault.writer.draft import BigNote, Draft, digest, read_if_there
 from notes_connector.vault.writer.presence import Presence
 
 PATIENT_SECONDS = 3.0  # how long another program may hold a note open before the fact goes to the inbox
 GIVE_UP_SECONDS = 10.0
 RETRY_SECONDS = 0.01
+MOST_DRAFTS_APART = 3  # after which a big note that keeps changing is edited under the lock
 
 Build = Callable[[Draft], Reply | Outcome]
+_Drafted = tuple[Draft, Outcome, Changes]
 
 
 class Writer:
@@ -34,17 +36,25 @@ class Writer:
         self.presence = Presence(vault, journal.store("vault"))
 
     def commit(self, command: Command, build: Build) -> Reply:
-        """Run `build` under the lock and write what it drafted. It runs again if a note changes meanwhile."""
+        """Run `build` under the lock and write what it drafted. It runs again if a note changes meanwhile.
+
+        For a big note it runs with the lock let go, and what it read is checked once the lock is held again.
+        """
         if command.dry_run:
             draft = Draft(self._vault)
             return _outcome(command, draft, build).reply.model_copy(update={"diff": draft.diff()})
         started = time.monotonic()
         first_held: dict[Path, float] = {}
+        apart: _Drafted | None = None
+        drafts_apart = 0
         while (now := time.monotonic()) - started < GIVE_UP_SECONDS:
             held = {path for path, since in first_held.items() if now - since >= PATIENT_SECONDS}
             try:
                 with self.locked():
-                    return self._commit_once(command, build, held)
+                    return self._commit_once(command, build, held, apart, quick=drafts_apart < MOST_DRAFTS_APART)
+            except BigNote:
+                apart, drafts_apart = _drafted(command, Draft(self._vault, held), build), drafts_apart + 1
+                started += time.monotonic() - now
             except atomic.HeldOpen as refusal:
                 first_held.setdefault(refusal.args[0], now)
             except atomic.ChangedMeanwhile:
@@ -70,7 +80,9 @@ class Writer:
             with suppress(atomic.ChangedMeanwhile), self.locked():
                 self._settle_intents()
 
-    def _commit_once(self, command: Command, build: Build, held: set[Path]) -> Reply:
+    def _commit_once(
+        self, command: Command, build: Build, held: set[Path], apart: _Drafted | None, *, quick: bool
+    ) -> Reply:
         self._settle_intents()
         entry = self._journal.entry(command.id)
         if entry is None:
@@ -78,9 +90,9 @@ class Writer:
         elif entry.reply:
             return entry.reply
         self.presence.require_writable()
-        draft = Draft(self._vault, held)
-        outcome = _outcome(command, draft, build)
-        changes = draft.changes()
+        if not (apart and apart[0].is_current(held)):
+            apart = _drafted(command, Draft(self._vault, held, quick=quick), build)
+        draft, outcome, changes = apart
         if not changes.files:
             self._journal.queue.finish(command.id, outcome)
             return outcome.reply
@@ -145,6 +157,11 @@ class Writer:
 
     def _path(self, change: FileChange) -> Path:
         return (self._vault.root / change.file).resolve()
+
+
+def _drafted(command: Command, draft: Draft, build: Build) -> _Drafted:
+    outcome = _outcome(command, draft, build)
+    return draft, outcome, draft.changes()
 
 
 def _outcome(command: Command, draft: Draft, build: Build) -> Outcome:

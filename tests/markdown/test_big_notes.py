@@ -1,0 +1,47 @@
+"""A big note is read a piece at a time, which must come to the same as reading it whole."""
+
+import random
+from contextlib import suppress
+
+import pytest
+
+from notes_connector.core.errors import Unplaceable
+from notes_connector.markdown import outline, stretches
+from notes_connector.markdown.bullets import add_bullet, remove_bullet, tick_bullet
+from notes_connector.markdown.patches import record
+from tests.markdown.generated import generated_note
+
+
+def read_and_edited(note):
+    outline._recent.clear()
+    results = [[(s.path, s.line, tuple(s.bullets), tuple(s.passages)) for s in outline.parse(note).sections]]
+    for edit, location, item in [
+        (add_bullet, ["Food"], "Plums"),
+        (add_bullet, ["Likes", "New"], "Plums"),
+        (add_bullet, [], "Pears"),
+        (remove_bullet, [], "figs"),
+        (tick_bullet, [], "open"),
+    ]:
+        with suppress(Unplaceable):
+            edited = edit(note, location, item)
+            results += [edited, record(note, edited.text)]
+    return results
+
+
+@pytest.mark.parametrize("piece_lines", [1, 4])
+def test_an_awkward_note_reads_and_is_edited_the_same_in_pieces(monkeypatch, piece_lines):
+    chance = random.Random(piece_lines)
+    notes = ["\n".join(generated_note(chance) for _ in range(2)) for _ in range(80)]
+    whole = [read_and_edited(note) for note in notes]
+    monkeypatch.setattr(stretches, "BIG_CHARACTERS", 0)
+    monkeypatch.setattr(stretches, "PIECE_LINES", piece_lines)
+    for note, expected in zip(notes, whole, strict=True):
+        assert read_and_edited(note) == expected, note
+    outline._recent.clear()
+
+
+def test_an_edit_reads_only_the_pieces_near_it():
+    note = "# Log\n" + "".join(f"- Line number {number}\n" for number in range(20_000))
+    assert not add_bullet(note, ["Log"], "line number 9999").changed
+    assert add_bullet(note, ["Log"], "New").text == f"{note}- New\n"
+    assert len(outline.lay_out(note)._reader._read) < 10
