@@ -59,7 +59,7 @@ class NoteCache:
         self._size = 0
         self._lock = threading.Lock()
 
-    def get(self, file: str, seen: Signature, hides: Hides | None) -> Note | None:
+    def get(self, file: str, seen: Signature, hides: Hides | None, *, keep: bool = True) -> Note | None:
         with self._lock:
             kept = self._kept.get(file)
         try:
@@ -67,7 +67,8 @@ class NoteCache:
                 kept = self._load(file, seen, kept)
             if kept is None:
                 return None
-            self._keep(file, kept)
+            if keep:
+                self._keep(file, kept)
             if hides is None:
                 return kept.whole
             public = kept.public

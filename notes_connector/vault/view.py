@@ -74,7 +74,8 @@ class View:
 
     def hides_part_of(self, file: str) -> bool:
         seen = self._index.current_signature(file)
-        return bool(seen and self._notes.get(file, seen, whole=True) is not self.read(file))
+        whole, shown = seen and self._notes.get(file, seen, None), self.read(file)
+        return bool(whole and (shown is None or shown.text != whole.text))
 
     @property
     def owner(self) -> str:
@@ -125,11 +126,14 @@ class View:
     def can_see_heading(self, location: Sequence[str]) -> bool:
         return self._index.access.allows_location(self._audience, location)
 
-    def read(self, file: str) -> Note | None:
-        """None if it is missing, unreadable or hidden. The same object until it changes."""
+    def read(self, file: str, *, keep: bool = True) -> Note | None:
+        """None if it is missing, unreadable or hidden. The same object until it changes.
+
+        A sweep of many notes doesn't `keep` them, or it would push out those in use.
+        """
         seen = self._index.current_signature(file)
         hides = None if self._audience.private else self._index.access.is_private_location
-        note = seen and self._notes.get(file, seen, hides)
+        note = seen and self._notes.get(file, seen, hides, keep=keep)
         # Asked last, so that a note made private while it was being read stays hidden.
         return note if note and self.can_see(file) else None
 
