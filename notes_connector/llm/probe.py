@@ -5,11 +5,12 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from notes_connector.config.home import Home
 from notes_connector.config.llm_settings import LlmSettings
 from notes_connector.config.secrets import Secrets
-from notes_connector.llm.failures import LlmFailure
+from notes_connector.llm.failures import LlmFailure, LlmTimeout
 from notes_connector.llm.prompts import load_prompts
 from notes_connector.llm.schemas import NOTE_TYPES, plans_schema, read_plans
 from notes_connector.llm.server import Server
@@ -47,10 +48,23 @@ class Trial:
 def try_llm(settings: LlmSettings, home: Home) -> Trial:
     """Raises LlmFailure."""
     server, prompt = Server(settings, Secrets(home)), load_prompts(home.config)["plan"]
-    began = time.monotonic()
-    deadline = began + max(PATIENCE_SECONDS, settings.timeout)
-    plans = read_plans(server.ask_json(prompt, json.dumps(_SAMPLE), plans_schema(NOTE_TYPES), deadline), NOTE_TYPES)
-    seconds = time.monotonic() - began
+
+    def attempt() -> tuple[dict[str, Any], float]:
+        began = time.monotonic()
+        deadline = began + max(PATIENCE_SECONDS, settings.timeout)
+        return server.ask_json(
+            prompt, json.dumps(_SAMPLE), plans_schema(NOTE_TYPES), deadline
+        ), time.monotonic() - began
+
+    try:
+        answer, seconds = attempt()
+    except LlmFailure as failure:
+        if not settings.is_openai and not isinstance(failure, LlmTimeout) and _has_no_model(settings, home):
+            raise no_model() from None
+        raise
+    if seconds > settings.timeout and not settings.is_openai:
+        answer, seconds = attempt()  # the first may have waited for the model to load
+    plans = read_plans(answer, NOTE_TYPES)
     understood = any(
         plan.get("item", "").lower() == "radishes" and "Dislikes" in " ".join(plan.get("location", ()))
         for plan in plans
@@ -63,5 +77,17 @@ def try_llm(settings: LlmSettings, home: Home) -> Trial:
 
 
 def offered_models(settings: LlmSettings, home: Home) -> list[str]:
-    deadline = time.monotonic() + LISTING_SECONDS
-    return Server(settings, Secrets(home)).call(lambda client: [m.id for m in client.models.list().data], deadline)
+    """With no model pulled, Ollama's list is null."""
+    server, deadline = Server(settings, Secrets(home)), time.monotonic() + LISTING_SECONDS
+    return server.call(lambda client: [model.id for model in client.models.list().data or ()], deadline)
+
+
+def no_model() -> LlmFailure:
+    remedy = "With Ollama, fetch one with `ollama pull NAME`. Then run `inmynotes setup --only llm`."
+    return LlmFailure("The LLM's server has no model yet.", remedy)
+
+
+def _has_no_model(settings: LlmSettings, home: Home) -> bool:
+    with suppress(LlmFailure):
+        return not offered_models(settings, home)
+    return False

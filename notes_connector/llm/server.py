@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import threading
 import time
 from collections.abc import Callable
@@ -14,6 +15,7 @@ import openai
 from notes_connector.config.llm_settings import LlmSettings
 from notes_connector.config.secrets import Secrets
 from notes_connector.llm.failures import BadAnswer, LlmFailure, LlmTimeout
+from notes_connector.llm.model_load import LOAD_SECONDS, ModelLoad
 
 MOST_TOKENS = 1500  # a model's reasoning counts too
 _FORMATS = ("json_schema", "json_object", "text")
@@ -44,6 +46,7 @@ class Server:
     def __init__(self, settings: LlmSettings, secrets: Secrets) -> None:
         self.settings = settings
         self._secrets = secrets
+        self._load = ModelLoad()
         # Ollama ignores max_completion_tokens without a word, whereas OpenAI refuses max_tokens aloud.
         self._dialect = Dialect("max_completion_tokens" if settings.is_openai else "max_tokens")
 
@@ -57,28 +60,39 @@ class Server:
         """Make a request by a `time.monotonic` deadline. The client's own time-out restarts with each byte."""
         if (seconds := deadline - time.monotonic()) <= 0:
             raise LlmTimeout
+        settings, key = self.settings, self._key()
         result: Future[_T] = Future()
+        may_linger = not settings.is_openai and self._load.begin(str(settings.base_url), settings.model, key)
+        patience = max(seconds, LOAD_SECONDS) if may_linger else seconds
+        client = openai.OpenAI(api_key=key, base_url=settings.base_url, timeout=patience, max_retries=0)
 
-        def work(client: openai.OpenAI) -> None:
+        def ask() -> _T:
             try:
-                result.set_result(request(client))
+                with client:
+                    return request(client)
+            finally:
+                if may_linger:
+                    self._load.end()
+
+        def work() -> None:
+            try:
+                result.set_result(ask())
             except Exception as error:
                 result.set_exception(error)
 
-        with openai.OpenAI(
-            api_key=self._key(), base_url=self.settings.base_url, timeout=seconds, max_retries=0
-        ) as client:
-            threading.Thread(target=work, args=(client,), name="llm", daemon=True).start()
-            try:
-                return result.result(deadline - time.monotonic())
-            except (TimeoutError, openai.APITimeoutError):
-                raise LlmTimeout from None
-            except openai.APIConnectionError:
-                raise LlmFailure("I can't reach the LLM.", "Check the network, and llm.base_url.") from None
-            except openai.APIStatusError as error:
-                raise _explain(error) from None
-            except (openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError, RecursionError):
-                raise BadAnswer from None  # the client checks no reply's shape
+        threading.Thread(target=work, name="llm", daemon=True).start()
+        try:
+            return result.result(deadline - time.monotonic())
+        except (TimeoutError, openai.APITimeoutError):
+            if not may_linger:
+                client.close()
+            raise LlmTimeout from None
+        except openai.APIConnectionError:
+            raise LlmFailure("I can't reach the LLM.", "Check the network, and llm.base_url.") from None
+        except openai.APIStatusError as error:
+            raise _explain(error, settings) from None
+        except (openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError, RecursionError):
+            raise BadAnswer from None  # the client checks no reply's shape
 
     def _key(self) -> str:
         key = self._secrets.get(self.settings.key_name)
@@ -125,10 +139,15 @@ def _read_json(choice: Any) -> dict[str, Any]:
     return dict(found)
 
 
-def _explain(error: openai.APIStatusError) -> LlmFailure:
+def _explain(error: openai.APIStatusError, settings: LlmSettings) -> LlmFailure:
     complaint = str(error.body).lower()
     if error.status_code in (401, 403):
         return LlmFailure("The LLM refused the API key.", _SETUP)
+    if error.status_code == 404 and not settings.is_openai and re.search(r"model .* not found", complaint):
+        remedy = (
+            f"With Ollama, run `ollama pull {settings.model}`. Or choose another with `inmynotes setup --only llm`."
+        )
+        return LlmFailure(f"The LLM's server doesn't have {settings.model}.", remedy)
     if error.status_code in (404, 410) or "model_not_found" in complaint:
         return LlmFailure("The LLM's model is retired, or that server doesn't offer it.", _SETUP)
     if "insufficient_quota" in complaint:

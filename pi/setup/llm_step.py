@@ -26,7 +26,7 @@ def run(guide: Guide) -> None:
             guide.save({"llm.mode": "off"})
         guide.say("No LLM is used.")
         return
-    from notes_connector.llm.probe import offered_models, try_llm
+    from notes_connector.llm.probe import no_model, offered_models, try_llm
 
     chosen: dict[str, object] = {"base_url": None}
     model = present.model if server == in_use else LlmSettings().model
@@ -34,7 +34,9 @@ def run(guide: Guide) -> None:
         chosen["base_url"] = guide.ask("llm.base_url", "Its address", present.base_url or "http://localhost:11434/v1")
     settings = _with(present, chosen)
     guide.secret(settings.key_name, "Its API key" + ", if it has one" * (server == "url"), required=server == "openai")
-    if server == "url" and not guide.is_answered("llm.model") and (offered := offered_models(settings, guide.home)):
+    if server == "url" and not guide.is_answered("llm.model"):
+        if not (offered := [name for name in offered_models(settings, guide.home) if "embed" not in name]):
+            raise no_model()
         guide.say(f"It offers: {', '.join(offered[:10])}.")
         model = model if model in offered else offered[0]
     chosen["model"] = guide.ask("llm.model", "Which model", model)

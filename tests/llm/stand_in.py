@@ -1,6 +1,7 @@
 """A loopback server with the documented rules of OpenAI and the servers like it. It answers from a script."""
 
 import json
+import select
 import threading
 from collections import deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -89,6 +90,7 @@ class StandIn(ThreadingHTTPServer):
         self.accepted = []
         self.keys_seen = set()
         self.shutdown_date = None
+        self.has_models = True
         self.closing = threading.Event()
 
     def plans(self, *plans):
@@ -109,7 +111,8 @@ class StandIn(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         model = {"id": "small", "object": "model", "shutdown_date": self.server.shutdown_date}
-        self.send(200, {"object": "list", "data": [model]} if self.path.endswith("/models") else model)
+        listed = [model] if self.server.has_models else None  # as Ollama has it
+        self.send(200, {"object": "list", "data": listed} if self.path.endswith("/models") else model)
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -128,6 +131,8 @@ class Handler(BaseHTTPRequestHandler):
         self.server.keys_seen.add(key := self.headers["Authorization"].removeprefix("Bearer "))
         if self.server.key not in (None, key):
             raise Rejected(401, f"Incorrect API key provided: {key}", "invalid_api_key")
+        if not self.server.has_models:
+            raise Rejected(404, f"model '{body['model']}' not found")
         if body["model"] in RETIRED:
             raise Rejected(404, f"The model `{body['model']}` has been deprecated.", "model_not_found")
         if self.path == "/v1/chat/completions":
@@ -159,3 +164,17 @@ def drip(handler):
     handler.end_headers()
     while not handler.server.closing.wait(0.05):
         handler.wfile.write(b" ")
+
+
+class SlowLoad:
+    """Ollama's load of a model, which is aborted if its client hangs up. It lasts until `may_end` is set."""
+
+    def __init__(self):
+        self.may_end, self.loaded = threading.Event(), threading.Event()
+
+    def __call__(self, handler):
+        while not select.select([handler.connection], [], [], 0.05)[0] and not handler.server.closing.is_set():
+            if self.may_end.is_set():
+                self.loaded.set()
+                handler.send(200, said("{}"))
+                return

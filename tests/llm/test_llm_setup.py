@@ -49,6 +49,13 @@ def test_one_that_does_not_work_is_not_turned_on(llm, answers, cause):
     assert set_up().mode == "off"
 
 
+@pytest.mark.parametrize("answers", [{}, {"model": "small"}])
+def test_a_server_with_no_model_is_told_to_pull_one(llm, answers):
+    llm.key, llm.has_models = None, False
+    with pytest.raises(NotesError, match=r"no model yet.*ollama pull"):
+        set_up(base_url=llm.url, **answers)
+
+
 def test_doctor(start, llm):
     assert not list(check(start(mode="off").workspace))
     llm.shutdown_date = "2027-01-14"

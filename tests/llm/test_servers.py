@@ -101,6 +101,25 @@ def test_a_hung_server_is_left_alone_for_a_while(start, llm):
     assert [bool(pipeline.workspace.journal.entry(reply.id).disclosed) for reply in replies] == [True, True, False]
 
 
+def test_a_local_model_goes_on_loading_after_the_reply(start, llm):
+    llm.rules, llm.key = stand_in.ollama_rules, None
+    llm.script.append(load := stand_in.SlowLoad())
+    assert say(start(base_url=llm.url, timeout=2)).status == "saved"
+    assert not load.loaded.wait(1)
+    load.may_end.set()
+    assert load.loaded.wait(30)
+
+
+def test_a_local_model_goes_on_loading_after_the_program_ends(start, llm, cli):
+    llm.rules, llm.key = stand_in.ollama_rules, None
+    llm.script.extend([stand_in.SlowLoad(), load := stand_in.SlowLoad()])
+    start(base_url=llm.url, timeout=7)
+    load.may_end.set()
+    assert cli("say", "Tom likes figs").returncode == 0
+    assert load.loaded.wait(60)
+    assert llm.sent[-1] == "Hello"
+
+
 def test_the_daily_cap_holds_across_restarts(start, llm):
     llm.plans(FIGS)
     llm.plans(FIGS)
