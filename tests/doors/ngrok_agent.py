@@ -34,6 +34,16 @@ class Api(BaseHTTPRequestHandler):
         pass
 
 
+RETIRED = CONFIG.with_name("retired")
+TOO_OLD = 'lvl=eror msg="failed to reconnect session" err="authentication failed: version is too old ERR_NGROK_121"'
+if sys.argv[1] == "update":
+    RETIRED.unlink(missing_ok=True)
+    CONFIG.with_name("updated").touch()
+    sys.exit()
+if RETIRED.exists():
+    log(TOO_OLD)
+    sys.exit(1)
+signal.signal(signal.SIGHUP, lambda *_: log(TOO_OLD))
 if "revoked-token" in CONFIG.read_text():
     log('lvl=eror msg="failed to reconnect session" err="authentication failed: revoked-token ERR_NGROK_107"')
     sys.exit(1)

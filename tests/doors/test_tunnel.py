@@ -98,3 +98,35 @@ def test_a_refused_token_is_explained_unquoted_and_stops_no_other_door(start_doo
     assert "ERR_NGROK_107" in failure
     assert "revoked-token" not in failure + caplog.text
     assert doors.post("hello").status_code == 200
+
+
+@pytest.fixture
+def downloaded(settings, folder):
+    """The stand-in, where our own copy of the agent is kept."""
+    folder.mkdir(parents=True)
+    return Path(settings.pop("ngrok.agent")).rename(folder / "ngrok")
+
+
+def test_our_agent_is_updated_when_it_is_old(start_doors, settings, folder, downloaded):
+    os.utime(downloaded, (0, 0))
+    start_doors(settings)
+    seen(folder)
+    assert (folder / "updated").exists()
+
+
+def test_our_agent_is_updated_when_it_is_retired_while_running(start_doors, settings, folder, downloaded):
+    start_doors(settings)
+    first = seen(folder)["pid"]
+    assert not (folder / "updated").exists()
+    (folder / "retired").touch()
+    os.kill(first, signal.SIGHUP)
+    until(lambda: seen(folder)["pid"] != first)
+
+
+def test_a_retired_agent_of_the_users_own_is_named_as_the_cause(start_doors, settings, folder):
+    folder.mkdir(parents=True)
+    (folder / "retired").touch()
+    failure = start_doors(settings).failure("ngrok")
+    assert f"{settings['ngrok.agent']} update" in failure
+    assert "token" not in failure
+    assert not (folder / "updated").exists()
