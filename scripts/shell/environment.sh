@@ -9,6 +9,25 @@ fail() {
     exit 1
 }
 
+# quietly LABEL COMMAND...: shows one line of progress, and the command's output only if it fails.
+quietly() {
+    local label=$1 log status line steps=0
+    shift
+    log=$(mktemp) || return
+    printf '%s' "$label" >&2
+    "$@" 2>&1 </dev/null | tee "$log" | while IFS= read -r line; do
+        [[ $line =~ ^(Collecting|Installing|Building|Get:|Setting\ up) ]] && ((steps++ % 3 == 0)) && printf . >&2
+    done
+    status=${PIPESTATUS[0]}
+    if ((status)); then
+        { echo " failed:"; cat "$log"; } >&2
+    else
+        echo " done" >&2
+    fi
+    rm -f "$log"
+    return "$status"
+}
+
 # Installs those Debian packages that are missing, or prints the line that would and returns 1.
 need_packages() {
     if ! command -v dpkg-query >/dev/null; then
@@ -22,9 +41,9 @@ need_packages() {
     ((${#missing[@]})) || return 0
     ((EUID == 0)) || as_root=(sudo -n)
     if "${as_root[@]}" true 2>/dev/null; then
-        "${as_root[@]}" apt-get update -qq >&2 </dev/null
-        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-            apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null && return 0
+        quietly "Updating the list of system packages" "${as_root[@]}" apt-get update -q
+        quietly "Installing ${missing[*]}" "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -y -q --no-install-recommends "${missing[@]}" && return 0
     fi
     echo "Run this, then try again: sudo apt install ${missing[*]}" >&2
     return 1
@@ -67,8 +86,9 @@ is_installed() {
 # install NAME [EXTRAS]: installs the checkout at the pinned versions, and remembers that under NAME.
 install() {
     make_venv
-    "$venv/bin/python" -m pip install --disable-pip-version-check --constraint "$root/tests/requirements.txt" \
-        --editable "$root${2:+[$2]}" >&2 </dev/null ||
+    quietly "Installing the Python packages, which takes some minutes" \
+        "$venv/bin/python" -u -m pip install --disable-pip-version-check --progress-bar off \
+        --constraint "$root/tests/requirements.txt" --editable "$root${2:+[$2]}" ||
         fail "Couldn't install the Python packages. Check the network, then try again."
     fingerprint >"$venv/.installed-$1"
 }
