@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import threading
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
@@ -19,8 +20,14 @@ from notes_connector.core.messages import ROOM, Command, Status
 from notes_connector.core.services import Health
 from notes_connector.pipeline.pipeline import Pipeline
 from webhook.http.bodies import whole_characters
+from webhook.plain_text import with_choices
 
 log = logging.getLogger(__name__)
+
+# Home Assistant passes over `continue_conversation`, so a satellite goes back to waiting for its wake word.
+HOW_TO_ANSWER = "If I stop listening, wake me to answer."
+ANSWER_SECONDS = 600
+CHATS_REMEMBERED = 100
 
 Networks = list[IPv4Network | IPv6Network]
 
@@ -36,11 +43,43 @@ def allowed_networks(allowed: Iterable[str]) -> Networks:
     return networks
 
 
+class _Agent:
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
+        self._chats: dict[str, str] = {}  # Home Assistant's conversations that named no device, and ours for each
+        self._asked = ("", 0.0)  # which of those has a question open, and until when
+
+    def answer(self, transcript: Transcript) -> Handled | NotHandled:
+        context = transcript.context or {}
+        # Home Assistant may start a new conversation at each wake word, but a room's should go on.
+        room = context.get("device_id") or context.get("satellite_id")
+        conversation = str(room) if room else self._continuing(str(context.get("conversation_id") or ""))
+        text = whole_characters(transcript.text)
+        command = Command(text=text, sender=ROOM, door="wyoming", conversation=conversation, spoken=True, heard=text)
+        reply = self._pipeline.submit(command, self._pipeline.workspace.settings.webhook.wait_seconds)
+        is_asking = reply.status is Status.QUESTION
+        if not room and (is_asking or conversation == self._asked[0]):
+            self._asked = (conversation, time.monotonic() + ANSWER_SECONDS if is_asking else 0)
+        if reply.status in (Status.IGNORED, Status.ERROR):
+            return NotHandled(reply.text, transcript.context)
+        if is_asking:
+            question = reply.text if reply.choices == ("Yes", "No") else with_choices(reply)
+            return Handled(f"{question} {HOW_TO_ANSWER}", transcript.context, continue_conversation=True)
+        return Handled(reply.text, transcript.context)
+
+    def _continuing(self, chat: str) -> str:
+        """A new chat takes over from one that was left with a question."""
+        asked_in, until = self._asked
+        conversation = self._chats.get(chat, asked_in if time.monotonic() < until else chat)
+        self._chats = dict([*self._chats.items()][-CHATS_REMEMBERED:]) | {chat: conversation}
+        return conversation
+
+
 class WyomingDoor:
     name = "wyoming"
 
     def __init__(self, pipeline: Pipeline) -> None:
-        self._pipeline = pipeline
+        self._agent = _Agent(pipeline)
         self._settings = pipeline.workspace.settings.wyoming
         self._health = Health(True, "Starting")
 
@@ -54,7 +93,7 @@ class WyomingDoor:
         host, port = self._settings.host, self._settings.port
         server = AsyncTcpServer(host, port)
         try:
-            await server.start(lambda reader, writer: _Connection(reader, writer, self._pipeline, networks))
+            await server.start(lambda reader, writer: _Connection(reader, writer, self._agent, networks))
         except OSError:
             raise NotesError(f"Can't listen on {host}:{port}.", "Change wyoming.host or wyoming.port.") from None
         self._health = Health(True, f"Listening on {host}:{port}")
@@ -67,10 +106,10 @@ class WyomingDoor:
 
 class _Connection(AsyncEventHandler):
     def __init__(
-        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, pipeline: Pipeline, networks: Networks
+        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, agent: _Agent, networks: Networks
     ) -> None:
         super().__init__(reader, writer)
-        self._pipeline = pipeline
+        self._agent = agent
         self._networks = networks
 
     async def run(self) -> None:
@@ -91,20 +130,9 @@ class _Connection(AsyncEventHandler):
         elif Ping.is_type(event.type):
             await self.write_event(Pong(Ping.from_event(event).text).event())
         elif Transcript.is_type(event.type):
-            answer = await asyncio.to_thread(self._answer, Transcript.from_event(event))
+            answer = await asyncio.to_thread(self._agent.answer, Transcript.from_event(event))
             await self.write_event(answer.event())
         return True
-
-    def _answer(self, transcript: Transcript) -> Handled | NotHandled:
-        context = transcript.context or {}
-        # Home Assistant starts a new conversation after a few minutes, but "undo" should hold in one room for longer.
-        room = context.get("device_id") or context.get("conversation_id") or ""
-        text = whole_characters(transcript.text)
-        command = Command(text=text, sender=ROOM, door="wyoming", conversation=str(room), spoken=True, heard=text)
-        reply = self._pipeline.submit(command, self._pipeline.workspace.settings.webhook.wait_seconds)
-        if reply.status in (Status.IGNORED, Status.ERROR):
-            return NotHandled(reply.text, transcript.context)
-        return Handled(reply.text, transcript.context, continue_conversation=reply.status is Status.QUESTION)
 
 
 def _description() -> Info:

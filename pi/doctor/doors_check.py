@@ -15,7 +15,7 @@ from webhook.access.pairings import Pairings
 from webhook.addresses import EVERY_INTERFACE, as_running, http_url
 from webhook.home_assistant import allowed_networks
 from webhook.http.http_server import listen
-from webhook.http.sms import sms_url
+from webhook.http.sms import last_block, sms_url
 from webhook.http.tunnel import auth_token
 from webhook.secret_names import TELEGRAM_TOKEN, WEBHOOK_TOKEN
 from webhook.telegram.connection import bot_name
@@ -70,6 +70,8 @@ def _ngrok(workspace: Workspace) -> Iterator[Finding]:
 def _sms(workspace: Workspace) -> Iterator[Finding]:
     if numbers := workspace.settings.sms.numbers:
         yield ok(f"Twilio's signature will be checked against {sms_url(workspace.settings, workspace.secrets)}.")
+        if block := last_block(workspace):
+            yield warning(f"The last reply by text wasn't delivered. {block}", "Read replies on Telegram or the page.")
         for number in numbers:
             if not number.strip().startswith("+"):
                 yield failure(f"Texts from {number} would be ignored.", "In sms.numbers, give its + and country code.")

@@ -21,7 +21,7 @@ from webhook.access.pairings import CODE_MINUTES, Pairings
 from webhook.addresses import is_loopback, lan_address, webhook_url
 from webhook.doors import open_doors
 from webhook.home_assistant import allowed_networks
-from webhook.http.sms import sms_url
+from webhook.http.sms import UNREGISTERED, sms_url
 from webhook.secret_names import NGROK_TOKEN, TELEGRAM_TOKEN, TWILIO_AUTH_TOKEN
 from webhook.tasker import TASK_NAME, write_task
 from webhook.telegram.connection import bot_name
@@ -36,17 +36,20 @@ PAGE_ACCESS = {
 
 def run(guide: Guide) -> None:
     """One door that can't be set up doesn't keep the others from being offered."""
-    failures = []
+    failures, wanted = [], False
     for key, question, step in _DOORS:
         try:
             suggested = guide.is_answered(key) or (key == "page" and not guide.unattended)
             if guide.confirm(key, question, suggested):
+                wanted = True
                 step(guide)
         except NotesError as error:
             guide.warn(str(error))
             failures.append(error)
     if failures:
         raise failures[0]
+    if not wanted:
+        guide.say("None was asked for. For the web page, Telegram, a phone or SMS: inmynotes setup --only doors")
 
 
 def _page(guide: Guide) -> None:
@@ -121,6 +124,9 @@ def _sms(guide: Guide) -> None:
     url = sms_url(guide.settings, guide.secrets)
     guide.save({f"sms.numbers.{number}": OWNER})
     guide.say(f'In Twilio, set your number\'s "A message comes in" webhook to POST {url}#rc=3&rp=ct,rt,5xx')
+    if number.startswith("+1"):
+        guide.warn(f"{UNREGISTERED} Your texts are still filed, but expect the replies on Telegram or the web page.")
+    guide.say('To turn a question down, text "no". Twilio takes a lone "stop" or "cancel" as unsubscribing.')
 
 
 def _home_assistant(guide: Guide) -> None:

@@ -1,5 +1,6 @@
 import socket
 
+import pytest
 from wyoming.asr import Transcript
 from wyoming.handle import Handled, NotHandled
 from wyoming.info import Describe, Info
@@ -29,6 +30,19 @@ def test_a_room_holds_a_conversation(start_doors, daniels):
     assert ["Figs" in note.read_text() for note in daniels] == [False, True]
     assert {command.sender for command in doors.commands()} == {ROOM}
     assert NotHandled.is_type(exchange(doors, Transcript("turn off the lights", context)).type)
+
+
+@pytest.mark.parametrize("place", [{}, {"device_id": "kitchen"}, {"satellite_id": "assist_satellite.kitchen"}])
+def test_a_question_can_be_answered_after_a_new_wake_word(start_doors, daniels, place):
+    doors = start_doors(wyoming_settings())
+
+    def say(text, chat, where=place):
+        return exchange(doors, Transcript(text, where | {"conversation_id": chat})).data["text"]
+
+    assert "wake me" in say("daniel likes figs", "c1")
+    say("what does daniel moss like", "c2", {"device_id": "hall"})
+    assert "Figs" in say("daniel moss", "c3")
+    assert ["Figs" in note.read_text() for note in daniels] == [False, True]
 
 
 def test_an_address_that_is_not_allowed_gets_nothing(start_doors, tom):

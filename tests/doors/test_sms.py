@@ -5,7 +5,9 @@ from twilio.request_validator import RequestValidator
 
 from notes_connector.core.messages import Role
 from tests.doors.harness import TOM
-from tests.doors.twilio import AUTH_TOKEN, MEMBER_NUMBER, PUBLIC_URL, SETTINGS, text_to
+from tests.doors.twilio import AUTH_TOKEN, MEMBER_NUMBER, PUBLIC_URL, SETTINGS, report_on, text_to
+from webhook.http.sms import last_block
+from webhook.notices import claim_notice
 
 
 @pytest.fixture
@@ -73,3 +75,27 @@ def test_half_set_up_it_refuses_everything_and_says_why(start_doors):
     doors = start_doors(SETTINGS)
     assert "auth token is missing" in doors.failure("sms")
     assert text_to(doors, "hello", key="").status_code == 403
+
+
+def told_elsewhere(doors):
+    return [notice.text for notice in iter(lambda: claim_notice(doors.outbox, "page", bool), None)]
+
+
+def test_a_blocked_reply_comes_by_another_door_and_the_cause_once(doors):
+    responses = [text_to(doors, f"Tom likes {food}") for food in ("figs", "plums", "dates")]
+    for response in (*responses[:2], responses[0]):
+        report_on(doors, response, "sent")
+        assert messages(report_on(doors, response, "undelivered", "30034")) == []
+    cause, *replies = told_elsewhere(doors)
+    assert "10DLC" in cause
+    assert replies == [messages(response)[0] for response in responses[:2]]
+    assert last_block(doors.pipeline.workspace)
+    report_on(doors, responses[2], "delivered")
+    assert (told_elsewhere(doors), last_block(doors.pipeline.workspace), len(doors.commands())) == ([], "", 3)
+
+
+def test_twilios_own_words_are_not_filed_and_unsubscribing_is_explained(doors):
+    assert [messages(text_to(doors, word)) for word in ("Quit", "START")] == [[], []]
+    assert doors.commands() == []
+    (told,) = told_elsewhere(doors)
+    assert "START" in told

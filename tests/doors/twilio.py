@@ -1,6 +1,7 @@
 """Texts as Twilio posts them, signed by Twilio's own package."""
 
 from itertools import count
+from xml.etree.ElementTree import fromstring
 
 from twilio.request_validator import RequestValidator
 
@@ -21,3 +22,10 @@ def text_to(
     form = {"MessageSid": f"SM{next(_ids):032}", "From": OWNER_NUMBER, "Body": body, "NumMedia": "0"} | more
     signature = {"X-Twilio-Signature": RequestValidator(key).compute_signature(signed_for, form, algorithm)}
     return doors.client.post(f"{at or doors.url}/sms{query}", data=form, headers=signature | dict(headers))
+
+
+def report_on(doors, response, status, code=None):
+    """What Twilio posts to the `action` of a reply's Message, once it knows what became of it."""
+    callback = fromstring(response.content)[0].attrib["action"]
+    more = {"From": "+15005550001", "To": OWNER_NUMBER, "MessageStatus": status} | ({"ErrorCode": code} if code else {})
+    return text_to(doors, "", signed_for=callback, query=callback.removeprefix(PUBLIC_URL), **more)
