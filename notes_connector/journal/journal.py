@@ -50,14 +50,14 @@ class Journal:
         rows = self.database.read("SELECT changes FROM commands WHERE id = ? AND state = 'done'", (command_id,))
         return _changes(rows[0]) if rows else Changes()
 
-    def edits_from(self, command_id: str) -> list[tuple[str, bool]]:
-        """It and each later edit, oldest first, with whether that stands: it is neither an undo nor undone."""
+    def edits_from(self, command_id: str) -> list[tuple[str, bool, bool]]:
+        """It and each later edit, oldest first, with whether that is an undo and whether it was undone."""
         rows = self.database.read(
-            "SELECT id, undone_by IS NULL AND status != 'undone' AS stands FROM commands"
+            "SELECT id, status = 'undone', undone_by IS NOT NULL FROM commands"
             f" WHERE (id = ?1 OR {_AFTER}) AND {_EDITED} ORDER BY seq",
             (command_id,),
         )
-        return [(row["id"], bool(row["stands"])) for row in rows]
+        return [(edit, bool(is_undo), bool(undone)) for edit, is_undo, undone in rows]
 
     def standing_after(self, command_id: str) -> list[Entry]:
         """The later edits that aren't undone, oldest first."""

@@ -67,7 +67,7 @@ class Reversal:
 
     def take_back(self, entry: Entry) -> bool:
         changes = self._journal.changes(entry.command.id)
-        if self._attempt([entry]) or ((moves := self._moves_after(entry, changes)) and self._attempt([*moves, entry])):
+        if (moves := self._moves_after(entry, changes)) and self._attempt([*moves, entry]):
             return True
         # Half of a move, or of a replacement, would lose the fact or double it.
         steps = (step for change in changes.files for step in change.steps)
@@ -90,14 +90,15 @@ class Reversal:
 
     def _moves_after(self, entry: Entry, changes: Changes) -> list[Entry]:
         """The commands that did nothing but carry one of its bullets on, newest first."""
-        keys, moves = {key for _, key in changes.added}, []
+        held, moves = set(changes.added), []
         for later in self._journal.standing_after(entry.command.id):
-            plans = later.reply.plans if later.reply else ()
-            if [plan["type"] for plan in plans] == ["move"] and item_key(plans[0]["item"]) in keys:
-                if not self._checker.may_see(self._turn.command.sender, later):
-                    return []
-                keys |= {key for _, key in self._journal.changes(later.command.id).added}
-                moves.append(later)
+            if later.reply and [plan["type"] for plan in later.reply.plans] == ["move"]:
+                moved = self._journal.changes(later.command.id)
+                if taken := held & {(file, item_key(words)) for file, words in moved.taken}:
+                    if not self._checker.may_see(self._turn.command.sender, later):
+                        return []
+                    held = held - taken | set(moved.added)
+                    moves.append(later)
         return moves[::-1]
 
     def _followed(self, change: FileChange, entry: Entry) -> FileChange:

@@ -60,17 +60,17 @@ class Search:
         elif traces.holds(text, line.text):
             return True
         alike = line.alike
-        for changes, stands in self._changes_from(command_id)[1:]:
+        for edit, is_undo, undone in self._edits_from(command_id)[1:]:
+            changes = self._changes(edit)
             taken = [words for file, words in changes.taken if file == line.file]
-            if stands and (line.text in taken or _deletes(changes, line.file)):
-                return True
             put = [other.text for other in changes.written if other.file == line.file]
+            # A move within the note answers for the line from then on, but the undoing of one doesn't.
+            is_taken = line.text in taken and not (is_undo and line.text in put)
+            if not undone and (is_taken or _deletes(changes, line.file)):
+                return True
             alike += sum(traces.are_alike(words, line.text) for words in put)
             alike -= sum(traces.are_alike(words, line.text) for words in taken)
         return traces.count_alike(text, line.text) > max(alike, 0)
-
-    def _changes_from(self, command_id: str) -> list[tuple[Changes, bool]]:
-        return [(self._changes(edit), stands) for edit, stands in self._edits_from(command_id)]
 
     def _saved_since(self, entry: Entry) -> Iterator[str]:
         since_ns = entry.command.sent_at.timestamp() * 1e9
@@ -78,8 +78,9 @@ class Search:
 
     def _has_a_twin(self, entry: Entry, line: Written) -> Iterator[str]:
         """The notes where we wrote the same words as a fact of their own."""
-        for changes, stands in self._changes_from(entry.command.id):
-            if stands and all(words != line.text for _, words in changes.taken):
+        for edit, is_undo, undone in self._edits_from(entry.command.id):
+            changes = self._changes(edit)
+            if not (is_undo or undone) and all(words != line.text for _, words in changes.taken):
                 yield from (other.file for other in changes.written if other.text == line.text)
 
 

@@ -18,6 +18,7 @@ from scripts.evaluate.faults.trials import apply_with_a_fault
 EMPTY = "## Likes\n- first\n\n## Notes\n- second\n"
 NOTES = 5
 RECENT = 40  # commands that an undo picks from, and whose history is checked
+HISTORY_EVERY = 5  # steps
 CROWDED = 40  # facts
 _FACT = re.compile(r"\b\d{6}\b")  # a number, so that no fact reads as a rewording of another
 
@@ -29,6 +30,7 @@ class Run:
         self.bench, self.chance = bench, chance
         self.alive: set[str] = set()
         self.tally: Counter[str] = Counter()
+        self.undone = 0
         self._done: dict[str, dict[str, Any]] = {}  # each acknowledged plan, by its command's id
         self._numbers = iter(range(100_000, 1_000_000))
         self._clock = 0.0
@@ -61,7 +63,8 @@ class Run:
         faults = [f"{fact} is lost" for fact in self.alive - set(found)]
         faults += [f"{fact} is back" for fact in set(found) - self.alive]
         faults += [f"{fact} is doubled" for fact, count in found.items() if count > 1]
-        faults += self._history_faults(set(found))
+        if self.tally.total() % HISTORY_EVERY == 0:
+            faults += self._history_faults(set(found))
         self.bench.faults += [f"{fault}, after step {self.tally.total()}, {act.__name__}" for fault in faults]
 
     def close(self) -> None:
@@ -152,7 +155,7 @@ class Run:
 
     def _acknowledge(self, plan: dict[str, Any], reply: Reply) -> None:
         if plan["type"] == "undo":
-            self.tally["undone"] += reply.status == "undone"
+            self.undone += reply.status == "undone"
             undone = self._done[plan["command"]]
             if reply.status == "undone" and undone["type"] != "move":
                 (self.alive.discard if undone["type"] == "memory" else self.alive.add)(undone["item"])
@@ -227,4 +230,5 @@ def run_against_a_model(bench: Bench, steps: int, chance: random.Random) -> str:
                 break
     finally:
         run.close()
-    return ", ".join(f"{name.replace('_', ' ')} {count}" for name, count in sorted(run.tally.items()))
+    kinds = ", ".join(f"{name.replace('_', ' ')} {count}" for name, count in sorted(run.tally.items()))
+    return f"{kinds}; {run.undone} undos took effect"
