@@ -7,10 +7,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 
 from notes_connector.core.errors import NotesError, Unavailable
 from notes_connector.core.services import Service, Supervisor
 from notes_connector.pipeline.pipeline import Pipeline
+from pi.doctor.examine import examine_running
 from pi.hearing.ears import Ears
 from pi.hearing.meeting_transcriber import MeetingListener
 from pi.hearing.room import RoomDoor
@@ -64,7 +66,8 @@ class Daemon:
 
     def _services(self) -> Iterator[Service]:
         pipeline, health = self._pipeline, self._supervisor.health
-        yield from open_doors(pipeline, transcriber=self._ears, health=health, port=self._port)
+        examine = partial(examine_running, self._workspace)
+        yield from open_doors(pipeline, transcriber=self._ears, health=health, port=self._port, examine=examine)
         if self._room:
             yield self._room
             yield MeetingListener(pipeline, self._ears, self._room)

@@ -14,16 +14,22 @@ from webhook.http.command import command_routes
 from webhook.http.limits import RateLimit
 from webhook.http.local import LocalListener
 from webhook.http.sms import sms_routes, sms_url
+from webhook.page.checkup import Examine
 from webhook.page.routes import page_routes
 from webhook.secret_names import TELEGRAM_TOKEN
 
 
 def open_doors(
-    pipeline: Pipeline, *, transcriber: Transcriber | None, health: Callable[[], dict[str, Health]], port: int | None
+    pipeline: Pipeline,
+    *,
+    transcriber: Transcriber | None,
+    health: Callable[[], dict[str, Health]],
+    port: int | None,
+    examine: Examine = tuple,
 ) -> list[Service]:
     """The services to supervise. A door that is wrongly set up fails when it is run, and alone."""
     workspace = pipeline.workspace
-    doors = list(_http_doors(pipeline, health, port))
+    doors = list(_http_doors(pipeline, health, port, examine))
     if workspace.secrets.get(TELEGRAM_TOKEN):
         from webhook.telegram.door import TelegramDoor
 
@@ -35,13 +41,15 @@ def open_doors(
     return doors
 
 
-def _http_doors(pipeline: Pipeline, health: Callable[[], dict[str, Health]], port: int | None) -> Iterator[Service]:
+def _http_doors(
+    pipeline: Pipeline, health: Callable[[], dict[str, Health]], port: int | None, examine: Examine
+) -> Iterator[Service]:
     workspace = pipeline.workspace
     settings = workspace.settings
     credentials = Credentials(workspace)
     limit = RateLimit(settings.webhook.requests_per_minute)
     public_routes = [command_routes(pipeline, credentials.tokens, limit), sms_routes(pipeline, limit)]
-    app = create_app([*public_routes, page_routes(pipeline, credentials.login, limit, health)])
+    app = create_app([*public_routes, page_routes(pipeline, credentials.login, limit, health, examine)])
     address = settings.webhook.host, settings.webhook.port if port is None else port
     yield LocalListener(app, *address, credentials, workspace.home, asked_for=port is not None)
     if settings.ngrok.domain:

@@ -1,4 +1,4 @@
-"""How the two doors that can speak first take notices from the outbox."""
+"""Which notices of the outbox are for the two doors with a screen."""
 
 from collections.abc import Callable
 
@@ -12,3 +12,7 @@ _ANSWER_ONLY_DOORS = ("webhook", "sms")  # their caller has hung up by the time 
 def claim_notice(outbox: Outbox, door: str, accepts: Callable[[Notice], bool]) -> Notice | None:
     claims = (outbox.claim(addressed, accepts) for addressed in (door, *_ANSWER_ONLY_DOORS))
     return next((notice for notice in claims if notice), None)
+
+
+def is_for_door(notice: Notice, door: str) -> bool:
+    return not notice.doors or not {door, *_ANSWER_ONLY_DOORS}.isdisjoint(notice.doors)

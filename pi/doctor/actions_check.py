@@ -14,12 +14,12 @@ def check(workspace: Workspace) -> Iterator[Finding]:
     if settings.reminders.wait_for_clock and not is_clock_right():
         yield warning("Reminders are held, as the clock hasn't been synced.", "Run `sudo timedatectl set-ntp true`.")
     yield ok(f"Dates and times are read in the zone {settings.zone.key}.")
-    mail = [_reading, _sending] if settings.mail.address else []
-    for attempt in [*mail, _calendar, *[_weather] * settings.weather.is_on]:
+    mail = [("Reading mail", _reading), ("Sending mail", _sending)] if settings.mail.address else []
+    for what, attempt in [*mail, ("The calendar", _calendar), *[("The weather", _weather)] * settings.weather.is_on]:
         try:
             yield ok(attempt(workspace))
         except NotesError as error:
-            yield failure(error.cause, error.remedy)
+            yield failure(f"{what}: {error.cause}", error.remedy)
 
 
 def _reading(workspace: Workspace) -> str:

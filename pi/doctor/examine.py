@@ -3,11 +3,13 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
 
 from notes_connector.core.errors import NotesError
 from notes_connector.vault.workspace import Workspace
+from pi.doctor.checklist import ONLY_AT_THE_TERMINAL, PARTS
 from pi.doctor.findings import Finding, failure
 
 log = logging.getLogger(__name__)
@@ -22,6 +24,13 @@ def examine(vault: Path | None, parts: Sequence[str]) -> Iterator[tuple[str, Fin
     with closing(workspace):
         for part in parts:
             yield from ((part, finding) for finding in _check(part, workspace))
+
+
+def examine_running(workspace: Workspace) -> Iterator[dict[str, str]]:
+    """For the page's Status, from within the service."""
+    for part in PARTS:
+        if part not in ONLY_AT_THE_TERMINAL:
+            yield from ({"part": part} | asdict(finding) for finding in _check(part, workspace))
 
 
 def _check(part: str, workspace: Workspace) -> Iterator[Finding]:

@@ -3,6 +3,7 @@
 import socket
 import time
 from dataclasses import dataclass
+from functools import partial
 
 import httpx
 import pytest
@@ -74,12 +75,13 @@ def start_doors(open_pipeline, monkeypatch):
     started = []
     monkeypatch.setattr("notes_connector.core.services.FIRST_RETRY_SECONDS", 0.1)
 
-    def start(settings=(), *, transcriber=None, token=TOKEN, port=0):
+    def start(settings=(), *, transcriber=None, token=TOKEN, port=0, examine=lambda workspace: ()):
         update_settings(Home.find(), {"webhook.wait_seconds": 80} | dict(settings))
         if token:
             monkeypatch.setenv("INMYNOTES_WEBHOOK_TOKEN", token)
         pipeline, supervisor = open_pipeline(), Supervisor()
-        services = open_doors(pipeline, transcriber=transcriber, health=supervisor.health, port=port)
+        checks = partial(examine, pipeline.workspace)
+        services = open_doors(pipeline, transcriber=transcriber, health=supervisor.health, port=port, examine=checks)
         supervisor.start(services)
         started.append(Doors(pipeline, supervisor, {service.name: service for service in services}, new_client()))
         return started[-1]

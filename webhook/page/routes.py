@@ -12,9 +12,13 @@ from notes_connector.meetings.meetings import Meetings
 from notes_connector.pipeline.pipeline import Pipeline
 from webhook.access.login import SESSION_SECONDS, Login
 from webhook.http.limits import RateLimit
+from webhook.page.checkup import Checkup, Examine
 from webhook.page.guard import COOKIE, Guard, check_origin, restrict_browser, session_secret
 from webhook.page.meeting_routes import follower_routes, owner_routes
-from webhook.page.owner_routes import notes_api, read_json
+from webhook.page.note_routes import note_routes
+from webhook.page.notice_routes import notice_routes
+from webhook.page.owner_routes import notes_api, status_api
+from webhook.page.page_requests import read_json
 
 STATIC = Path(__file__).parent / "static"
 _TYPES = {".js": "text/javascript", ".webmanifest": "application/manifest+json"}  # some systems' tables lack them
@@ -25,7 +29,7 @@ class _SignIn(Record):
 
 
 def page_routes(
-    pipeline: Pipeline, login: Login, limit: RateLimit, health: Callable[[], dict[str, Health]]
+    pipeline: Pipeline, login: Login, limit: RateLimit, health: Callable[[], dict[str, Health]], examine: Examine
 ) -> Blueprint:
     page = Blueprint("page", __name__)
     meetings = Meetings(pipeline)
@@ -47,7 +51,10 @@ def page_routes(
             raise Unauthorized("Sign in first.")
         limit.admit(f"page/{session_secret()}")
 
-    signed_in.register_blueprint(notes_api(pipeline, health))
+    signed_in.register_blueprint(notes_api(pipeline))
+    signed_in.register_blueprint(note_routes(pipeline.workspace))
+    signed_in.register_blueprint(notice_routes(pipeline))
+    signed_in.register_blueprint(status_api(pipeline, health, Checkup(examine)))
     signed_in.register_blueprint(owner_routes(meetings, health))
     page.register_blueprint(signed_in)
     page.register_blueprint(follower_routes(meetings, limit))

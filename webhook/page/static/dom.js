@@ -16,6 +16,9 @@ export function fill(element, ...children) {
   return element;
 }
 
+// Replies give commands between backticks.
+export const withCode = (text) => text.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? h("code", {}, part) : part));
+
 const drawn = new WeakMap();
 
 // Redraws only the rows that changed, so that a refresh doesn't take the keyboard's focus or a selection away.

@@ -27,6 +27,5 @@ addEventListener("hashchange", () => location.reload());
 
 fill(
   document.body,
-  h("div.stage", {}, h("main", {}, h("section.panel", {}, h("div.column", {}, top, view.element)))),
-  toasts,
+  h("div.stage", {}, h("main", {}, h("section.panel", {}, h("div.column", {}, top, view.element))), toasts),
 );

@@ -5,7 +5,7 @@ import { fill, h } from "./dom.js";
 import * as live from "./live.js";
 import { brand, icon } from "./parts/icons.js";
 import { notices } from "./parts/notices.js";
-import { signIn } from "./parts/sign-in.js";
+import { hasTicket, signIn } from "./parts/sign-in.js";
 import { toasts } from "./parts/toast.js";
 import activity from "./tabs/activity.js";
 import chat from "./tabs/chat.js";
@@ -46,14 +46,13 @@ events.addEventListener("signed-out", () => location.reload());
 
 const offlineBar = h("p.offline-bar", { role: "alert" }, "Can’t reach In My Notes. Trying again…");
 const vault = h("p.vault-name");
-live.watch((now) => fill(vault, icon("folder"), h("span", {}, now.vault.name)));
+live.watch((now) => fill(vault, icon("folder"), h("span", {}, now.vault)));
 fill(
   document.body,
   h("button.skip", { onclick: () => main.focus() }, "Skip to content"),
   h("nav", { "aria-label": "Sections" }, brand(), [...links.values()], vault),
-  h("div.stage", {}, offlineBar, meetingBar(), notices(), main),
-  toasts,
+  h("div.stage", {}, offlineBar, meetingBar(), notices(), main, toasts),
 );
-addEventListener("hashchange", show);
+addEventListener("hashchange", () => hasTicket() || show());
 show();
 live.start();

@@ -15,6 +15,12 @@ const KNOWN = {
   terminal: ["Terminal", "terminal"],
   wyoming: ["Home Assistant", "house"],
   ngrok: ["ngrok tunnel", "globe"],
+  mcp: ["AI assistant", "chat"],
+  system: ["This machine", "terminal"],
+  conflicts: ["Sync conflicts", "note"],
+  doors: ["Ways in", "phone"],
+  actions: ["Mail and calendar", "mail"],
+  llm: ["LLM", "chat"],
   vault: ["Vault", "folder"],
 };
 

@@ -1,7 +1,8 @@
 // One command and what came of it: where it went, its choices, and Undo and Move.
 
-import { h } from "../dom.js";
-import { act, undo } from "../live.js";
+import { post } from "../api.js";
+import { h, withCode } from "../dom.js";
+import { act, telling, undo } from "../live.js";
 import { describeDoor } from "./doors.js";
 import { icon } from "./icons.js";
 import { button } from "./layout.js";
@@ -27,6 +28,25 @@ export function choices(id, labels) {
   return labels.length > 0 && h("div.choices", {}, labels.map(pick));
 }
 
+function typedAnswer(id) {
+  const input = h("input", { "aria-label": "Your answer", placeholder: "Or type an answer", required: true });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    if (input.value.trim()) send.click();
+  };
+  const send = button("choice", "Answer", () => input.reportValidity() && act({ answers: id, text: input.value }));
+  return h("form.free-answer", { onsubmit }, input, send);
+}
+
+// Every way out of an open question: one of its choices, other words, or none of them.
+export function answers({ id, question }, { typed }) {
+  if (question.isConfirmation) return choices(id, question.choices);
+  const close = (label, discard) => button("quiet", label, () => telling(post("questions/close", { id, discard })));
+  const none = question.choices.length === 2 ? "Neither" : question.choices.length ? "None of these" : "Leave it";
+  const exits = h("div.choices.exits", {}, close(none, false), question.holdsFact && close("Discard", true));
+  return [choices(id, question.choices), typed && typedAnswer(id), exits];
+}
+
 function webLink(source) {
   const href = /^https?:/.test(source.url) && source.url;
   return h("a.place", { href, target: "_blank", rel: "noreferrer" }, icon("globe"), h("span", {}, source.text));
@@ -44,19 +64,21 @@ function noteLinks(sources) {
   });
 }
 
-export function outcome(entry) {
-  const places = entry.undone || entry.status === "unknown" ? [] : entry.sources;
-  const move = () => moveBullet(places, entry.status === "inbox" ? null : places[0].file);
+// In the chat, the message box is where an answer is typed.
+export function outcome(entry, { typed } = { typed: true }) {
+  const move = () => moveBullet(entry.bullets, entry.status !== "inbox" || entry.hasMoved);
   const keep = () => act({ plans: [{ type: "inbox", item: entry.said }] });
   const actions = [
-    entry.undoable && !entry.asks && button("quiet", [icon("undo"), "Undo"], () => undo(entry.id), { title: "Undo" }),
-    entry.movable && button("quiet", [icon("move"), "Move"], move, { title: "Move" }),
-    entry.status === "ignored" && entry.said && button("quiet", [icon("inbox"), "Keep anyway"], keep),
+    entry.undoable && !entry.question && button("quiet", [icon("undo"), "Undo"], () => undo(entry.id), { title: "Undo" }),
+    entry.bullets.length > 0 && button("quiet", [icon("move"), "Move"], move, { title: "Move" }),
+    entry.keepable && button("quiet", [icon("inbox"), "Keep anyway"], keep),
   ];
+  const links = noteLinks(entry.sources);
   return [
-    h("p.reply", {}, entry.text),
-    choices(entry.id, entry.choices),
-    h("div.after", {}, noteLinks(places), h("span.actions", {}, actions)),
+    h("p.reply", {}, withCode(entry.text)),
+    entry.missing?.map((line) => h("p.problem", {}, `Missing from your notes: ${line}`)),
+    entry.question && answers(entry, { typed }),
+    h("div.after", {}, entry.hasMoved && h("span.hint", {}, "Now in"), links, h("span.actions", {}, actions)),
   ];
 }
 

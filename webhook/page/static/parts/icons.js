@@ -26,6 +26,8 @@ const PATHS = {
   move: "M16 11l4 4-4 4M20 15H9a5 5 0 0 1-5-5V5",
   outside: "M8 16l9-9M9 7h8v8",
   close: "M6 6l12 12M18 6L6 18",
+  plus: "M12 5v14M5 12h14",
+  mail: "M5 5h14a2 2 0 0 1 2 2v10a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2V7a2 2 0 0 1 2-2zM3.5 7l8.5 6 8.5-6",
   check: "M5 12.5l4.5 4.5L19 7.5",
 };
 

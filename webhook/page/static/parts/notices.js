@@ -1,55 +1,44 @@
-// Reminders, alerts, confirmations and late replies. Each is delivered once, by one door, so a page left open in a
-// corner must not take them from Telegram or the speaker.
+// Reminders, alerts, confirmations and late replies. Each stays until it is dismissed, done or snoozed.
 
 import { post } from "../api.js";
-import { h } from "../dom.js";
-import { watch } from "../live.js";
+import { h, syncList, withCode } from "../dom.js";
+import { telling, watch } from "../live.js";
 import { choices } from "./entry.js";
 import { icon } from "./icons.js";
 import { button } from "./layout.js";
 
-const ATTENTION_MS = 45_000;
-const MOST_SHOWN = 3;
 const TITLES = { reply: "Reply", reminder: "Reminder", alert: "Needs attention", confirmation: "Please confirm" };
+const FOR_A_TASK = { done: "Done", hour: "In an hour", tomorrow: "Tomorrow" };
 
-let lastTouched = -Infinity;
-for (const type of ["pointerdown", "pointermove", "keydown", "wheel", "touchmove"]) {
-  addEventListener(type, () => (lastTouched = performance.now()), { passive: true, capture: true });
-}
-
-const isWatched = () => !document.hidden && document.hasFocus() && performance.now() - lastTouched < ATTENTION_MS;
-
-function draw(notice) {
-  const offered = choices(notice.reply?.id, notice.reply?.choices ?? []);
-  const card = h(
-    `div.notice.is-${notice.kind}`,
-    { "data-question": Boolean(offered) && notice.reply.id },
+function draw({ key, kind, text, about, isTask, offered }) {
+  const settle = (how) => () => telling(post("notices", { key, how }));
+  const forTask = Object.entries(FOR_A_TASK).map(([how, label]) => button("choice", label, settle(how)));
+  return h(
+    `div.notice.is-${kind}`,
+    {},
     icon("bell"),
-    h("div", {}, h("strong", {}, TITLES[notice.kind]), h("p.reply", {}, notice.text), offered),
-    button("quiet.square", icon("close"), () => card.remove(), { "aria-label": "Dismiss" }),
+    h(
+      "div",
+      {},
+      h("strong", {}, TITLES[kind]),
+      h("p.reply", {}, withCode(text)),
+      isTask ? h("div.choices", {}, forTask) : choices(about, offered),
+    ),
+    button("quiet.square", icon("close"), settle("dismiss"), { "aria-label": "Dismiss" }),
   );
-  if (offered) offered.addEventListener("click", (event) => event.target.closest("button") && card.remove());
-  return card;
 }
 
 export function notices() {
   const list = h("div.notices", { role: "log", "aria-label": "Notices" });
   watch((now) => {
     // A question may be answered in the inbox or through another door, or expire.
-    for (const card of list.querySelectorAll("[data-question]")) {
-      if (!now.questions.some(({ id }) => id === card.dataset.question)) card.remove();
-    }
-  });
-  watch(async () => {
-    try {
-      if (!isWatched() || list.children.length >= MOST_SHOWN) return;
-      const { notice } = await post("notices/claim");
-      if (!notice) return;
-      list.append(draw(notice));
-      await post("notices/seen", { key: notice.key });
-    } catch {
-      // The claim lapses, and the notice is offered again.
-    }
+    const offered = ({ about }) => now.questions.find(({ id }) => id === about)?.question.choices ?? [];
+    const all = now.notices.map((notice) => ({ ...notice, offered: offered(notice) }));
+    syncList(
+      list,
+      all.filter(({ kind, offered }) => kind !== "confirmation" || offered.length),
+      draw,
+    );
   });
   return list;
 }

@@ -2,7 +2,7 @@
 
 import { newKey } from "../api.js";
 import { fill, h, syncList } from "../dom.js";
-import { send, watch } from "../live.js";
+import { keepFresh, loader, pages, send } from "../live.js";
 import { entryCard, outcome } from "../parts/entry.js";
 import { icon } from "../parts/icons.js";
 import { button, empty } from "../parts/layout.js";
@@ -19,7 +19,7 @@ const exchange = (entry) =>
     h(
       `div.answer.is-${entry.status}`,
       {},
-      entry.status ? outcome(entry) : h("p.thinking", { "aria-label": "Working" }),
+      entry.status ? outcome(entry, { typed: false }) : h("p.thinking", { "aria-label": "Working" }),
     ),
   );
 
@@ -69,27 +69,36 @@ function build(panel) {
     "What’s on your mind?",
     "Say it as you would to a friend: “Noor loves pistachios.” It goes into the right note, under the right heading.",
   );
-  const scroller = h("div.scroller", {}, h("div.column", {}, welcome, thread));
+  const history = pages(40, "Show older", "history", () => ({ of: "chat" }), (answer) => draw(answer.entries.reverse()));
+  const scroller = h("div.scroller", {}, h("div.column", {}, welcome, history.more, thread));
   const elsewhere = h("ol.cards");
   const quiet = h("p.hint", { hidden: true }, "What the microphone, Telegram and your phone hear will appear here.");
   const pending = new Map();
-  let feed = [];
+  let mine = [];
 
-  function draw() {
-    const mine = feed.filter((entry) => entry.door === "page" && entry.said).reverse();
+  function draw(entries = mine) {
+    mine = entries;
     const waiting = [...pending].filter(([key]) => !mine.some((entry) => entry.key === key));
     syncList(thread, [...mine, ...waiting.map(([key, said]) => ({ key, said }))], exchange);
     welcome.hidden = thread.children.length > 0;
-    syncList(elsewhere, feed.filter((entry) => entry.door !== "page").slice(0, ELSEWHERE_SHOWN), entryCard);
-    quiet.hidden = elsewhere.children.length > 0;
   }
+
+  const loadElsewhere = loader(
+    () => `history?of=elsewhere&limit=${ELSEWHERE_SHOWN}`,
+    ({ entries }) => {
+      syncList(elsewhere, entries, entryCard);
+      quiet.hidden = entries.length > 0;
+    },
+  );
 
   async function say(message) {
     pending.set(message.key, message.text);
     draw();
     scroller.scrollTop = 0; // the scroller runs bottom up, so this is the newest
     try {
-      return await send(message);
+      const reply = await send(message);
+      if (!mine.some((entry) => entry.key === message.key)) await history.load();
+      return reply;
     } catch (error) {
       toast(`${error.message} Your message is still in the box.`);
     } finally {
@@ -111,11 +120,12 @@ function build(panel) {
     h("div.conversation", {}, h("h1.unseen", {}, "Chat"), scroller, h("div.column", {}, form)),
     h("aside", {}, h("h2.eyebrow", {}, "Heard elsewhere"), quiet, elsewhere),
   );
-  watch((now) => {
-    feed = now.feed;
-    draw();
-  });
-  return () => matchMedia("(hover: hover)").matches && form.firstChild.focus();
+  keepFresh(panel, history.load);
+  keepFresh(panel.lastChild, loadElsewhere);
+  return () => {
+    history.load();
+    if (matchMedia("(hover: hover)").matches) form.firstChild.focus();
+  };
 }
 
 export default { id: "chat", label: "Chat", icon: "chat", build };

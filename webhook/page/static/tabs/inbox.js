@@ -1,20 +1,12 @@
 // Open questions, and facts that have no place yet.
 
-import { fill, h, syncList } from "../dom.js";
-import { act, watch } from "../live.js";
-import { choices, origin } from "../parts/entry.js";
+import { fill, h, syncList, withCode } from "../dom.js";
+import { act, keepFresh, pages, watch } from "../live.js";
+import { answers, origin } from "../parts/entry.js";
 import { icon } from "../parts/icons.js";
 import { button, empty, heading } from "../parts/layout.js";
+import { drawTree } from "../parts/markdown.js";
 import { moveBullet } from "../parts/move.js";
-
-function freeAnswer(id) {
-  const input = h("input", { "aria-label": "Your answer", placeholder: "Your answer", required: true });
-  const onsubmit = (event) => {
-    event.preventDefault();
-    act({ answers: id, text: input.value });
-  };
-  return h("form.free-answer", { onsubmit }, input, h("button.choice", {}, "Answer"));
-}
 
 const question = (entry) =>
   h(
@@ -22,20 +14,35 @@ const question = (entry) =>
     {},
     h("div.meta", {}, origin(entry)),
     entry.said && h("p.said", {}, entry.said),
-    h("p.reply", {}, entry.asks),
-    choices(entry.id, entry.choices) || freeAnswer(entry.id),
+    h("p.reply", {}, withCode(entry.question.text)),
+    answers(entry, { typed: true }),
+  );
+
+const under = ({ location }) => location.length > 0 && h("p.eyebrow", {}, location.join(" › "));
+
+const prose = (item) =>
+  h(
+    "li.card.entry",
+    {},
+    under(item),
+    h("div.markdown", {}, drawTree(item.prose)),
+    h("div.after", {}, h("span.actions", {}, h("a.quiet", { href: item.url }, icon("outside"), "Edit in Obsidian"))),
   );
 
 function unfiled(item) {
+  if (item.prose) return prose(item);
   const from = { file: item.file, location: item.location, item: item.text };
   const fileIn = (note) =>
     button("choice", `File in ${note.title}`, () =>
       act({ plans: [{ type: "move", ...from, to: { file: note.file } }] }),
     );
+  const child = ({ tree, depth, done }) =>
+    h(`p.child.depth-${Math.min(depth, 3)}${done ? ".ticked" : ""}`, {}, drawTree(tree));
   return h(
     "li.card.entry",
     {},
-    h("p.said", {}, item.text),
+    under(item),
+    h("div.markdown", {}, h("p.said", {}, drawTree(item.tree)), item.children.map(child)),
     h(
       "div.after",
       {},
@@ -43,7 +50,7 @@ function unfiled(item) {
       h(
         "span.actions",
         {},
-        button("quiet", [icon("move"), "Choose a place"], () => moveBullet([item], null)),
+        button("quiet", [icon("move"), "Choose a place"], () => moveBullet([item], false)),
         button("quiet", [icon("close"), "Discard"], () => act({ plans: [{ type: "remove", ...from }] })),
       ),
     ),
@@ -58,6 +65,8 @@ function build(panel) {
     "All filed",
     "Anything without a clear place waits here, so nothing is lost or guessed.",
   );
+  const draw = (answer) => syncList(items, answer.items, unfiled);
+  const waiting = pages(50, "Show older", "inbox", () => ({}), draw);
   fill(
     panel,
     h(
@@ -67,15 +76,20 @@ function build(panel) {
       clear,
       group("Questions", questions),
       group("Without a place", items),
+      waiting.more,
     ),
   );
+  let asked;
   watch((now) => {
     syncList(questions, now.questions, question);
-    syncList(items, now.inbox, unfiled);
-    clear.hidden = badge(now) > 0;
+    clear.hidden = badge(now) > 0 || now.health.some(({ name }) => name === "vault");
+    if (asked > now.questions.length) waiting.load(); // one that expires leaves its fact behind
+    asked = now.questions.length;
   });
+  keepFresh(panel, waiting.load);
+  return waiting.load;
 }
 
-const badge = (now) => now.questions.length + now.inbox.length;
+const badge = (now) => now.questions.length + now.unfiled;
 
 export default { id: "inbox", label: "Inbox", icon: "inbox", build, badge };
