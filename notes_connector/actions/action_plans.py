@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import date, time
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, ConfigDict, Field
 
 from notes_connector.config.action_settings import Units, known_zone
 from notes_connector.core.messages import Record, Reply
@@ -16,6 +16,8 @@ from notes_connector.text.when.spoken_times import spell
 from notes_connector.vault.writer.draft import Draft
 
 Edit = Callable[[Draft], Reply]  # what is left to do under the write lock
+
+RENDERS = "edited clips"  # the journal's store of them
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _RULE = re.compile(
@@ -52,6 +54,9 @@ Day = Annotated[date, Field(ge=date(1900, 1, 1), le=date(2200, 12, 31))]
 Clock = Annotated[time, AfterValidator(lambda at: time(at.hour, at.minute))]
 Minutes = Annotated[int, Field(ge=1, le=60 * 24 * 366)]
 Rule = Annotated[str, AfterValidator(_rule)]
+Colour = Literal[
+    "white", "black", "red", "green", "blue", "yellow", "orange", "purple", "pink", "gold", "grey", "gray", "brown"
+]
 Zone = Annotated[str, AfterValidator(known_zone)]
 
 
@@ -277,6 +282,36 @@ class WeatherPlan(ActionPlan):
         return Permission.ASK_SHARED
 
 
+class ClipStep(Record):
+    """Times are in seconds of the clip as the earlier steps left it. A negative start counts from its end."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    kind: Literal[
+        "keep", "cut", "trim", "mute", "unmute", "caption", "restyle", "uncaption", "sound", "unsound", "back", "reset"
+    ]
+    start: float | None = None
+    end: float | None = None
+    lasts: float | None = None
+    half: Literal[0, 1] | None = None  # the first or the second, in place of times
+    ending: bool = False  # a sound that ends as the clip does
+    text: Annotated[Line, Field(max_length=300)] = ""  # a caption's words, or a sound's name
+    colour: Colour | None = None
+    place: Literal["top", "middle", "bottom"] | None = None
+    scale: float = Field(default=1, gt=0)
+
+
+class ClipPlan(ActionPlan):
+    """Edit a video in the vault. The steps follow those that it has had already."""
+
+    type: Literal["clip"] = "clip"
+    clip: str = ""  # its file, or words that describe it
+    steps: tuple[ClipStep, ...] = Field(default=(), max_length=20)
+
+    def needs(self) -> Permission:
+        return Permission.REMEMBER
+
+
 # Those that an LLM may plan.
 ACTION_PLANS: dict[str, type[ActionPlan]] = {
     "mail_search": MailSearchPlan,
@@ -293,7 +328,7 @@ ACTION_PLANS: dict[str, type[ActionPlan]] = {
     "reminder_cancel": ReminderCancelPlan,
 }
 
-ALL_ACTION_PLANS: dict[str, type[ActionPlan]] = ACTION_PLANS | {"weather": WeatherPlan}
+ALL_ACTION_PLANS: dict[str, type[ActionPlan]] = ACTION_PLANS | {"weather": WeatherPlan, "clip": ClipPlan}
 
 
 def parse_any_plan(given: object) -> Plan:

@@ -59,6 +59,11 @@ class Actions:
         except NotFound as error:
             return Reply(status=Status.UNKNOWN, text=str(error))
 
+    def tidy_after_undo(self, turn: Turn) -> None:
+        from notes_connector.actions.clips.clip_edits import drop_undone
+
+        drop_undone(self._request(turn))
+
     def services(self) -> list[Service]:
         from notes_connector.actions.reminders.delivery import ReminderService
 

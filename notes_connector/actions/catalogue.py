@@ -22,6 +22,7 @@ _READERS = {
     Intent.REMINDER_MOVE: "reminders.reminder_requests:read_move",
     Intent.REMINDER_CANCEL: "reminders.reminder_requests:read_cancel",
     Intent.WEATHER: "weather.weather_requests:read",
+    Intent.CLIP: "clips.clip_requests:read",
 }
 # For each type of plan: what looks up its people, event or thread, if anything does, and what carries it out.
 _STAGES = {
@@ -38,6 +39,7 @@ _STAGES = {
     "reminder_move": (None, "reminders.reminder_edits:move"),
     "reminder_cancel": (None, "reminders.reminder_edits:cancel"),
     "weather": (None, "weather.outlook:carry_out"),
+    "clip": ("clips.clip_lookup:complete", "clips.clip_edits:carry_out"),
 }
 
 

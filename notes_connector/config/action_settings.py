@@ -79,6 +79,11 @@ class WeatherSettings(Section):
         return self.latitude is not None and self.longitude is not None
 
 
+class ClipSettings(Section):
+    font: str | None = None  # a file, or the file name of one that is installed
+    longest_minutes: int = Field(default=10, ge=1)
+
+
 class ActionSettings(Section):
     """Each field is a top-level key or table of `config.toml`."""
 
@@ -87,6 +92,7 @@ class ActionSettings(Section):
     calendar: CalendarSettings = Field(default_factory=CalendarSettings)
     reminders: ReminderSettings = Field(default_factory=ReminderSettings)
     weather: WeatherSettings = Field(default_factory=WeatherSettings)
+    clips: ClipSettings = Field(default_factory=ClipSettings)
 
     @property
     def zone(self) -> ZoneInfo:

@@ -5,6 +5,7 @@ import threading
 import time
 from collections import defaultdict
 from contextlib import suppress
+from email import message_from_bytes
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from urllib.parse import parse_qsl, unquote
@@ -110,6 +111,9 @@ class BotApi:
     def _getFile(self, fields):
         return {"file_id": fields["file_id"], "file_unique_id": fields["file_id"], "file_path": fields["file_id"]}
 
+    def _sendVideo(self, fields):
+        return self._sendMessage(fields | {"text": ""})
+
     def _sendMessage(self, fields):
         chat = {"id": int(fields["chat_id"]), "type": "private"}
         markup = {"reply_markup": json.loads(fields["reply_markup"])} if "reply_markup" in fields else {}
@@ -127,7 +131,14 @@ def _user(account):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        fields = dict(parse_qsl(self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()))
+        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        if (kind := self.headers.get("Content-Type", "")).startswith("multipart/"):
+            parts = message_from_bytes(f"Content-Type: {kind}\r\n\r\n".encode() + sent).get_payload()
+            fields = {
+                one.get_param("name", header="content-disposition"): one.get_payload(decode=True) for one in parts
+            }
+        else:
+            fields = dict(parse_qsl(sent.decode()))
         status, body = self.server.api.answer(unquote(self.path), fields)
         content = body if isinstance(body, bytes) else json.dumps({"ok": status == 200} | body).encode()
         with suppress(OSError):  # a poll that was cancelled

@@ -16,6 +16,7 @@ from telegram import (
     MessageOriginUser,
     PhotoSize,
     Update,
+    Video,
     VideoNote,
     Voice,
 )
@@ -24,11 +25,22 @@ from notes_connector.core.messages import Attachment, Record
 
 LONGEST_VOICE_SECONDS = 300
 TOO_LONG = "That voice note is over 5 minutes long, so it wasn't saved. Send it in shorter parts."
-UNSUPPORTED = "I can't save that kind of message. Send text, a voice note, a photo, a PDF or a link."
+UNSUPPORTED = "I can't save that kind of message. Send text, a voice note, a photo, a video, a PDF or a link."
 
-Media = Voice | Audio | VideoNote | PhotoSize | Document
+Media = Voice | Audio | VideoNote | PhotoSize | Video | Document
 
-_KEPT_TYPES = {"application/pdf": "pdf", "image/jpeg": "jpg", "image/png": "png", "image/webp": "webp"}
+_KEPT_TYPES = {
+    "application/pdf": "pdf",
+    "image/jpeg": "jpg",
+    "image/png": "png",
+    "image/webp": "webp",
+    "video/mp4": "mp4",
+    "video/quicktime": "mov",
+    "video/webm": "webm",
+    "video/x-matroska": "mkv",
+    "audio/wav": "wav",
+    "audio/x-wav": "wav",
+}
 
 
 class Incoming(Record):
@@ -40,6 +52,7 @@ class Incoming(Record):
     button: str | None = None  # the data of the button that was tapped
     forwarded_from: str | None = None
     voice: Attachment | None = None
+    is_sound_file: bool = False  # `voice` came as a named file, so it is worth keeping even with no words in it
     attachment: Attachment | None = None
     answer: str | None = None  # set when the whole reply is known already, as for a refusal
 
@@ -81,11 +94,16 @@ def is_too_long(speech: Voice | Audio | VideoNote) -> bool:
 
 
 def file_in(message: Message) -> tuple[Media, str] | None:
-    """A photo or document that belongs among the vault's attachments, and a name for it."""
+    """A photo, video or document that belongs among the vault's attachments, and a name for it."""
     moment = f"{message.date.astimezone():%Y-%m-%d %H.%M.%S}"
     if message.photo:
         return max(message.photo, key=lambda size: size.width * size.height), f"Photo {moment}.jpg"
+    if video := message.video:
+        return video, f"{stem_of(video) or f'Video {moment}'}.{_KEPT_TYPES.get(video.mime_type or '', 'mp4')}"
     if message.document and (suffix := _KEPT_TYPES.get(message.document.mime_type or "")):
-        stem = re.sub(r"[^\w -]+", " ", (message.document.file_name or "").rpartition(".")[0]).strip()[:80]
-        return message.document, f"{stem or f'Document {moment}'}.{suffix}"
+        return message.document, f"{stem_of(message.document) or f'Document {moment}'}.{suffix}"
     return None
+
+
+def stem_of(file: Audio | Video | Document) -> str:
+    return re.sub(r"[^\w -]+", " ", (file.file_name or "").rpartition(".")[0]).strip()[:80]

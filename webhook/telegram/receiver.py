@@ -1,4 +1,4 @@
-"""Stores each update, with its voice note or photo, so that it can be confirmed without being lost."""
+"""Stores each update, with its voice note or file, so that it can be confirmed without being lost."""
 
 import asyncio
 from collections import Counter
@@ -20,6 +20,13 @@ from webhook.telegram.menu import HELP
 
 MOST_DOWNLOAD_TRIES = 5  # after which one bad file must not hold up every later message
 NOT_FETCHED = "Telegram wouldn't hand over that file (its limit is 20 MB), so nothing was saved. Try sending it again."
+_SOUND_TYPES = {
+    "audio/mpeg": ".mp3",
+    "audio/ogg": ".ogg",
+    "audio/flac": ".flac",
+    "audio/wav": ".wav",
+    "audio/x-wav": ".wav",
+}
 
 
 class Receiver:
@@ -69,7 +76,9 @@ class Receiver:
         if speech and incoming.is_too_long(speech):
             return received.model_copy(update={"answer": incoming.TOO_LONG})
         if speech:
-            file = speech, f"Voice note {message.date.astimezone():%Y-%m-%d %H.%M.%S}{_suffix(message)}"
+            named = incoming.stem_of(message.audio) if message.audio else ""
+            file = speech, (named or f"Voice note {message.date.astimezone():%Y-%m-%d %H.%M.%S}") + _suffix(message)
+            received = received.model_copy(update={"is_sound_file": bool(named)})
         if file is None:
             return received if message.text else received.model_copy(update={"answer": incoming.UNSUPPORTED})
         kept = await self._download(update, *file)
@@ -105,5 +114,5 @@ def _key(bot: Bot, message: Message) -> str:
 
 def _suffix(message: Message) -> str:
     if message.audio:
-        return ".mp3" if message.audio.mime_type == "audio/mpeg" else ".m4a"
+        return _SOUND_TYPES.get(message.audio.mime_type or "", ".m4a")
     return ".ogg" if message.voice else ".mp4"

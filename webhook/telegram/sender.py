@@ -5,8 +5,9 @@ import logging
 from collections import Counter
 
 from telegram import Bot, LinkPreviewOptions
-from telegram.error import BadRequest, Forbidden
+from telegram.error import BadRequest, Forbidden, NetworkError
 
+from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Notice
 from notes_connector.core.rights import Permission
 from notes_connector.vault.workspace import Workspace
@@ -19,6 +20,10 @@ from webhook.telegram.buttons import keyboard_for
 log = logging.getLogger(__name__)
 
 LONGEST_MESSAGE = 4096
+LARGEST_UPLOAD_BYTES = 50_000_000
+UPLOAD_SECONDS = 300
+TOO_BIG = "It is over Telegram's limit of 50 MB, so watch it in your vault or on the web page."
+NOT_UPLOADED = "Telegram didn't take the video, so watch it in your vault or on the web page."
 # A typed yes may be meant for the chat's own question, so it never answers somebody else's.
 CONFIRM = "This was asked for elsewhere, and waits for you. Answer with the buttons."
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)  # Telegram would fetch a link that is in a note
@@ -67,3 +72,21 @@ class Courier:
             # No parse mode, so a note's text is never read as markup.
             await bot.send_message(chat, parts[index], reply_markup=keyboard, link_preview_options=_NO_PREVIEW)
             self._parts_sent[notice.key] += 1
+        if notice.reply and notice.reply.clip:
+            await self._send_clip(bot, chat, notice.reply.clip)
+
+    async def _send_clip(self, bot: Bot, chat: int, file: str) -> None:
+        try:
+            path = self._workspace.vault.writable(file, "attachment")
+            if path.stat().st_size > LARGEST_UPLOAD_BYTES:
+                await bot.send_message(chat, TOO_BIG)
+                return
+            content = await asyncio.to_thread(path.read_bytes)
+        except (OSError, NotesError):
+            return  # undone or moved meanwhile
+        try:
+            await bot.send_video(
+                chat, content, filename=path.name, supports_streaming=True, write_timeout=UPLOAD_SECONDS
+            )
+        except NetworkError:  # trying for ever would hold up every later message
+            await bot.send_message(chat, NOT_UPLOADED)

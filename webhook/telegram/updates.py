@@ -18,6 +18,8 @@ from webhook.telegram.menu import Menu
 
 log = logging.getLogger(__name__)
 
+PATIENCE_SECONDS = 20  # after which, as for a long video, the reply comes late and other chats are served
+
 _SLASH_COMMAND = re.compile(r"/([A-Za-z]+)(?:@\w+)?(?:\s|$)")
 _LINK = re.compile(r"(?:https?://|www\.)\S+", re.IGNORECASE)
 
@@ -95,6 +97,8 @@ class Filer:
             return kept.model_copy(update={"text": f"{error.cause} I kept the recording instead. {kept.text}"})
         except NotesError as error:
             return _refusal(str(error).replace(str(audio), "That voice note").replace(audio.name, "That voice note"))
+        if not heard and received.is_sound_file:
+            return self._run(_words(received, sender, received.text, attachments=(received.voice,)))
         if not heard:
             return _refusal("I couldn't make out any words in that, so nothing was saved.")
         words = f"{heard} {received.text}".strip()
@@ -103,7 +107,8 @@ class Filer:
         return reply.model_copy(update={"text": f"“{heard}”\n\n{reply.text}"}) if reply.heard else reply
 
     def _run(self, command: Command) -> Reply:
-        return self._pipeline.run(self._pipeline.accept(command))
+        self._pipeline.accept(command)  # unlike `submit`, this raises if the journal can't take it
+        return self._pipeline.submit(command, PATIENCE_SECONDS)
 
 
 def _words(received: Incoming, sender: Sender, text: str, **fields: Any) -> Command:

@@ -4,6 +4,7 @@ from datetime import time, timedelta
 
 from notes_connector.actions.action_plans import (
     Edit,
+    Occasion,
     ReminderAddPlan,
     ReminderCancelPlan,
     ReminderListPlan,
@@ -37,7 +38,7 @@ def add(plan: ReminderAddPlan, request: Request, like: Task | None = None) -> Ed
     file = workspace.vault.note_file(workspace.settings.reminders.file)
     schedules = [
         Schedule(first_day(one.repeat, one.day) if one.repeat else one.day, one.at, one.repeat)
-        for one in (plan, *plan.also)
+        for one in (Occasion(day=plan.day, at=plan.at, repeat=plan.repeat), *plan.also)
     ]
     asked = turn.asked.question if turn.asked else None
     private = workspace.vault.is_marked_private(turn.command.text) or bool(asked and asked.private)

@@ -1,0 +1,1 @@
+"""Edits to the videos in the vault. The original never changes: each result is rendered from it and the steps."""
