@@ -83,7 +83,7 @@ class Checker:
         if Permission.EDIT_OTHERS not in turn.rights and not self._workspace.journal.has_added(
             turn.command.sender.name, file, item_key(item)
         ):
-            raise Unplaceable("You can remove or move only what you added.", "Ask the owner to do it.")
+            raise Unplaceable("You can change only what you added yourself.", "Ask the owner to do it.")
 
     def may_see(self, sender: Sender, entry: Entry) -> bool:
         """Whether a past command may be shown to this sender, or undone by them."""

@@ -58,6 +58,11 @@ class Editing:
             return fill_notes(plan, self._draft, self._turn, self._vault, self._checker)
         assert isinstance(plan, NotePlan)
         target = self._checker.locate(plan, self._turn)
+        if isinstance(plan, RemovePlan | MovePlan | TickPlan | StrikePlan) and not self._vault.is_shared_list(
+            target.file
+        ):
+            # Before the line is looked for, so that a refusal doesn't tell whether it is there.
+            self._checker.require_own(target.file, plain(plan.item), self._turn)
         match plan:
             case MemoryPlan(item=item) if len(item) > LONGEST_ITEM:
                 raise Unplaceable(f"That is over the limit of {LONGEST_ITEM:,} characters.", "Send it in parts.")
@@ -144,7 +149,11 @@ class Editing:
         with _naming(target):
             edit = properties.set_property(text, key, plan.item, also=plan.also, inline=plan.inline)
         self._checker.require_visible(target.file, edit.location, self._turn)
+        if Permission.EDIT_OTHERS not in self._turn.rights and not opening:
+            self._require_own_values(target.file, text, key, plan)
         self._draft.write(target.file, edit.text)
+        if edit.changed:
+            self._draft.added.append((target.file, item_key(f"{properties.property_key(key)}: {edit.item}")))
         source = self._source(target.file, edit, edit.item)
         whose = f"{target.person or target.title}'s {key}"
         value = spelled(plain(plan.item) if plan.item.startswith("[[") else plan.item)
@@ -155,6 +164,14 @@ class Editing:
                 Status.SAVED, f"Changed {whose} from {quoted(spelled(plain(edit.previous)))} to ", value, ".", source
             )
         return Report(Status.SAVED, f"{opening}Saved ", value, f" as {whose}.", source)
+
+    def _require_own_values(self, file: str, text: str, key: str, plan: MemoryPlan) -> None:
+        """Even the same value again is refused, or guesses could find out a number. Nicknames only add up."""
+        key = properties.property_key(key)
+        held = properties.read_properties(text).get(key)
+        if held and (key not in properties.LIST_KEYS or plan.also is False):
+            for value in held.values:
+                self._checker.require_own(file, f"{key}: {value}", self._turn)
 
     def _create(self, target: Target, plan: CreatePlan) -> Report:
         target, text, opening = self._open(target)
@@ -210,7 +227,7 @@ class Editing:
             return self._not_found(target, plan.item)
         self._checker.require_own(target.file, edit.item, self._turn)
         self._draft.write(target.file, edit.text)
-        private = not self._vault.public.can_see(target.file, edit.location)
+        private = self._vault.is_private(target.file, edit.location)
         source = self._source(target.file, edit, edit.item)
         return Report(Status.SAVED, "Crossed out ", edit.item, f" in {self._whose(target)}.", source, private)
 
@@ -230,7 +247,8 @@ class Editing:
                 edit = bullets.put_bullet(text, plan.to.location, taken, title=target.title, person=bool(target.person))
         self._checker.require_visible(target.file, edit.location, self._turn)
         self._draft.write(target.file, edit.text)
-        self._draft.added.append((target.file, item_key(edit.item)))
+        if edit.changed:
+            self._draft.added.append((target.file, item_key(edit.item)))
         if target.file == origin.file:
             old, new = (" > ".join(side.location[-2:]) or "the top" for side in (out, edit))
             journey = f" from {old} to {new} in {self._whose(origin)}."

@@ -1,13 +1,17 @@
 """Carries out a checked proposal and records how it ended."""
 
+from contextlib import suppress
+from dataclasses import replace
+
 from notes_connector.actions.action_plans import Edit
 from notes_connector.core.descriptions import describe
 from notes_connector.core.errors import NotesError, Unplaceable
 from notes_connector.core.messages import Reply, Status
-from notes_connector.core.plans import InboxPlan, RetrievalPlan, UndoPlan
+from notes_connector.core.plans import InboxPlan, MemoryPlan, RemovePlan, RetrievalPlan, StrikePlan, UndoPlan
 from notes_connector.core.proposals import Proposal, Route
 from notes_connector.core.rights import Permission
 from notes_connector.journal.outcomes import Outcome
+from notes_connector.markdown.inline import plain
 from notes_connector.pipeline import inbox
 from notes_connector.pipeline.checker import Checker
 from notes_connector.pipeline.discretion import in_confidence, is_private
@@ -29,7 +33,7 @@ class Carrier:
         """All of its edits or none. A fact that its note can't take goes to the inbox."""
         commit, vault = self._workspace.writer.commit, self._workspace.vault
         corrected = self._journal.entry(proposal.reverses) if proposal.reverses else None
-        proposal = in_confidence(proposal, turn, corrected, vault)
+        proposal = self._ending_only_their_own(in_confidence(proposal, turn, corrected, vault), turn)
         try:
             return commit(turn.command, lambda draft: self._build(draft, proposal, turn))
         except Unplaceable as refusal:
@@ -68,6 +72,18 @@ class Carrier:
             return _as_private(outcome, turn) if private else outcome
 
         return self._workspace.writer.commit(turn.command, build)
+
+    def _ending_only_their_own(self, proposal: Proposal, turn: Turn) -> Proposal:
+        """A member's news is added all the same, beside the line of another's that it would have ended."""
+        if Permission.EDIT_OTHERS in turn.rights or not any(isinstance(plan, MemoryPlan) for plan in proposal.plans):
+            return proposal
+        kept = []
+        for plan in proposal.plans:
+            with suppress(Unplaceable):
+                if isinstance(plan, StrikePlan | RemovePlan):
+                    self._checker.require_own(self._checker.locate(plan, turn).file, plain(plan.item), turn)
+                kept.append(plan)
+        return replace(proposal, plans=tuple(kept))
 
     def _build(self, draft: Draft, proposal: Proposal, turn: Turn) -> Outcome:
         vault = self._workspace.vault

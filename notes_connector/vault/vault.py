@@ -155,6 +155,7 @@ class Vault:
         files = {file for title in spoken_of for file in titles.get(title, ())} - {self.inbox_file}
         return (
             access.is_marked_private(sentence)
+            or "privately" in runs
             or any(map(access.is_private_name, spoken_of))
             or any(map(public.has_hidden_person, runs))
             or any(access.is_private(file, self._index.catalog.cards.get(file, BLANK)) for file in files)

@@ -137,6 +137,24 @@ def test_a_member_removes_and_undoes_only_their_own(vault, apply):
     assert "- Figs\n- Limes\n## Health" in (vault / "People/Tom.md").read_text()
 
 
+def test_a_member_replaces_and_ends_nothing_of_the_owners_and_learns_nothing_by_trying(vault, write, pipeline, apply):
+    note = "---\nemail: tom@home.example\n---\n## Details\n- Works at Deloitte\n- [ ] Ask about the scan\n"
+    write("People/Tom.md", note)
+    member = {"sender": MEMBER}
+    for email in ("tom@else.example", "tom@home.example"):
+        reply = apply(member, person="Tom", property="email", item=email)
+        assert reply.status == "inbox" and ("home" in reply.model_dump_json()) == ("home" in email)
+    for kind in ("remove", "tick"):
+        replies = [apply(member, type=kind, person="Tom", item=item) for item in ("Ask about the scan", "Not there")]
+        assert replies[0].status == "error" and replies[0].text == replies[1].text
+    news = {"type": "memory", "person": "Tom", "location": ["Details"], "item": "Works at Monzo"}
+    ending = {"type": "strike", "person": "Tom", "item": "Works at Deloitte", "until": "2031-03-04"}
+    reply = pipeline.handle(Command(plans=(news, ending), sender=MEMBER))
+    assert reply.status == "saved" and "Deloitte" not in reply.model_dump_json()
+    assert (vault / "People/Tom.md").read_text().startswith(note)
+    assert [apply(member, person="Tom", property="phone", item=number).status for number in ("1", "2")] == ["saved"] * 2
+
+
 def test_history_shows_each_sender_only_what_they_may_see(pipeline, apply):
     public = apply(person="Tom", location=["Likes"], item="Limes")
     apply(person="Tom", location=["Health"], item="Gout")
