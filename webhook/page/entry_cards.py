@@ -54,6 +54,7 @@ def card(entry: Entry, pipeline: Pipeline) -> Json:
             "holdsFact": bool(question.waiting),
         },
         "undone": entry.undone,
+        "hasClip": bool(entry.reply and entry.reply.clip and not entry.undone),
         "undoable": stands and not only_asked,
         "keepable": status is Status.IGNORED and bool(command.text) and not _is_an_answer(entry, pipeline),
     }

@@ -13,6 +13,7 @@ from notes_connector.pipeline.pipeline import Pipeline
 from webhook.access.login import SESSION_SECONDS, Login
 from webhook.http.limits import RateLimit
 from webhook.page.checkup import Checkup, Examine
+from webhook.page.clip_route import clip_route
 from webhook.page.guard import COOKIE, Guard, check_origin, restrict_browser, session_secret
 from webhook.page.meeting_routes import follower_routes, owner_routes
 from webhook.page.note_routes import note_routes
@@ -58,6 +59,7 @@ def page_routes(
     signed_in.register_blueprint(owner_routes(meetings, health))
     page.register_blueprint(signed_in)
     page.register_blueprint(follower_routes(meetings, limit))
+    page.register_blueprint(clip_route(pipeline, login))
     page.register_blueprint(_session_routes(login))
     return page
 

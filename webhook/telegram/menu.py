@@ -20,7 +20,7 @@ HELP = "\n".join(
         "“Noor loves pistachios”, “add rice to the shopping list”.",
         "Or ask: “what should I get Noor?”",
         "",
-        "Edit a message to correct it. Photos, links and forwarded messages are saved too.",
+        "Edit a message to correct it. Photos, videos, links and forwarded messages are saved too.",
         "",
         *(f"/{name} · {purpose}" for name, purpose in COMMANDS.items()),
     ]

@@ -76,6 +76,7 @@ export function outcome(entry, { typed } = { typed: true }) {
   const links = noteLinks(entry.sources);
   return [
     h("p.reply", {}, withCode(entry.text)),
+    entry.hasClip && h("video.clip", { src: `/clips/${entry.id}`, controls: true, playsinline: true, preload: "metadata" }),
     entry.missing?.map((line) => h("p.problem", {}, `Missing from your notes: ${line}`)),
     entry.question && answers(entry, { typed }),
     h("div.after", {}, entry.hasMoved && h("span.hint", {}, "Now in"), links, h("span.actions", {}, actions)),
