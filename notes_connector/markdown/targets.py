@@ -9,6 +9,7 @@ from notes_connector.markdown.headings import CATCH_ALLS, DETAILS, PERSON_HEADIN
 from notes_connector.markdown.inline import one_line
 from notes_connector.markdown.outline import Layout, Section
 
+TOP = ("^",)  # the location of what stands above a note's first heading
 _DEEPEST_LEVEL = 6
 _WRITTEN_HEADING = re.compile(r"^#{1,6} ")
 _EXCALIDRAW_HEADINGS = ("Excalidraw Data", "Text Elements")
@@ -29,6 +30,8 @@ class Target:
 
 
 def find_target(layout: Layout, location: Sequence[str], *, title: str, person: bool) -> Target:
+    if tuple(location) == TOP:
+        return Target(layout.outline.sections[0])
     location = [heading for heading in map(one_line, location) if heading]
     if not location:
         if section := _catch_all(layout, person):

@@ -21,7 +21,8 @@ LONGEST_TITLE_WORDS = 9
 UNSPOKEN = (Role.LEAD, Role.KEEP, Role.PRIVATE, Role.RETRACTED)
 _POSSESSIVE = re.compile(r"['’]s\b|(?<=day)s\b|(?<=week)s$|(?<=month)s$|(?<=row)s\b|(?<=ight)s\b")
 _PERIOD = re.compile(r"\b(week|month|quarter|year)(?:ly|s)?\b")
-_DAYS_IN = {Period.WEEK: 7, Period.MONTH: 31, Period.QUARTER: 92, Period.YEAR: 366}
+_SHIFTED = re.compile(r"(?:for |in |the )*(this|last|previous|next) (week|month|quarter|year)(?: note)?")
+_DAYS_IN = {Period.DAY: 1, Period.WEEK: 7, Period.MONTH: 31, Period.QUARTER: 92, Period.YEAR: 366}
 
 
 def find_notes(said: str, view: View, *, whole: bool = False) -> list[str]:
@@ -115,41 +116,49 @@ def days_meant(when: str, scene: Scene, *, past: bool = True) -> tuple[date, dat
 
 
 def periodic_note(clause: Clause, scene: Scene) -> str | None:
-    """The note of the day, week or month that the clause names; today's if it names none. None if that can't be told."""
-    items = clause.all(Role.ITEM)
-    spans = [span for span in clause.all(Role.WHEN) if not any(one.start <= span.start < one.end for one in items)]
-    when = " ".join(span.text for span in spans[:1]) or " ".join(
-        span.text for span in clause.all(Role.NOTE, Role.DAILY)
-    )
-    named = _PERIOD.search(fold(" ".join([*(span.text for span in clause.all(Role.DAILY, Role.NOTE))])))
-    periods, today = scene.view.periods, scene.today
-    if shifted := re.search(
-        r"\b(this|last|previous|next) (week|month|quarter|year)\b", fold(_POSSESSIVE.sub("", when))
-    ):
-        if not re.search(r"day\b|\d", when):
-            now = periods.around(Period(shifted[2]), today)
-            day = {"this": today, "next": now.last + timedelta(1)}.get(shifted[1], now.first - timedelta(1))
-            return periods.file(now.period, day)
-    if number := re.search(r"\bweek (\d\d?)\b", fold(when)):
+    """The note of the day, week or month that the clause names, or else today's. None if that can't be told."""
+    items, periods, today = clause.all(Role.ITEM), scene.view.periods, scene.today
+    whens = [span.text for span in clause.all(Role.WHEN) if not any(one.start <= span.start < one.end for one in items)]
+    name = " ".join(span.text for span in clause.all(Role.NOTE, Role.DAILY))
+    when = fold(_POSSESSIVE.sub("", next(iter(whens), name)))
+    if shifted := _SHIFTED.fullmatch(when):
+        now = periods.around(Period(shifted[2]), today)
+        day = {"this": today, "next": now.last + timedelta(1)}.get(shifted[1], now.first - timedelta(1))
+        return periods.file(now.period, day)
+    if number := re.search(r"\bweek (\d\d?)\b", when):
         return periods.file(Period.WEEK, date(today.year, 1, 4) + timedelta(weeks=int(number[1]) - 1))
-    days = days_meant(when, scene, past=not re.search(r"\b(?:next|coming)\b", when)) if when else None
-    if days is None and spans:
+    days = days_meant(next(iter(whens), name), scene, past=not re.search(r"\b(?:next|coming)\b", when))
+    if days is None and whens:
         return None
     first, last = days or (today, today)
     length = (last - first).days + 1
-    fitting = next((period for period, most in _DAYS_IN.items() if most - 3 <= length <= most), None)
-    period = Period(named[1]) if named else fitting or (Period.DAY if length == 1 else None)
+    fitting = next((period for period, most in _DAYS_IN.items() if max(1, most - 3) <= length <= most), None)
+    period = Period(named[1]) if (named := _PERIOD.search(fold(name))) else fitting
     return period and periods.file(period, first + timedelta(length // 2))
 
 
 def names_a_period(said: str, scene: Scene) -> bool:
     """Whether a note's name is "my journal", "today's note" or "last week's note"."""
     words = [word for word in words_of(_POSSESSIVE.sub("", said)) if word not in word_set("notes.light")]
-    rest = [word for word in words if word not in word_set("notes.daily") and not re.fullmatch(r"\w+ly", word)]
-    return bool(words) and (
-        not rest
-        or (len(rest) <= 3 and bool(re.search(r"['’]s\b|\d", said)) and bool(days_meant(" ".join(rest), scene)))
-    )
+    rest = " ".join(word for word in words if word not in word_set("notes.daily"))
+    is_of_a_time = re.search(r"['’]s\b|\d", said) and _is_only_a_time(rest, scene)
+    return bool(words) and bool(not rest or is_of_a_time)
+
+
+def without_kinds(said: str) -> str:
+    """ "the kitchen project" gives "the kitchen"."""
+    return " ".join(word for word in words_of(said) if not lexicon("notes.kinds").label([word]))
+
+
+def titles_with(word: str, view: View) -> set[str]:
+    """The folded titles and aliases whose `title_key` has this word."""
+    return _index(view.titles()).get(word, set())
+
+
+def _is_only_a_time(words: str, scene: Scene) -> bool:
+    from notes_connector.text.when.moments import take_when
+
+    return bool(days_meant(words, scene)) and not take_when(words)[1]
 
 
 def distinct_names(files: Iterable[str]) -> list[str]:

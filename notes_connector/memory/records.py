@@ -20,6 +20,7 @@ from notes_connector.vault.view import Note, View
 
 MOST_NEIGHBOURS = 60
 DONE, ACTIVE, DROPPED, PLANNED, OPEN = "done", "active", "dropped", "planned", "open"
+DATE_KEYS = {DONE: "finished", ACTIVE: "started"}
 _KIND_KEYS = ("type", "types", "category", "categories", "kind", "class", "fileclass", "note type", "medium", "media")
 _YES, _NO = frozenset({"true", "yes", "✅", "x"}), frozenset({"false", "no", "❌"})
 _NO_VALUE = re.compile(r"!\[\[.*|`.*`|\$?=.*|\{\{.*|<%.*|[-?—]*|n/a|tbd|none|null", re.IGNORECASE)
@@ -181,7 +182,7 @@ def neighbours(record: Record, scene: Scene) -> list[Record]:
         and file.startswith(f"{folder_of(folder)}/")
         and kind_key(folder_of(folder)) in entry("notes.kinds")
     ]
-    alike = [file for file in files if holds(found[file].labels, words)]
+    alike = [file for file in files if own and (holds(found[file].labels, words) or kind_key(folder_of(file)) in own)]
     nearest = list(dict.fromkeys([*beside, *below, *alike]))[:MOST_NEIGHBOURS]
     return [
         one

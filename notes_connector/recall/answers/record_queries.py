@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 
-from notes_connector.markdown.properties import Property
 from notes_connector.memory import records
 from notes_connector.memory.records import ACTIVE, DONE, DROPPED, OPEN, PLANNED, Record, keys_like, truth_of, values_of
 from notes_connector.text.lexicon import lexicon, word_set
@@ -41,88 +41,112 @@ class Query:
     order: str | None = None  # most, least, average or total
     count: int = 1
     state: str | None = None
-    unread: list[str] = field(default_factory=list)  # words that no record has
+    unread: list[tuple[str, ...]] = field(default_factory=list)  # words that no record has
 
 
 def read_query(text: str, among: Sequence[Record], days: tuple[date, date] | None) -> Query:
-    query = Query()
-    pieces = _pieces(text, among)
-    used: set[int] = set()
+    """The words are read against the keys and values that these records have."""
+    reading = _Reading(_pieces(text, among), among, days)
+    # Each kind takes the keys beside it before the next can.
+    for kind, read in (
+        ("extreme", reading.extreme),
+        ("number", reading.number),
+        ("state", reading.state),
+        ("words", reading.words),
+        ("key", reading.key),
+    ):
+        for at in range(len(reading.pieces)):
+            if piece := reading.take(kind, at):
+                read(piece, at)
+    if days:
+        reading.query.tests.append(_days_test(days, reading.dated_by, reading.query.state))
+    return reading.query
 
-    def take(kind: str, *places: int) -> Piece | None:
+
+@dataclass
+class _Reading:
+    pieces: list[Piece]
+    among: Sequence[Record]
+    days: tuple[date, date] | None
+    query: Query = field(default_factory=Query)
+    taken: set[int] = field(default_factory=set)
+    dated_by: str | None = None
+
+    def take(self, kind: str, *places: int) -> Piece | None:
+        """The first piece of this kind at these places that nothing has taken yet."""
         for at in places:
-            if 0 <= at < len(pieces) and at not in used and pieces[at].kind == kind:
-                used.add(at)
-                return pieces[at]
+            if 0 <= at < len(self.pieces) and at not in self.taken and self.pieces[at].kind == kind:
+                self.taken.add(at)
+                return self.pieces[at]
         return None
 
-    def key_near(at: int) -> str | None:
-        piece = take("key", at + 1, at - 1, at - 2, at + 2, at - 3)
+    def extreme(self, piece: Piece, at: int) -> None:
+        if piece.words[0].startswith("favo") and (flag := _words_test(piece.words, (), self.among, in_text=False)):
+            self._add(flag, at)
+            return
+        self.query.order, _, usual = piece.label.partition(" ")
+        count = self.take("number", at + 1, at - 1) if self.query.order in ("most", "least") else None
+        self.query.count = max(1, int(float(count.label.removesuffix("s")))) if count else 1
+        self.query.shown = self._key_near(at + bool(count)) or usual or None
+
+    def number(self, piece: Piece, at: int) -> None:
+        comparison = self.take("comparison", at - 1, at + 1, at + 2)
+        sign = comparison.label if comparison else "="
+        upper = self.take("number", at + 1) if sign == "between" else None
+        said = self._key_near(at + bool(upper))
+        low = float(piece.label.removesuffix("s"))
+        high = low + 9 if piece.label.endswith("s") else float(upper.label.removesuffix("s")) if upper else None
+        is_year = 1000 < low < 2200 and (said is None or "year" in keys_like(said))
+        if said in ("hour", "hours") and not any("hours" in record.note.properties for record in self.among):
+            low *= 60
+        key = said or ("year" if is_year else "rating")
+        self.query.shown = self.query.shown or key
+        compare = _COMPARISONS.get(sign, operator.eq)
+
+        def test(record: Record) -> bool:
+            number = record.number(key)
+            if number is None and is_year and (day := day_of(record, None)):
+                number = day.year
+            return number is not None and (compare(number, low) if high is None else low <= number <= high)
+
+        self._add(test, at - bool(comparison))
+
+    def state(self, piece: Piece, at: int) -> None:
+        beside = (near for near in (at - 1, at + 1) if self.pieces[near : near + 1])
+        self.take("key", *(near for near in beside if "status" in keys_like(self.pieces[near].label)))
+        if self._add(_state_test(piece, self.among), at, known=_has_a_state):
+            self.query.state = self.query.state or piece.label
+
+    def words(self, piece: Piece, at: int) -> None:
+        by = self.take("by", at - 1)
+        named = self.take("key", at - 1 - bool(by), at + 1)
+        keys = [named.label] if named else _MAKERS if by else ()
+        test = _words_test(piece.words, keys, self.among, in_text=not named)
+        if test is None:
+            self.query.unread.append(piece.words)
+        self._add(test or (lambda _: False), at - bool(by))
+
+    def key(self, piece: Piece, at: int) -> None:
+        if self.days and ("year" in keys_like(piece.label) or any(record.day(piece.label) for record in self.among)):
+            self.dated_by = piece.label
+        else:
+            self.query.shown = self.query.shown or piece.label
+            self._add(_has(piece.label), at)
+
+    def _key_near(self, at: int) -> str | None:
+        piece = self.take("key", at + 1, at - 1, at - 2, at + 2, at - 3)
         return piece.label if piece else None
 
-    def add(test: Test, at: int) -> None:
-        """An "or" joins it to the test before, and a "not" turns it round."""
-        negated = bool(take("not", at - 1, at - 2, at - 3))
-        kept: Test = (lambda record: not test(record)) if negated else test
-        if query.tests and take("or", at - 1):
-            earlier = query.tests.pop()
-            query.tests.append(lambda record: earlier(record) or kept(record))
+    def _add(self, test: Test, at: int, known: Test = lambda _: True) -> bool:
+        """An "or" joins it to the test before. A "not" turns it round, for the records of which that is `known`."""
+        is_negated = bool(self.take("not", at - 1, at - 2, at - 3))
+        kept: Test = (lambda record: known(record) and not test(record)) if is_negated else test
+        if self.query.tests and self.take("or", at - 1):
+            earlier = self.query.tests.pop()
+            self.query.tests.append(lambda record: earlier(record) or kept(record))
         else:
-            query.tests.append(kept)
-
-    for at, piece in enumerate(pieces):
-        if piece.kind == "extreme" and take("extreme", at):
-            query.order, _, default = piece.label.partition(" ")
-            if piece.words[0].startswith("favo") and (flag := _words_test(piece.words, None, among, in_text=False)):
-                query.order = None
-                add(flag, at)
-                continue
-            count = (
-                take("number", at + 1, at - 1)
-                if query.order in ("most", "least") and not take("comparison", at - 2)
-                else None
-            )
-            query.count = int(float(count.label)) if count else 1
-            query.shown = key_near(at + bool(count)) or default or None
-    for at, piece in enumerate(pieces):
-        if piece.kind == "number" and take("number", at):
-            comparison = take("comparison", at - 1, at + 1, at + 2)
-            upper = take("number", at + 1) if comparison and comparison.label == "between" else None
-            said = key_near(at + bool(upper))
-            add(_number_test(piece, comparison, upper, said, among, query), at - bool(comparison))
-    for at, piece in enumerate(pieces):
-        if piece.kind == "state" and take("state", at):
-            take(
-                "key",
-                *(
-                    near
-                    for near in (at - 1, at + 1)
-                    if pieces[near : near + 1] and "status" in keys_like(pieces[near].label)
-                ),
-            )
-            is_negated = any(one.kind == "not" for one in pieces[max(0, at - 3) : at])
-            query.state = query.state or (None if is_negated else piece.label)
-            add(_state_test(piece, among), at)
-        elif piece.kind == "words" and take("words", at):
-            by = take("by", at - 1)
-            named = take("key", at - 1 - bool(by), at + 1)
-            test = _words_test(
-                piece.words, [named.label] if named else _MAKERS if by else None, among, in_text=not named
-            )
-            if test is None:
-                query.unread.append(" ".join(piece.words))
-            add(test or (lambda _: False), at - bool(by))
-    dated_by = None
-    for at, piece in enumerate(pieces):
-        if piece.kind == "key" and take("key", at):
-            if days and any(record.day(piece.label) or "year" in keys_like(piece.label) for record in among):
-                dated_by = piece.label
-            else:
-                query.shown = query.shown or piece.label
-                add(_has(piece.label), at)
-    if days:
-        query.tests.append(_days_test(days, dated_by, query.state))
-    return query
+            self.query.tests.append(kept)
+        return not is_negated
 
 
 def day_of(record: Record, state: str | None) -> date | None:
@@ -179,11 +203,7 @@ def _piece_at(words: tuple[str, ...], at: int, keys: set[tuple[str, ...]], among
         found.append(
             Piece("number", (word,), f"{decade if decade > 100 else decade + (1900 if decade > 20 else 2000)}s")
         )
-    elif (
-        word not in lexicon("numbers.ordinals").labels(word)
-        and word not in ("first", "one", "oh", "o")
-        and (number := number_at(words, at))
-    ):
+    elif word not in ("first", "one", "oh", "o") and (number := number_at(words, at)):
         has_decimals = words[number[1] : number[1] + 1] == (_POINT,) and number[1] + 1 < len(words)
         label = (
             f"{number[0]}.{words[number[1] + 1]}" if has_decimals and words[number[1] + 1].isdecimal() else number[0]
@@ -196,25 +216,9 @@ def _piece_at(words: tuple[str, ...], at: int, keys: set[tuple[str, ...]], among
     return None if word in word_set("notes.chaff") | word_set("notes.asking") else Piece("words", (word,))
 
 
-def _number_test(
-    piece: Piece, comparison: Piece | None, upper: Piece | None, said: str | None, among: Sequence[Record], query: Query
-) -> Test:
-    low = float(piece.label.removesuffix("s"))
-    high = low + 9 if piece.label.endswith("s") else float(upper.label) if upper else None
-    is_year = 1000 < low < 2200 and (said is None or "year" in keys_like(said))
-    key = said or ("year" if is_year else "rating")
-    if said in ("hour", "hours") and not any(record.note.properties.get("hours") for record in among):
-        low *= 60
-    query.shown = query.shown or key
-    sign = comparison.label if comparison and comparison.label != "between" else "="
-
-    def test(record: Record) -> bool:
-        number = record.number(key)
-        if number is None and is_year and (day := day_of(record, None)):
-            number = day.year
-        return number is not None and (low <= number <= high if high is not None else _COMPARISONS[sign](number, low))
-
-    return test
+def _has_a_state(record: Record) -> bool:
+    """An empty `finished:` says that it isn't."""
+    return any(record.state) or record.find("finished") is not None
 
 
 def _state_test(piece: Piece, among: Sequence[Record]) -> Test:
@@ -227,7 +231,7 @@ def _state_test(piece: Piece, among: Sequence[Record]) -> Test:
     if piece.label not in (DONE, ACTIVE, PLANNED) and any(map(is_exactly, among)):
         return is_exactly
     if piece.label == OPEN:
-        return lambda record: record.state[0] not in (DONE, DROPPED) and record.state != (None, None)
+        return lambda record: _has_a_state(record) and record.state[0] not in (DONE, DROPPED)
     if (
         piece.label == DONE
         and said not in ("done", "finished", "completed")
@@ -241,55 +245,46 @@ def _has(key: str) -> Test:
     return lambda record: bool(record.values(key)) and truth_of(record.find(key)) is not False
 
 
-def _words_test(
-    words: tuple[str, ...], keys: Sequence[str] | None, among: Sequence[Record], *, in_text: bool
-) -> Test | None:
+def _words_test(words: tuple[str, ...], keys: Sequence[str], among: Sequence[Record], *, in_text: bool) -> Test | None:
     """In the properties that were named, else in any, else in the text. None if no record has them."""
-    wanted = {singular(word) for word in words}
-
-    def holds(text: str) -> bool:
-        return wanted <= {singular(word) for word in words_of(text.replace("#", " "))} or fold(text).replace(
-            " ", ""
-        ) == "".join(words)
-
-    def in_properties(found: Sequence[Property | None]) -> bool:
-        return any(any(map(holds, values_of(one))) or (truth_of(one) and holds(one.name)) for one in found if one)
-
-    def in_named(record: Record) -> bool:
-        return in_properties([record.find(key) for key in keys or ()]) or (
-            "tags" in keys_like((keys or [""])[0]) and any(map(holds, record.tags))
-        )
-
-    def in_any(record: Record) -> bool:
-        labels = [*record.tags, *record.note.file.split("/")[:-1]]
-        return in_properties(list(record.note.properties.values())) or any(map(holds, labels))
-
-    def in_words(record: Record) -> bool:
-        lines = [
-            line.text
-            for section in record.note.outline.sections
-            for line in (*section.bullets, *section.passages)
-            if not line.raw.startswith("![[")
-        ]
-        return holds(record.title) or any(holds(line) and _NEGATIONS.isdisjoint(words_of(line)) for line in lines)
-
-    has_keys = any(record.values(key) for key in keys or () for record in among)
-    tried = [in_named] if has_keys else [in_any, *[in_words] * in_text]
-    if test := next((test for test in tried if any(map(test, among))), None):
-        return test
-    if (
-        len(words) == 1
-        and words[0].startswith("un")
-        and (
-            opposite := _words_test((words[0][2:],), keys, among, in_text=False)
-            or (_has(words[0][2:]) if any(one.find(words[0][2:]) for one in among) else None)
-        )
-    ):
-        return lambda record: not opposite(record)
+    has_keys = any(record.values(key) for key in keys for record in among)
+    places: list[Callable[[Record], list[str]]] = [_labels, *[_lines] * in_text]
+    for texts_of in [partial(_named_values, keys)] if has_keys else places:
+        if any(map(test := partial(_holds, words, texts_of), among)):
+            return test
+    if len(words) == 1 and (bare := words[0].removeprefix("un")) != words[0]:  # "unpaid"
+        is_key = any(record.find(bare) for record in among)
+        opposite = _has(bare) if is_key else _words_test((bare,), keys, among, in_text=False)
+        return opposite and (lambda record: not opposite(record))
     if len(words) > 1 and not has_keys:  # "Thai dessert" may be two properties
-        parts = [_words_test((word,), keys, among, in_text=False) for word in words]
-        return (lambda record: all(part and part(record) for part in parts)) if all(parts) else None
+        parts = list(filter(None, (_words_test((word,), keys, among, in_text=False) for word in words)))
+        return (lambda record: all(part(record) for part in parts)) if len(parts) == len(words) else None
     return None
+
+
+def _holds(words: tuple[str, ...], texts_of: Callable[[Record], list[str]], record: Record) -> bool:
+    wanted = set(map(singular, words))
+    found = (words_of(text.replace("#", " ")) for text in texts_of(record))
+    return any(wanted <= set(map(singular, theirs)) or "".join(theirs) == "".join(words) for theirs in found)
+
+
+def _named_values(keys: Sequence[str], record: Record) -> list[str]:
+    return [value for key in keys for value in (record.tags if "tags" in keys_like(key) else record.values(key))]
+
+
+def _labels(record: Record) -> list[str]:
+    """Its values, tags and folders, and the names of its ticked properties."""
+    properties = record.note.properties.values()
+    values = (value for one in properties for value in ([one.name] if truth_of(one) else values_of(one)))
+    return [*values, *record.tags, *record.note.file.split("/")[:-1]]
+
+
+def _lines(record: Record) -> list[str]:
+    lines = [record.title]
+    for section in record.note.outline.sections:
+        lines += (one.text for one in section.bullets if not one.raw.startswith("![["))
+        lines += (one.text for one in section.passages if not one.raw.startswith("![[") and "::" not in one.raw)
+    return [line for line in lines if _NEGATIONS.isdisjoint(words_of(line))]
 
 
 def _days_test(days: tuple[date, date], key: str | None, state: str | None) -> Test:

@@ -1,0 +1,59 @@
+"""The words that a clause has for a list or a note: its things one by one, or all that it says, whole."""
+
+import re
+from dataclasses import replace
+
+from notes_connector.memory.note_names import words_outside
+from notes_connector.parse.clauses import Clause, Span
+from notes_connector.parse.labels import Role
+
+SHORT_THING_WORDS = 3
+PLACES = (Role.NOTE, Role.DAILY, Role.HEADING)
+_MARKER = re.compile(r"^\s*(?:[-*+•–◦▪☐]\s*(?:\[ ?\])?|\d{1,3}[.)]\s|\[ ?\])\s*")
+_COMMA = re.compile(r", (?:and )?")
+
+
+def has_items(clause: Clause) -> bool:
+    return bool(clause.items) or "\n" in clause.text
+
+
+def outside_items(clause: Clause, role: Role) -> list[Span]:
+    items = clause.all(Role.ITEM)
+    return [span for span in clause.all(role) if not any(one.start <= span.start < one.end for one in items)]
+
+
+def things_in(clause: Clause, *, parts_commas: bool = True) -> list[str]:
+    """A pasted list has an item a line, whatever is in the line."""
+    if "\n" in clause.text:
+        return [thing for row in _rows(clause) if (thing := _MARKER.sub("", row).strip(" \t,;"))]
+    if parts_commas and len(clause.items) == 1:
+        parts = _COMMA.split(clause.items[0])
+        if all(0 < len(part.split()) <= SHORT_THING_WORDS and not part.startswith("the ") for part in parts):
+            return parts
+    return list(clause.items)
+
+
+def all_said(clause: Clause) -> str:
+    """From the first item to the last; from the colon, and on to the end, where the place was named before them."""
+    items = clause.all(Role.ITEM)
+    if not items:
+        return clause.text.partition("\n")[2]
+    if any(clause.message[span.start : span.end] != span.text for span in items):  # a follow-up's own items
+        return ", ".join(clause.items)
+    start, end = items[0].start, items[-1].end
+    before = [span.end for span in clause.all(*PLACES, Role.KEEP, Role.WHEN) if span.end <= start]
+    if before and not any(span.start >= end for span in clause.all(*PLACES, Role.LEAD, Role.PRIVATE, Role.KEEP)):
+        end = max(end, clause.end)
+    if before and (colon := clause.message.find(": ", max(before), start)) >= 0:
+        start = colon + 2
+    return words_outside(replace(clause, start=start, end=end, spans=clause.all(Role.RETRACTED))).strip(" ,;:")
+
+
+def _rows(clause: Clause) -> list[str]:
+    """The lines less the one that says where they go, which comes first or last. An item may follow its colon."""
+    rows = clause.text.splitlines()
+    named = [span.text for span in clause.all(*PLACES)]
+    if not rows[0].rstrip().endswith(":") and any(name in rows[-1] and name not in rows[0] for name in named):
+        return rows[:-1]
+    first = next((item for item in clause.items if item.splitlines()[0] in rows[0]), None)
+    return [rows[0].partition(": ")[2] or (first.splitlines()[0] if first else ""), *rows[1:]]

@@ -1,0 +1,72 @@
+"""The tasks in a clause, each with its words and the day that was given."""
+
+import re
+
+from notes_connector.core.plans import MemoryPlan
+from notes_connector.markdown.task_lines import Schedule
+from notes_connector.memory.known_lists import Place
+from notes_connector.memory.note_names import words_outside
+from notes_connector.memory.scene import Scene
+from notes_connector.parse.clauses import Clause
+from notes_connector.parse.labels import Role
+from notes_connector.remember.clause_items import PLACES, things_in
+from notes_connector.remember.note_spots import named_spot, outline_of, spot_for_tasks
+from notes_connector.text.lexicon import word_set
+from notes_connector.text.when.days import ImpossibleWhen
+from notes_connector.text.when.moments import read_when
+from notes_connector.text.words import capitalised, replace_words, words_of
+
+_OPENING = re.compile(
+    r"^(?:(?:and|also|oh|so) )*(?:(?:(?:i|we)(?:['’]ve| have)? )?(?:(?:still|really|also) )?"
+    r"(?:(?:need|have|got|ought|remember|remind me|don['’]?t forget) to|must|should|gotta) |to[ -]?do:? )?",
+    re.IGNORECASE,
+)
+_BEFORE_A_DAY = frozenset({"by", "before", "on", "for", "due", "the", "at"})
+
+
+def tasks_for(place: Place, clause: Clause, scene: Scene, *, prefix: str = "") -> list[MemoryPlan]:
+    outline, heading = outline_of(place.file, scene), clause.first(Role.HEADING)
+    location = named_spot(outline, heading) if heading else place.location or spot_for_tasks(outline)
+    names_the_note = clause.first(Role.DAILY) and not clause.first(Role.NOTE)
+    when, rest = (Schedule(), "") if names_the_note else _schedule(clause, scene)
+    return [
+        MemoryPlan(
+            file=place.file,
+            location=location,
+            item=f"{prefix}{title} {rest}".strip(),
+            task=True,
+            due=when.day,
+            at=when.at,
+            repeat=when.repeat,
+            create=not scene.view.read(place.file),
+        )
+        for title in titles_in(clause, Role.WHEN)
+    ]
+
+
+def titles_in(clause: Clause, *without: Role) -> list[str]:
+    """The items, if the words around them only say that they are tasks; else all of it, as in "promised Jess I'd…"."""
+    around = set(words_of(words_outside(clause, Role.ITEM, *PLACES, *without)))
+    is_framed = around <= word_set("notes.task_frame") or clause.first(Role.NOTE) or len(clause.items) > 1
+    if "\n" in clause.text or (clause.items and is_framed):
+        titles = things_in(clause, parts_commas=False)
+        for span in clause.all(*without):
+            titles = [replace_words(title, span.text, "").strip() or title for title in titles]
+    else:
+        titles = [_OPENING.sub("", words_outside(clause, *without)) or clause.text]
+    return [capitalised(title.strip(" ,.;:!")) for title in titles]
+
+
+def _schedule(clause: Clause, scene: Scene) -> tuple[Schedule, str]:
+    """The day that was given, and the words of time that it leaves. A vaguer time gets its dates, to stay true."""
+    words = " ".join(span.text for span in clause.all(Role.WHEN))
+    try:
+        read = read_when(words, scene.now, scene.workspace.settings.date_order)
+    except ImpossibleWhen:
+        return Schedule(), words
+    if not (read.day or read.part) or not set(words_of(read.rest)) <= _BEFORE_A_DAY:
+        return Schedule(), words
+    if read.vague:
+        return Schedule(), f"{words} ({read.day} to {read.last_day})"
+    part = "" if read.at or not read.part else "at night" if read.part == "night" else f"in the {read.part}"
+    return Schedule(read.day or scene.today, read.at, read.repeat), part
