@@ -20,7 +20,7 @@ from notes_connector.core.files import decode_text, write_private
 from notes_connector.core.messages import Role
 from notes_connector.core.rights import Permission
 
-CONFIG_VERSION = 1
+CONFIG_VERSION = 2
 
 
 class Settings(VaultSettings, DoorSettings, ActionSettings, ApplianceSettings):
@@ -28,6 +28,11 @@ class Settings(VaultSettings, DoorSettings, ActionSettings, ApplianceSettings):
     rights: dict[Role, tuple[Permission, ...]] = Field(default_factory=dict)
     llm: LlmSettings = Field(default_factory=LlmSettings)
     voice: VoiceSettings = Field(default_factory=VoiceSettings)
+
+    @property
+    def chosen_date_order(self) -> str | None:
+        """None if it was left open. In a version 1 file, silence means day first."""
+        return self.date_order if self.version == 1 or "date_order" in self.model_fields_set else None
 
     @field_validator("rights", mode="before")
     @classmethod
@@ -83,7 +88,7 @@ def validate_settings(tables: dict[str, Any], path: Path) -> Settings:
     if isinstance(version, int) and version > CONFIG_VERSION:
         raise NotesError(f"{path} was written by a newer In My Notes.", "Upgrade this one.")
     try:
-        return Settings.model_validate(tables)
+        return Settings.model_validate({"version": 1} | tables if tables and version is None else tables)
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))

@@ -21,13 +21,16 @@ def saying(status: Status, text: str) -> Proposal:
     return Proposal(Route.MEMORY, reply=Reply(status=status, text=text))
 
 
-def ignoring(text: str = "That doesn't sound like one for your notes.", *, sure: bool = True) -> Proposal:
+def ignoring(
+    text: str = "That doesn't sound like one for your notes. If it is, say “save it anyway”.", *, sure: bool = True
+) -> Proposal:
     return Proposal(Route.OTHER, reply=Reply(status=Status.IGNORED, text=text), sure=sure)
 
 
 def joined(proposals: Iterable[Proposal]) -> Proposal:
     """Only one question can be open, so the fact of any later one goes to the inbox."""
-    first, *rest = every = list(proposals)
+    given = list(proposals)
+    first, *rest = every = [one for one in given if one.plans or one.question or one.reply or one.remark] or given[:1]
     if not rest:
         return first
     questions = [one.question for one in every if one.question]
@@ -38,13 +41,16 @@ def joined(proposals: Iterable[Proposal]) -> Proposal:
     texts = " ".join(
         dict.fromkeys(text for one in every for text in (one.reply and one.reply.text, one.remark) if text)
     )
-    if not plans and not questions:
+    if not plans and not questions and replies:
         return replace(first, reply=replies[0].model_copy(update={"text": texts}))
     return Proposal(
         first.route,
         tuple(plans),
         question=questions[0] if questions else None,
         remark=texts,
+        reverses=next(filter(None, (one.reverses for one in every)), None),
+        lessons=tuple(lesson for one in every for lesson in one.lessons),
+        private=any(one.private for one in every),
         context={key: value for one in every for key, value in one.context.items()},
         sure=all(one.sure for one in every),
         alternatives=tuple(

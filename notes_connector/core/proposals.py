@@ -56,5 +56,6 @@ class Proposal:
     lessons: tuple[Lesson, ...] = ()
     context: dict[str, Any] = field(default_factory=dict)  # JSON that later turns find in Entry.context
     attachments: tuple[Attachment, ...] = ()  # files made for this command, filed as if they had come with it
+    private: bool = False  # the speaker asked for it to be kept in confidence
     sure: bool = True
     alternatives: tuple[tuple[Plan, ...], ...] = ()  # the next best readings, for evaluation

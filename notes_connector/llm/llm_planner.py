@@ -26,7 +26,6 @@ from notes_connector.llm.web_search import search_web
 from notes_connector.llm.wishes import ignored, is_unmet, phrases, wish_in
 from notes_connector.markdown.inline import one_line
 from notes_connector.memory.scene import Scene
-from notes_connector.memory.thresholds import Thresholds
 from notes_connector.recall.recall import Recall
 from notes_connector.text.words import words_of
 from notes_connector.vault.turn import Turn
@@ -64,7 +63,7 @@ class LlmPlanner:
         if now < self._paused_until and not wish:
             return offline
         deadline = max(began + timeout, now + LEAST_SHARE_OF_TIMEOUT * timeout)
-        briefing = Briefing(Scene(public, self._workspace, Thresholds(), turn.command.text.strip()), offline)
+        briefing = Briefing(Scene(public, self._workspace), offline)
         try:
             proposal = self._plan(briefing, Exchange(self._workspace, self._server, turn.command.id, deadline))
         except Ungrounded as why:
@@ -80,7 +79,7 @@ class LlmPlanner:
     def _without_private(self, turn: Turn, offline: Proposal) -> Turn | None:
         """The turn as the LLM may see it; None if the sentence itself is private."""
         vault, rights = self._workspace.vault, turn.rights - {Permission.PRIVATE}
-        if touches_private(turn, vault, offline):
+        if offline.private or touches_private(turn, vault, offline):
             return None
         return replace(turn, rights=rights, view=vault.view(rights))
 

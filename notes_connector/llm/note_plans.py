@@ -15,9 +15,8 @@ from notes_connector.llm.wishes import is_asked_for, phrases
 from notes_connector.markdown.outline import Outline
 from notes_connector.memory.scene import Subject
 from notes_connector.memory.sections import SIDES, Purpose, purpose_within
-from notes_connector.remember.errands import Errand
-from notes_connector.remember.filing import file_errand
-from notes_connector.remember.forgetting import forget
+from notes_connector.remember.filing import Bullet, file_bullet
+from notes_connector.remember.forgetting import remove
 from notes_connector.remember.links import links_in
 from notes_connector.remember.property_values import setting, standard_key
 from notes_connector.text.things import detail_words
@@ -80,7 +79,7 @@ def _about_a_person(item: str, path: Sequence[str], subject: Subject, briefing: 
         item = f"{scene.day_of(scene.said) or scene.today:%Y-%m-%d}: {item}"
     links = {} if topic in SIDES else {w: f for w, f in links_in(item, scene.view).items() if f != subject.file}
     # The offline rules still say whether it is there already, or is a change of mind.
-    usual = file_errand(Errand(topic=topic, item=item, thing=item, links=links), subject, scene)
+    usual = file_bullet(Bullet(topic or Topic.DETAIL, item, item, links=links), subject, scene)
     match usual.plans:
         case (MemoryPlan() as plan,) if plan.item == item and not _is_noted(plan, subject):
             return replace(usual, plans=(plan.model_copy(update={"location": location}),), alternatives=())
@@ -106,7 +105,7 @@ def _taking_off(kind: str, item: str, subject: Subject | None, file: str | None,
         raise Ungrounded("nobody asked to take anything away")
     sentence.claim(item)
     if kind == "remove" and subject:
-        return forget(Errand(action="forget", item=item), subject)
+        return remove(item, subject)
     if file is None:
         raise Ungrounded("there is no such note")
     return doing((TickPlan if kind == "tick" else RemovePlan)(file=file, item=item))

@@ -58,7 +58,7 @@ def described(said: str, people: Sequence[Person], view: View) -> Person | None:
 
 def _lines(person: Person, view: View) -> list[str]:
     note = view.read(person.file)
-    facts = profile_of(note).facts[:FACTS_COMPARED] if note else ()
+    facts = profile_of(note, view).facts[:FACTS_COMPARED] if note else ()
     values = [value for held in note.properties.values() for value in held.values] if note else []
     return [person.file, *values, *(fact.text for fact in facts if fact.topic != "dislike")]
 

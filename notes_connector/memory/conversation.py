@@ -1,9 +1,12 @@
 """What one turn leaves for the next: who was spoken of, and what was filed or asked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
+from notes_connector.core.messages import Record, Status
 from notes_connector.journal.entries import Entry
+from notes_connector.parse.clauses import Clause
 from notes_connector.vault.turn import Turn
 from notes_connector.vault.view import Person
 
@@ -30,8 +33,29 @@ def people_spoken_of(turn: Turn) -> Iterator[list[Person]]:
 
 def last_thing(turn: Turn) -> str | None:
     """What "it" means: the item of the turn before, if that had just one."""
-    plans = plans_of(turn.recent[0]) if turn.recent else ()
-    items = {
-        plan["item"] for plan in plans if plan.get("item") and plan["type"] != "inbox" and not plan.get("property")
-    }
-    return str(items.pop()) if len(items) == 1 else None
+    items = {item for clause in recalled(turn) for item in clause.items}
+    return items.pop() if len(items) == 1 else None
+
+
+class Recap(Record):
+    """The clauses that a turn carried out, with their subjects settled, as its entry's context keeps them."""
+
+    clauses: tuple[Clause, ...] = ()
+
+    @classmethod
+    def of(cls, clauses: Iterable[Clause]) -> dict[str, Any]:
+        recap = cls(clauses=tuple(replace(clause.alone(), chances={}) for clause in clauses))
+        return recap.model_dump(mode="json", exclude_defaults=True)
+
+
+def last_entry(turn: Turn) -> Entry | None:
+    """The last command that did or asked something, unless it was undone."""
+    for entry in turn.recent:
+        if entry.reply and entry.reply.status not in (Status.IGNORED, Status.ERROR) and not entry.context.get("echo"):
+            return None if entry.undone else entry
+    return None
+
+
+def recalled(turn: Turn) -> tuple[Clause, ...]:
+    entry = last_entry(turn)
+    return Recap.model_validate(entry.context).clauses if entry else ()

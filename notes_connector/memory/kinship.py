@@ -1,111 +1,317 @@
-"""Who is whose sister, manager or neighbour, as far as the notes say."""
+"""Who is whose sister, manager or neighbour. A tie is written once and known from both sides, and through others."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from weakref import WeakKeyDictionary
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
 
-from notes_connector.core.plans import Topic
-from notes_connector.memory.profile import Fact, Profile, profile_of
+from notes_connector.memory.census import TIES, Depth, Found, census_of
+from notes_connector.memory.lapses import is_couple, other_end
+from notes_connector.memory.profile import profile_of
+from notes_connector.memory.statement import HAPPENINGS, TASTES, Statement
+from notes_connector.memory.ties import (
+    FORMER,
+    OWNER,
+    SELF,
+    UNNAMED,
+    Role,
+    group,
+    inverse_of,
+    kind_of,
+    role_at,
+    role_of,
+)
+from notes_connector.parse.labels import Attribute, Change
 from notes_connector.text.lexicon import entry, lexicon, split, word_set
-from notes_connector.text.things import is_negated
+from notes_connector.text.names import fold
+from notes_connector.text.things import detail_words
 from notes_connector.text.words import words_of
 from notes_connector.vault.view import Person, View
 
-_ROLE_PROPERTIES = ("relationship", "relation", "role")
+__all__ = ["Kin", "Role", "Someone", "formerly_called", "gender_of", "owners_relatives", "relatives_of", "role_at"]
+
+_FORMER_NAMES = frozenset(
+    {"maiden", "nee", "formerly", "former", "previously", "previous", "born", "birth", "unmarried"}
+)
 
 
-@dataclass(frozen=True)
-class Role:
-    name: str  # "sister"
-    details: frozenset[str] = frozenset()  # "younger", "old"
-
-    def fits(self, noted: "Role") -> bool:
-        """Whether someone spoken of in this role may be the one noted in that."""
-        changers = word_set("people.role_changers")
-        covered = split(entry("people.role_covers").get(self.name, ""))
-        return noted.name in (self.name, *covered) and bool(self.details & changers) == bool(noted.details & changers)
+class Someone(NamedTuple):
+    name: str  # empty for a relative whose name isn't noted
+    file: str | None = None  # their own note
+    host: str = ""  # else the note that speaks of them
+    role: str = ""  # and, if they have no name, as what
 
 
-def role_at(words: Sequence[str], start: int = 0) -> tuple[Role, int] | None:
-    """The role that the words begin with, and where it ends."""
-    describers = word_set("people.role_changers") | word_set("people.role_describers")
-    for position in range(start, len(words)):
-        if hit := lexicon("people.roles").at(words, position):
-            return Role(hit.label, frozenset(words[start:position])), hit.end
-        if words[position] not in describers:
-            break
-    return None
+THE_OWNER = Someone(OWNER)
 
 
-def owners_relatives(role: Role, view: View) -> list[Person]:
-    """Those whom the owner would mean by "my sister"."""
-    noted = [(person, own) for person in view.people() for own in _roles_of(person, view) if role.fits(own)]
-    closest = [person for person, own in noted if role.details and role.details <= own.details]
-    named = [person for owner in view.people_named(view.owner) for person in relatives_of(owner, role, view)]
-    return list(dict.fromkeys(closest or [*(person for person, _ in noted), *named]))
+class Kin(NamedTuple):
+    """`who` is someone's `role`."""
+
+    who: Someone
+    role: str
+    lines: tuple[tuple[str, Statement], ...] = ()  # those that say so, each with its file
+    details: frozenset[str] = frozenset()
+    ended: bool = False
+    sure: bool = True  # else a first name alone stood for someone's note
 
 
-def gender_of(person: Person, view: View) -> str | None:
-    """ "female" or "male", where a role or the note's own pronouns show it."""
-    genders = lexicon("people.role_genders")
-    if told := {gender for role in _roles_of(person, view) if (gender := genders.label(words_of(role.name)))}:
-        return told.pop() if len(told) == 1 else None
-    note = view.read(person.file)
-    if note is None:
-        return None
-    profile = profile_of(note)
-    lines = [part.section.path[-1] for part in profile.parts[1:]]
-    lines += [fact.text for fact in profile.about(Topic.DETAIL, Topic.CONVERSATION)]
-    used = Counter(gender for line in lines for gender in lexicon("people.pronouns").labels(line))
-    return next(iter(used)) if len(used) == 1 else None
+class Family:
+    """Every tie that one view's notes state. A member of the household sees only those that names give."""
+
+    def __init__(self, view: View, stated: Found) -> None:
+        self._view = view
+        self._kin: dict[Someone, list[Kin]] = {}
+        self._genders: dict[Someone, set[str]] = {}
+        self._owner = {person.file for person in view.people_named(view.owner)}
+        for person in view.people():
+            for role in _roles_in_names(person):
+                self._add(self.someone(person), role.name, THE_OWNER, Kin(THE_OWNER, "", details=role.details))
+        lines = [(file, one) for file, said in stated.items() if view.person_at(file) for one in said]
+        # "My sister's husband" can be placed only once the sister is.
+        for file, one in sorted(lines, key=lambda line: any(tie.of[1:] and tie.of[0] == OWNER for tie in line[1].ties)):
+            self._add_stated(file, one.on(date.today()))
+        for file, one in lines:
+            self._end_elsewhere(file, one)
+
+    def someone(self, person: Person) -> Someone:
+        return THE_OWNER if person.file in self._owner else Someone(person.name, person.file)
+
+    def all_of(self, someone: Someone) -> list[Kin]:
+        """Their stated ties, past and present."""
+        return _merged(self._kin.get(someone, ()))
+
+    def named(self, name: str) -> list[Someone]:
+        """The relatives of this name who have no notes."""
+        said = words_of(name)
+        fitting = (one for one in self._kin if one.host and said and words_of(one.name)[: len(said)] == said)
+        return list(fitting)
+
+    def of(self, someone: Someone, role: Role) -> list[Kin]:
+        """Those who are their `role`, or with "former" or "ex" in it, those who were."""
+        kinds = [role.kind]
+        if role.name == "partner" or role.kind != "sweetheart":
+            kinds += split(entry("kin.covers").get(role.kind, ""))
+        found = [kin for kin in self._kin.get(someone, ()) if kind_of(kin.role) in kinds]
+        found = [kin for kin in found if role.kind != "spouse" or kin.role not in ("girlfriend", "boyfriend")]
+        for chain in split(entry("kin.chains").get(role.kind, "")):
+            found += self._along(someone, chain.split(), role.kind)
+        found = [kin for kin in found if kin.who != someone and _has_details(role, kin)]
+        if role.gender:
+            found = [kin for kin in found if (Role(kin.role).gender or self.gender(kin.who)) in (None, role.gender)]
+        named = [kin for kin in found if kin.who.name]
+        closest = [kin for kin in found if role.details and role.details <= kin.details]
+        return _merged(closest or named or found)
+
+    def between(self, someone: Someone, other: Someone) -> list[Kin]:
+        """What `other` is to `someone`, by a tie or by a chain of them."""
+        stated = [kin for kin in self.all_of(someone) if kin.who == other]
+        chains = ((kind, chain) for kind, listed in entry("kin.chains").items() for chain in split(listed))
+        derived = (
+            kin for kind, chain in chains for kin in self._along(someone, chain.split(), kind) if kin.who == other
+        )
+        return stated or _merged(derived)[:1]
+
+    def gender(self, someone: Someone) -> str | None:
+        if told := self._genders.get(someone):
+            return next(iter(told)) if len(told) == 1 else None
+        person = self._view.person_at(someone.file) if someone.file else None
+        return gender_of(person, self._view) if person else None
+
+    def role_name(self, kin: Kin) -> str:
+        """ "sister" for a sibling, where it is known that she is one."""
+        return kin.role if Role(kin.role).gender else role_of(kind_of(kin.role), self.gender(kin.who))
+
+    def _along(self, start: Someone, kinds: Sequence[str], kind: str) -> list[Kin]:
+        paths = [Kin(start, kind)]
+        for step in kinds:
+            allowed = group("couple") if step == "spouse" else (step,)
+            paths = [
+                Kin(kin.who, role_of(kind, Role(kin.role).gender), path.lines + kin.lines, sure=path.sure and kin.sure)
+                for path in paths
+                for kin in self._kin.get(path.who, ())
+                if kind_of(kin.role) in allowed and not kin.ended and kin.who != start and "half" not in kin.details
+            ]
+        return paths
+
+    def _add_stated(self, file: str, one: Statement) -> None:
+        is_tie = one.attribute in (Attribute.RELATION, Attribute.PARTNER) and one.is_own
+        if is_tie and (one.change in (Change.POSSIBLE, Change.DENIES) or one.hedged):
+            return
+        ended = (one.is_past or one.change is Change.ENDS) if is_tie else one.ended and not one.ended_by and one.is_own
+        for tie in one.ties:
+            holders, holder_is_sure = self._meant(tie.holder, tie.role, file, one)
+            ofs, of_is_sure = self._meant(tie.of, inverse_of(kind_of(tie.role)) or "", file, one)
+            kin = Kin(THE_OWNER, "", ((file, one),), frozenset(tie.details), ended, holder_is_sure and of_is_sure)
+            for holder, of in ((holder, of) for holder in holders for of in ofs if holder != of):
+                self._add(holder, tie.role, of, kin)
+
+    def _add(self, holder: Someone, role: str, of: Someone, kin: Kin) -> None:
+        self._kin.setdefault(of, []).append(kin._replace(who=holder, role=role))
+        back = inverse_of(kind_of(role))
+        details = kin.details & (FORMER | {"half", "twin"})
+        self._kin.setdefault(holder, []).extend(
+            [kin._replace(who=of, role=role_of(back, None), details=details)] if back else []
+        )
+        if gender := Role(role).gender:
+            self._genders.setdefault(holder, set()).add(gender)
+
+    def _meant(self, name: str, role: str, file: str, one: Statement) -> tuple[list[Someone], bool]:
+        host = self._view.person_at(file)
+        if name in (SELF, OWNER):
+            return [THE_OWNER if name == OWNER or not host else self.someone(host)], True
+        if name == UNNAMED:
+            return [Someone("", None, file, role)], True
+        if name.startswith(OWNER):
+            through = self.of(THE_OWNER, Role(name[1:]))
+            return [through[0].who if len(through) == 1 else Someone("", None, "", name[1:])], True
+        titles = (link.rpartition("/")[2] for link in one.links)
+        linked = [title for title in titles if set(words_of(name)) <= set(words_of(title)) or f"|{name}]]" in one.raw]
+        people = self._view.people_named(linked[0] if linked else name)
+        if len(people) != 1:
+            return [Someone(name, None, file)], True
+        return [self.someone(people[0])], bool(linked) or fold(name) in people[0].exact_keys
+
+    def _end_elsewhere(self, file: str, new: Statement) -> None:
+        """A break-up in one's note ends the tie that the other's states; a new boss ends the old."""
+        host = self._view.person_at(file)
+        if not (host and new.is_own and new.attribute in (Attribute.PARTNER, Attribute.RELATION)) or new.ended:
+            return
+        for tie in new.ties:
+            of, whom = self.someone(host), self._meant(other_end(tie), tie.role, file, new)[0]
+            if is_couple(tie) and new.change is Change.ENDS:
+                gone = [(of, kin.who) for kin in self._kin.get(of, ()) if kin.who in whom or not whom[0].name]
+            elif is_couple(tie) and new.change is Change.STARTS and whom[0].name:
+                gone = [(of, kin.who) for kin in self._kin.get(of, ()) if kin.who not in whom and kin.who.name]
+            elif tie.of == OWNER and tie.role in group("one_at_a_time") and new.change is Change.STARTS:
+                gone = [(THE_OWNER, kin.who) for kin in self._kin[THE_OWNER] if kin.who != of]
+            else:
+                continue
+            kinds = group("couple") if is_couple(tie) else (tie.role,)
+            for one, other in (*gone, *(pair[::-1] for pair in gone)):
+                self._kin[one] = [
+                    kin._replace(ended=True, lines=(*kin.lines, (file, new)))
+                    if kin.who == other and kind_of(kin.role) in kinds and _is_earlier(kin, file, new)
+                    else kin
+                    for kin in self._kin.get(one, ())
+                ]
 
 
-def _roles_of(person: Person, view: View) -> Iterator[Role]:
-    """What this person is to the owner."""
-    stated = [person.name, *person.aliases]
-    if note := view.read(person.file):
-        stated += [value for key in _ROLE_PROPERTIES if key in note.properties for value in note.properties[key].values]
-        yield from _roles_in(profile_of(note))
-    for text in stated:
-        words = words_of(text)
-        if found := role_at(words, int(words[:1] == ("my",))):
+def _is_earlier(kin: Kin, file: str, new: Statement) -> bool:
+    """Within one note that is already settled."""
+    return not kin.ended and all(
+        source != file
+        and (not one.day or not new.day or one.day < new.day or (one.day == new.day and one.change is Change.HOLDS))
+        for source, one in kin.lines
+    )
+
+
+def _has_details(role: Role, kin: Kin) -> bool:
+    former = FORMER - {"old"} if role.kind in ("friend", "best friend") else FORMER
+    if role.details & former or kin.ended or kin.details & former:
+        return bool(role.details & former) == bool(kin.ended or kin.details & former)
+    changers = word_set("people.role_changers") - FORMER - {"late", "best", "half"}
+    return role.details & changers == kin.details & changers
+
+
+def _merged(found: Iterable[Kin]) -> list[Kin]:
+    """One for each person and kind of tie: the surest, with all the lines."""
+    kept: dict[tuple[Someone, str, bool], Kin] = {}
+    for kin in sorted(found, key=lambda kin: (not kin.sure, len(kin.lines) > 1, not Role(kin.role).gender)):
+        key = (kin.who, "couple" if kind_of(kin.role) in group("couple") else kind_of(kin.role), kin.ended)
+        kept.setdefault(key, kin)
+    return list(kept.values())
+
+
+def _roles_in_names(person: Person) -> Iterator[Role]:
+    for words in map(words_of, (person.name, *person.aliases)):
+        found = role_at(words, int(words[:1] == ("my",)))
+        if found and (found[1] == len(words) or found[0].kind in ("elder", "grandparent", "cousin")):
             yield found[0]
 
 
-_stated: WeakKeyDictionary[Profile, list[Role]] = WeakKeyDictionary()
+class _Kept:
+    def __init__(self, view: View) -> None:
+        self.sources: tuple[object, object] = (None, None)
+        self.family: Family | None = None
 
 
-def _roles_in(profile: Profile) -> list[Role]:
-    if profile not in _stated:
-        _stated[profile] = [*filter(None, map(_role_stated, profile.about(Topic.RELATIONSHIP, Topic.DETAIL)))]
-    return _stated[profile]
+def family_of(view: View, roles: Iterable[Role] = (), *, words: Iterable[str] = ()) -> Family:
+    """The notes that may speak of these roles or hold these words are read first, or with neither, as many as time allows."""
+    kept = view.derived(_Kept)
+    stated: Found = _NONE
+    if view.audience.everything:
+        census = census_of(view)
+        wanted = {*words, *(word for role in roles for word in _words_for(role))}
+        census.catch_up(wanted, Depth.SKIMMED, patient=bool(wanted))
+        stated = census.column([TIES])
+    if kept.family is None or kept.sources[0] is not stated or kept.sources[1] is not view.people():
+        kept.family, kept.sources = Family(view, stated), (stated, view.people())
+    return kept.family
 
 
-def _role_stated(fact: Fact) -> Role | None:
-    """The role in "My sister", "She is our neighbour" or a bare "Cousin"; not in "Met at my sister's"."""
-    words = words_of(fact.text)
-    mine = next((at for at, word in enumerate(words[:4]) if word in word_set("people.possessives")), None)
-    if mine is not None and (mine == 0 or words[mine - 1] in ("is", "hes", "shes", "also")):
-        found = role_at(words, mine + 1)
-        is_subject = found and found[1] < len(words) and words[found[1]] in ("is", "was", "has", "and", "introduced")
-        return found[0] if found and not is_subject else None
-    if found := role_at(words, int(words[:1] == ("a",))):
-        rest = words[found[1] :]
-        return found[0] if found[0].name != "spouse" and rest[:1] in ((), ("from",), ("since",), ("at",)) else None
-    return Role("neighbour") if "lives next door" in " ".join(words[:5]) and "to" not in words[:6] else None
+_NONE: Found = {}
+
+
+def _words_for(role: Role) -> set[str]:
+    kinds = {role.kind, *split(entry("kin.covers").get(role.kind, ""))}
+    kinds |= set(words_of(entry("kin.chains").get(role.kind, "")))
+    kinds |= {inverse_of(kind) or kind for kind in kinds} | set(group("couple") if "spouse" in kinds else ())
+    tables = (*entry("people.roles").items(), *entry("kin.couples").items())
+    phrases = (phrase for name, listed in tables if kind_of(name) in kinds for phrase in split(listed))
+    return {max(phrase.split(), key=len) for phrase in phrases if len(phrase) > 2}
+
+
+def owners_relatives(role: Role, view: View) -> list[Person]:
+    """Those whom the owner would mean by "my sister" or "my old boss"."""
+    return _with_notes(family_of(view, [role]).of(THE_OWNER, role), view)
 
 
 def relatives_of(person: Person, role: Role, view: View) -> list[Person]:
-    """Those linked from a line such as "Married to [[Yuki]]" or "Brother is [[Will]]"; "Son of [[Ana]]" is no such."""
+    """Those with notes of their own who are meant by "Tom's wife"."""
+    family = family_of(view, [role])
+    return _with_notes(family.of(family.someone(person), role), view)
+
+
+def _with_notes(found: Iterable[Kin], view: View) -> list[Person]:
+    people = (view.person_at(kin.who.file) for kin in found if kin.who.file and kin.sure)
+    return list(dict.fromkeys(filter(None, people)))
+
+
+def gender_of(person: Person, view: View) -> str | None:
+    """ "female" or "male", where a role or the pronouns of their own note show it."""
     note = view.read(person.file)
-    found = []
-    for fact in profile_of(note).about(Topic.RELATIONSHIP, Topic.DETAIL) if note else ():
-        words = words_of(fact.raw.partition("[[")[0])
-        hits = list(lexicon("people.roles").find(words))
-        if len(fact.links) != 1 or len(hits) != 1 or is_negated(fact.text) or {"of", "was"} & set(words):
-            continue
-        noted = Role(hits[0].label, frozenset(words[: hits[0].start]) & word_set("people.role_changers"))
-        if role.fits(noted) and set(words[hits[0].end :]) <= {"is", "called", "named"}:
-            found += view.people_named(fact.links[0].rpartition("/")[2])
-    return [relative for relative in dict.fromkeys(found) if relative != person]
+    profile = profile_of(note, view) if note else None
+    said = profile.statements if profile else ()
+    roles = [*_roles_in_names(person), *(Role(tie.role) for one in said for tie in one.ties if tie.holder == SELF)]
+    if told := {role.gender for role in roles if role.gender}:
+        return told.pop() if len(told) == 1 else None
+    lines = [part.section.path[-1] for part in profile.parts[1:]] if profile else []
+    lines += [
+        one.words if one.is_own else one.words.split()[0] for one in said if one.attribute not in TASTES and one.words
+    ]
+    used = Counter(gender for line in lines for gender in lexicon("people.pronouns").labels(line)[:1])
+    return next(iter(used)) if len(used) == 1 else None
+
+
+def formerly_called(name: str, view: View) -> list[Person]:
+    """Those whose notes give this as a name that they once had: "Ingrid Strand", for "née Strand" in Ingrid's."""
+    said = words_of(name)
+    if len(said) < 2 or not view.audience.everything:
+        return []
+    census = census_of(view)
+    census.catch_up([said[-1]], Depth.SKIMMED)
+    people = (
+        person
+        for file, found in census.holding(detail_words(said[-1])).items()
+        for one in found
+        if (person := view.person_at(file)) and one.is_own and one.attribute not in (*HAPPENINGS, *TASTES)
+        if one.attribute is Attribute.NICKNAME or _names_formerly(words_of(f"{one.key} {one.words}"), said[-1])
+        if said[0] in (*words_of(" ".join((person.name, *person.aliases))), *words_of(one.words))
+    )
+    return list(dict.fromkeys(people))
+
+
+def _names_formerly(words: Sequence[str], surname: str) -> bool:
+    before = words[: words.index(surname)][-4:] if surname in words else ()
+    return not _FORMER_NAMES.isdisjoint(before) and {"in", "at", "of"}.isdisjoint(before)

@@ -42,13 +42,18 @@ def near_names(said: str, view: View, *, spoken: bool) -> Near:
 
 
 def _by_parts(words: Sequence[str], people: Sequence[Person]) -> Near | None:
-    """A surname alone, a first name with an initial, or a name spaced otherwise: "jae won", "meilin"."""
+    """A surname, a given name of two words, a first name with an initial, or a name spaced otherwise: "meilin"."""
     joined = "".join(words)
     found = []
     for person in people:
         name = words_of(person.name)
         initialled = len(words) == 2 and len(name) > 1 and (name[0], name[-1][0]) == words
-        if initialled or joined in ("".join(name), "".join(name[1:]), "".join(name[::-1]), "".join(name) + "s"):
+        is_given_name = len(words) > 1 and name[: len(words)] == words
+        if (
+            initialled
+            or is_given_name
+            or joined in ("".join(name), "".join(name[1:]), "".join(name[::-1]), "".join(name) + "s")
+        ):
             found.append(person)
     return Near(tuple(found), sure=len(found) == 1) if found else None
 
@@ -64,7 +69,9 @@ def _with_a_surname(said: str, namesakes: Sequence[Person], view: View, *, spoke
     ]
     near = sorted((pair for pair in scored if pair[0] >= (ASKED_ALOUD if spoken else CLOSE)), key=lambda pair: -pair[0])
     rivals = tuple(person for score, person in near if near[0][0] - score <= RUNNER_UP)
-    return Near(rivals, sure=len(rivals) == 1 and near[0][0] >= SAME)
+    # A note that has no surname may be theirs.
+    bare = tuple(person for person in namesakes if len(words_of(person.name)) == 1)
+    return Near(rivals or bare, sure=len(rivals) == 1 and near[0][0] >= SAME)
 
 
 def _by_spelling(words: Sequence[str], people: Sequence[Person]) -> Near:

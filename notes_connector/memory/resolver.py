@@ -1,5 +1,6 @@
 """Who is meant: by name, alias, pronoun or relation, allowing for typos and mis-hearing."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -7,15 +8,18 @@ from notes_connector.core.messages import Role as SenderRole
 from notes_connector.core.proposals import Lesson
 from notes_connector.memory.clues import described
 from notes_connector.memory.conversation import people_spoken_of
-from notes_connector.memory.kinship import gender_of, owners_relatives, role_at
+from notes_connector.memory.kinship import formerly_called, gender_of, owners_relatives, role_at
 from notes_connector.memory.near_names import near_names
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.words import Spans, capitalised, words_of
 from notes_connector.vault.turn import Turn
 from notes_connector.vault.view import Person
 
+_WEBSITE = re.compile(r"\w\.[a-z]{2,}\b")
 MOST_CHOICES = 3
 MOST_NAME_WORDS = 4
+
+_first_names: tuple[Sequence[Person], dict[str, list[Person]]] = ((), {})
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,7 @@ def find_people(said: str, turn: Turn, lessons: Iterable[Lesson] = ()) -> Found:
     words = words_of(said)
     if not words:
         return Found()
-    if len(words) == 1 and words[0] in word_set("people.self"):
+    if is_speaker(said):
         return _speaker(turn)
     if gender := lexicon("people.pronouns").label(words):
         return last_spoken_of(turn, gender)
@@ -52,6 +56,11 @@ def find_people(said: str, turn: Turn, lessons: Iterable[Lesson] = ()) -> Found:
         or _by_description(said, turn)
         or _by_likeness(said, turn)
     )
+
+
+def is_speaker(said: str) -> bool:
+    words = words_of(said)
+    return len(words) == 1 and words[0] in word_set("people.self")
 
 
 def is_pronoun(said: str) -> bool:
@@ -89,7 +98,7 @@ def _by_name(said: str, turn: Turn) -> Found | None:
     for name in _without_ending(said):
         hidden = turn.view.has_hidden_person(name)
         if people := turn.view.people_named(name):
-            return _one_of([*people, *_also_first_name(name, people, turn)])
+            return _one_of([*people, *_also_first_name(name, turn)])
         if hidden:
             return Found(hidden=True)
     return None
@@ -101,13 +110,22 @@ def _without_ending(said: str) -> list[str]:
     return list(dict.fromkeys([said, bare]))
 
 
-def _also_first_name(name: str, people: Sequence[Person], turn: Turn) -> list[Person]:
-    """An alias that is somebody else's first name fits both; a note's own title fits that note."""
+def _also_first_name(name: str, turn: Turn) -> list[Person]:
+    """With notes "Kofi" and "Kofi Boateng", "Kofi" fits both."""
     words = words_of(name)
-    is_alias = any(words_of(alias) == words for person in people for alias in person.aliases)
-    if len(words) > 1 or not is_alias or any(words_of(person.name) == words for person in people):
-        return []
-    return [person for person in turn.view.people() if words_of(person.name)[:1] == words]
+    is_role = bool(role_at(words)) or name == turn.view.owner
+    return [] if len(words) > 1 or is_role else _by_first_name(turn.view.people()).get(words[0], [])
+
+
+def _by_first_name(people: Sequence[Person]) -> dict[str, list[Person]]:
+    global _first_names
+    known, index = _first_names
+    if known is not people:
+        index = {}
+        for person in people:
+            index.setdefault("".join(words_of(person.name)[:1]), []).append(person)
+        _first_names = people, index
+    return index
 
 
 def _taught(words: tuple[str, ...], turn: Turn, lessons: Iterable[Lesson]) -> Found | None:
@@ -127,7 +145,7 @@ def _by_role(said: str, turn: Turn) -> Found | None:
     if mine and (named := _by_name(spans.after(1), turn)):
         return replace(named, sure=False) if is_member else named
     bare = (*spans.words[:-1], spans.words[-1].removesuffix("s"))
-    start = int(mine or spans.words[0] == "the")
+    start = int(mine or spans.words[0] in ("the", "a"))
     found = role_at(spans.words, start) or role_at(bare, start)
     if found is None:
         return Found() if mine else None
@@ -169,7 +187,9 @@ def _by_likeness(said: str, turn: Turn) -> Found:
     name = _as_name(spans, start)
     if near.sure:
         return _one_of(near.people)
-    if len(spans.words) > start + 1 and (known := turn.view.people_named(spans.words[-1])):
+    if formerly := formerly_called(said, turn.view):
+        return _one_of(formerly)
+    if len(spans.words) > start + 1 + titled and (known := turn.view.people_named(spans.words[-1])):
         # "Rang Leilani" is more likely Leilani than a stranger.
         return Found(tuple(known[:MOST_CHOICES]), new_name=name)
     return Found(near.people, sure=name is not None and not near.people, new_name=name)
@@ -177,7 +197,13 @@ def _by_likeness(said: str, turn: Turn) -> Found:
 
 def _as_name(spans: Spans, start: int) -> str | None:
     words = spans.words[start:]
-    if len(words) > MOST_NAME_WORDS or not all(word.isalpha() for word in words):
+    is_a_title = set(words) <= word_set("people.titles")
+    if (
+        len(words) > MOST_NAME_WORDS
+        or is_a_title
+        or not all(word.isalpha() for word in words)
+        or _WEBSITE.search(spans.text)
+    ):
         return None
     if not word_set("people.nobody").isdisjoint(words) or (spans.words[0] in ("the", "a", "an") and start == 1):
         return None

@@ -6,8 +6,9 @@ from functools import cache, lru_cache
 from notes_connector.core.assets import MODELS
 from notes_connector.core.encoder import shared_encoder
 from notes_connector.core.plans import Topic
+from notes_connector.markdown.outline import Section
 from notes_connector.parse.classifier import Classifier
-from notes_connector.parse.meaning import Category
+from notes_connector.parse.labels import Category
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.words import words_of
 
@@ -35,6 +36,12 @@ class Purpose:
     @property
     def category(self) -> Category | None:
         return next(iter(self.categories)) if len(self.categories) == 1 else None
+
+
+@dataclass(frozen=True)
+class Part:
+    section: Section
+    purpose: Purpose
 
 
 def opposite(side: Topic) -> Topic:

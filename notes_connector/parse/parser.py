@@ -17,6 +17,8 @@ from notes_connector.parse.labels import WHAT, WHO, Attribute, Change, Intent, R
 from notes_connector.parse.tags import tagged_words
 from notes_connector.parse.tokens import Tokens, name_words
 from notes_connector.parse.tuned_encoder import TunedEncoder
+from notes_connector.text.lexicon import lexicon
+from notes_connector.text.words import words_of
 
 Label = TypeVar("Label")
 
@@ -116,8 +118,10 @@ _shared: Parser | None = None
 
 
 def parse(text: str, names: Collection[str] = ()) -> tuple[Clause, ...]:
-    """By the process's parser, which is loaded on first use."""
+    """The fixed forms first, and otherwise the process's parser, which is loaded on first use."""
     global _shared
+    if "?" not in text and (fixed := lexicon("speech.fixed").label(words_of(text))):
+        return (Clause(text, 0, len(text), Intent(fixed)),)
     with _loading:
         _shared = _shared or Parser()
     return _shared.parse(text, names)

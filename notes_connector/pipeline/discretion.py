@@ -23,7 +23,7 @@ def in_confidence(proposal: Proposal, turn: Turn, corrected: Entry | None, vault
     """The proposal with nothing filed in the open, if the sentence is private or goes on from one that was."""
     asked = turn.asked.question if proposal.settles and turn.asked else None
     question = proposal.question
-    marked = vault.is_marked_private(turn.command.text)
+    marked = proposal.private or vault.is_marked_private(turn.command.text)
     if marked or (asked and asked.private) or (corrected and corrected.private):
         proposal = replace(proposal, plans=tuple(_privately(plan, vault) for plan in proposal.plans))
         marked = True

@@ -1,19 +1,18 @@
-"""Chooses who plans a command: the command itself, the offline planner, the actions or the LLM."""
+"""Chooses who plans a command: the command itself, the reader of answers, the offline planner or the LLM."""
 
 from __future__ import annotations
 
 import time
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from notes_connector.actions.action_plans import parse_any_plan
 from notes_connector.core.errors import NotesError
-from notes_connector.core.messages import Reply, Status
-from notes_connector.core.plans import ActionPlan, Ask, InboxPlan, MemoryPlan, Plan, RetrievalPlan
-from notes_connector.core.proposals import Proposal, Route
-from notes_connector.pipeline.checker import is_confirmation
-from notes_connector.pipeline.choices import read_answer
+from notes_connector.core.plans import ActionPlan, InboxPlan, MemoryPlan, Plan
+from notes_connector.core.proposal_forms import ignoring
+from notes_connector.core.proposals import Proposal, Question, Route
+from notes_connector.pipeline.answers import chosen
 from notes_connector.pipeline.doubt import confirmed_first
 from notes_connector.vault.turn import Turn
 from notes_connector.vault.workspace import Workspace
@@ -21,8 +20,8 @@ from notes_connector.vault.workspace import Workspace
 if TYPE_CHECKING:
     from notes_connector.actions.actions import Actions
     from notes_connector.llm.llm_planner import LlmPlanner
+    from notes_connector.pipeline.offline_planner import OfflinePlanner
     from notes_connector.recall.recall import Recall
-    from notes_connector.remember.planner import OfflinePlanner
 
 LONGEST_COMMAND = 4000
 
@@ -35,7 +34,7 @@ class Planning:
 
     @cached_property
     def offline(self) -> OfflinePlanner:
-        from notes_connector.remember.planner import OfflinePlanner
+        from notes_connector.pipeline.offline_planner import OfflinePlanner
 
         return OfflinePlanner(self._workspace)
 
@@ -73,58 +72,49 @@ class Planning:
             return self._captioned(turn)
         if command.quoted:
             return _kept(command.text)
-        if turn.asked and (answer := read_answer(command, turn.asked)):
-            if turn.asked.question and turn.asked.question.asker == "actions":
-                return replace(self._complete(answer, turn), settles=answer.settles)
-            return answer
-        proposal = confirmed_first(self._understand(turn), turn)
-        is_link = "://" in command.text and proposal.reply and proposal.reply.status is Status.IGNORED
-        return _kept(command.text) if is_link else proposal
+        if turn.asked and (question := turn.asked.question):
+            if answer := self._answer(question, turn):
+                return replace(answer, settles=turn.asked.command.id)
+            if question.asker == "checker":
+                turn = replace(turn, asked=None)  # no planner may take words for a yes
+        return confirmed_first(self._understand(turn), turn)
+
+    def _answer(self, question: Question, turn: Turn) -> Proposal | None:
+        """None if the words are no answer, so that they are taken as a new command."""
+        choice = chosen(turn.command.text, question)
+        if choice and choice.plans and turn.asked:
+            plans = tuple(map(parse_any_plan, choice.plans))
+            proposal = Proposal(Route.MEMORY, plans, lessons=choice.lessons, context=turn.asked.context)
+            return self._complete(proposal, turn) if question.asker == "actions" else proposal
+        if question.context.get("about") == "person":
+            from notes_connector.pipeline.who_answers import answer_to_who
+
+            if answer := answer_to_who(question, self.offline.read(turn.command.text, turn), self.offline):
+                return answer
+        if choice:
+            return ignoring("All right. It stays in your inbox." if question.waiting else "All right, I won't.")
+        return self.actions.answer(turn) if question.asker == "actions" else None
 
     def _understand(self, turn: Turn) -> Proposal:
-        began = time.monotonic()
-        question = turn.asked.question if turn.asked else None
-        if is_confirmation(question):
-            turn = replace(turn, asked=None)  # no planner may take words for a yes
-        elif question and question.asker == "actions" and (answer := self.actions.answer(turn)):
-            return answer
-        return self._with_llm(turn, began)
+        from notes_connector.llm.wishes import is_unmet, wish_in, without_llm
+        from notes_connector.pipeline.cover import keeps_every_word
 
-    def _offline(self, turn: Turn) -> Proposal:
-        """Before a sentence is ignored, searched for or left in the inbox, the actions get a look at it."""
-        proposal, text = self.offline.propose(turn), turn.command.text
-        is_action = proposal.route is Route.ACTION
-        is_ignored = _only_says(Status.IGNORED, proposal)
-        if not (is_action or is_ignored or _is_a_last_resort(proposal)):
-            return proposal
-        from notes_connector.actions.claims import claimed, is_claimed
-
-        notes_know = cache(lambda: self.recall.knows(text, turn.view))
-        is_wanted = is_action or is_claimed(text, proposal, notes_know)
-        if is_wanted and (action := claimed(self.actions, replace(turn, asked=None))):
-            return action
-        if not (is_action or is_ignored):
-            return proposal
-        if notes_know():
-            return Proposal(Route.RETRIEVAL, (RetrievalPlan(ask=Ask.SEARCH, question=text),))
-        if is_action:
-            ignored = proposal.reply or Reply(status=Status.IGNORED, text="That isn't something I can do.")
-            return replace(proposal, reply=ignored, sure=False)
-        return proposal
-
-    def _with_llm(self, turn: Turn, began: float) -> Proposal:
-        from notes_connector.llm.wishes import ignored, is_unmet, wish_in, without_llm
-
-        settings, wish = self._workspace.settings.llm, wish_in(turn.command.text)
-        offline = ignored("I couldn't work out how to do that.") if wish else self._offline(turn)
+        began, scene = time.monotonic(), self.offline.read(turn.command.text, turn)
+        is_stated = all(clause.intent in ("fact", "news") for clause in scene.clauses)
+        settings, wish = self._workspace.settings.llm, None if is_stated else wish_in(turn.command.text)
+        offline = ignoring("I couldn't work out how to do that.") if wish else self.offline.plan(scene)
         if settings.mode == "off":
             return without_llm(wish, offline, turn.recent)
+        if scene.is_private and not wish:
+            return offline
         if settings.mode == "unsure" and offline.sure and not (wish or (settings.conversation and is_unmet(offline))):
             return offline
-        proposal = self.llm.reconsider(turn, offline, began)
+        proposal = self.llm.reconsider(turn, replace(offline, private=scene.is_private), began)
         if proposal.plans == offline.plans:
             return proposal
-        completed = self._complete(proposal, turn)
+        if not (wish or keeps_every_word(proposal, scene)):
+            return offline
+        completed = self._complete(replace(proposal, context=offline.context | proposal.context), turn)
         return replace(completed, remark=" ".join(dict.fromkeys([completed.remark, proposal.remark])).strip())
 
     def _complete(self, proposal: Proposal, turn: Turn) -> Proposal:
@@ -143,19 +133,6 @@ class Planning:
                 case Proposal(plans=(MemoryPlan(property=None),), question=None, reverses=None):
                     return proposal
         return _kept(caption or "Attachment")
-
-
-def _only_says(status: Status, proposal: Proposal) -> bool:
-    does_something = proposal.plans or proposal.question or proposal.settles or proposal.context
-    return not does_something and proposal.reply is not None and proposal.reply.status is status
-
-
-def _is_a_last_resort(proposal: Proposal) -> bool:
-    """Whether the planner found no better use for a sentence than the inbox or a search of everything, or none."""
-    match proposal.plans:
-        case (InboxPlan() | RetrievalPlan(ask=Ask.SEARCH | Ask.TOLD),):
-            return not (proposal.question or proposal.settles or proposal.reverses)
-    return _only_says(Status.UNKNOWN, proposal)
 
 
 def _kept(text: str, remark: str = "") -> Proposal:

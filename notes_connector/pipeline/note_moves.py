@@ -1,4 +1,4 @@
-"""Renames a person's note, or merges it into another, and mends the links to it."""
+"""Renames a note, or merges it into another, and mends the links to it."""
 
 import posixpath
 import re
@@ -15,6 +15,8 @@ from notes_connector.markdown.relinks import relink
 from notes_connector.pipeline.checker import Target
 from notes_connector.pipeline.reports import Report
 from notes_connector.text.names import fold, folder_of, join, natural_name, title_of, twin_key
+from notes_connector.vault.file_names import valid_name
+from notes_connector.vault.note_cards import CardReader
 from notes_connector.vault.notes import read_text
 from notes_connector.vault.turn import Turn
 from notes_connector.vault.vault import Vault
@@ -27,22 +29,23 @@ def move_note(plan: RenamePlan | MergePlan, origin: Target, draft: Draft, turn: 
     if Permission.EDIT_OTHERS not in turn.rights:
         raise NotesError("Only the owner can rename or merge notes.")
     text, old_name = draft.read(origin.file), origin.person or origin.title
-    if text is None or not origin.person:
-        raise NotesError(f"There is no note for a person called {old_name}.")
+    if text is None:
+        raise NotesError(f"There is no note called {old_name}.")
     if isinstance(plan, RenamePlan):
-        title = title_of(vault.new_person_file(plan.name))
+        title = title_of(vault.new_person_file(plan.name)) if origin.person else valid_name(plan.name)
         file = join(folder_of(origin.file), f"{'@' * origin.title.startswith('@')}{title.removeprefix('@')}.md")
         if draft.read(file) is not None or not turn.view.can_see(file):
             raise NotesError(f"There is already a note called {title}.", "Say that they are the same person to merge.")
         text, did = _retitled(text, origin.title, old_name, plan.name), f"Renamed {old_name} to {plan.name}"
     else:
         file = vault.note_file(plan.into)
-        if file == origin.file or not turn.view.person_at(file) or (kept := draft.read(file)) is None:
-            raise NotesError(f"There is no other note for a person called {title_of(file)}.")
+        if file == origin.file or not turn.view.can_see(file) or (kept := draft.read(file)) is None:
+            raise NotesError(f"There is no other note called {title_of(file)}.")
         text = merge_notes(text, origin.title, kept, title_of(file))
         did = f"Merged {old_name} into {natural_name(title_of(file))}"
-    if vault.public.can_see(origin.file) != vault.public.can_see(file) and isinstance(plan, MergePlan):
-        raise NotesError("One of those notes is private and the other isn't.", "Make them alike first.")
+    is_marked = isinstance(plan, RenamePlan) and CardReader(()).read(text).private  # the mark moves with the note
+    if vault.public.can_see(origin.file) != vault.public.can_see(file) and not is_marked:
+        raise NotesError("That would change who may see the note.", "Do it in Obsidian.")
     if fold(old_name) != fold(title_of(file)):
         text = set_property(text, "aliases", old_name).text
     draft.write(file, text)

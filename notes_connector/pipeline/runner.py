@@ -10,8 +10,8 @@ from notes_connector.core.plans import ActionPlan, Ask, InboxPlan, RetrievalPlan
 from notes_connector.core.proposals import Proposal, Question, Route
 from notes_connector.core.rights import Permission
 from notes_connector.journal.entries import Entry
+from notes_connector.pipeline.answers import require_open
 from notes_connector.pipeline.checker import Checker, is_confirmation
-from notes_connector.pipeline.choices import require_open
 from notes_connector.pipeline.dispatch import Planning
 from notes_connector.pipeline.executor import Carrier
 from notes_connector.pipeline.reports import MOST_SOURCES

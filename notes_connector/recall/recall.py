@@ -2,30 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import partial
 from typing import TYPE_CHECKING
 
-from notes_connector.core.messages import Reply, Source, Status
-from notes_connector.core.plans import Ask, RetrievalPlan, Topic
-from notes_connector.memory.sections import SIDES
-from notes_connector.recall.answers import found, lists, past, structure
-from notes_connector.recall.answers.evidence import with_kinds
+from notes_connector.core.messages import Reply, Role, Source, Status
+from notes_connector.core.plans import Ask, RetrievalPlan
+from notes_connector.memory.census import Depth, census_of
+from notes_connector.memory.sight import Sight
+from notes_connector.memory.statement import TASTES
+from notes_connector.parse.labels import Attribute, Change
+from notes_connector.recall.answers import found, past, places, structure
 from notes_connector.recall.answers.inquiry import MOST_SOURCES, Asking, Subject, answered, best_of
 from notes_connector.recall.index.indexer import Indexer
-from notes_connector.recall.index.terms import terms_of
 from notes_connector.recall.search.query import Query, read_query
 from notes_connector.recall.search.searcher import Hit, Searcher
-from notes_connector.vault.view import Person, View
+from notes_connector.vault.view import View
 
 if TYPE_CHECKING:
     from notes_connector.vault.turn import Turn
     from notes_connector.vault.workspace import Workspace
 
 INDEX_FILE = "search.sqlite3"
-PEOPLE_READ = 400  # with more, the index says whose notes are worth reading
 DIARY_LINES = 20  # a note with so many whole sentences tells more than its structure shows
 SENTENCE_WORDS = 8
+_NEVER_SEARCHED = (Ask.GIFTS, Ask.NEXT_BIRTHDAY, Ask.MEAL, Ask.OVERDUE, Ask.COMMON)
+_NEVER_QUOTED = (*TASTES, Attribute.WISH, Attribute.ALLERGY, Attribute.DIET, Attribute.CONTACT, Attribute.DEATH)
+_OF_THE_PAST = frozenset({"did", "was", "were", "used", "before", "previous", "previously", "old", "former", "ever"})
 
 
 class Recall:
@@ -33,29 +34,23 @@ class Recall:
         self._workspace = workspace
         self._date_order = workspace.settings.date_order
         path = workspace.home.cache_folder(workspace.vault.root) / INDEX_FILE
-        self.indexer = Indexer(workspace.vault, path, self._date_order)
+        self.indexer = Indexer(workspace.vault, path, self._date_order, self._read_people)
         self._searcher = Searcher(self.indexer)
 
     def answer(self, plan: RetrievalPlan, turn: Turn) -> Reply:
         """From the notes' structure where that settles it, and otherwise by search."""
-        asking = Asking(plan, turn, self._date_order)
+        now = turn.command.sent_at.astimezone(self._workspace.settings.zone)
+        asking = Asking(plan, turn, Sight.of(turn, self._workspace.journal, now.date()), now)
         if plan.ask is Ask.TOLD:
-            people = read_query(asking.question, turn.view).people
-            if not people or past.names_a_time(asking):
-                return past.told(asking, self._workspace.journal)
-            # "What did I tell you about Tom" is answered by his note, and "what did Tom tell Rui" by search.
-            ask = Ask.BRIEFING if {"i", "you"} <= asking.words else Ask.SEARCH
-            return self.answer(plan.model_copy(update={"ask": ask, "file": people[0].file}), turn)
-        subject = None
-        if plan.ask in (Ask.WHO, Ask.NEXT_BIRTHDAY) and not (plan.person or plan.file):
-            reply = structure.about_everyone(asking, partial(self._people_who_may_have, view=turn.view))
-        elif subject := self._subject(asking):
-            reply = structure.about_one(asking, subject)
-        else:
-            reply = structure.about_nobody(asking)
-        if reply.status is Status.ANSWERED and not (plan.question and subject and _is_diary(subject)):
-            return reply
-        return self._with_progress(self._with_search(reply, asking, subject))
+            return past.told(asking, self._workspace.journal)
+        subject = self._subject(asking)
+        reply = structure.answer(asking, subject)
+        if reply.status is not Status.ANSWERED or (plan.question and subject and _is_diary(subject)):
+            reply = self._with_progress(self._with_search(reply, asking, subject))
+        if unread := asking.sight.unread:
+            text = f"{reply.text} I'm still reading your notes on {unread:,} of your people, so there may be more."
+            return reply.model_copy(update={"text": text})
+        return reply
 
     def knows(self, question: str, view: View) -> bool:
         """Whether words that seemed meant for another assistant ask about a known person, or what a passage answers."""
@@ -83,8 +78,12 @@ class Recall:
         people = [subject.person] if subject and subject.person and not (subject.is_speaker and plan.question) else []
         query = read_query(_question_for(plan, subject), view, people, self._date_order)
         hits = self._searcher.find(query, view, MOST_SOURCES)
+        hits = [hit for at, hit in enumerate(hits) if at >= MOST_SOURCES or _still_holds(hit, asking)]
+        if placed := places.newest_place(asking, [hit.passage for hit in hits]):
+            nearest = (found.source_of(hit.passage, view) for hit in hits)
+            return placed.model_copy(update={"sources": best_of([*placed.sources, *nearest])})
         text = reply.text or "Your notes don't say."
-        if reply.status is Status.UNKNOWN and _search_may_answer(plan, subject):
+        if reply.status is Status.UNKNOWN and _search_may_answer(asking, subject, reply):
             if quoted := self._from_hits(query, hits, asking):
                 return quoted
             if subject and _is_diary(subject) and hits and hits[0].about_named:
@@ -95,7 +94,7 @@ class Recall:
     def _from_hits(self, query: Query, hits: list[Hit], asking: Asking) -> Reply | None:
         view = asking.turn.view
         if (place := found.list_asked_for(query, hits)) and (subject := structure.subject_in(place[0], asking)):
-            return lists.read_out(subject, place[1])
+            return structure.read_out(subject, place[1])
         if not (chosen := [hit.passage for hit in found.answering(query, hits, view, asking.speaker)]):
             return None
         sources = (found.source_of(passage, view) for passage in (*chosen, *(hit.passage for hit in hits)))
@@ -112,26 +111,38 @@ class Recall:
         files = [plan.file, *view.notes_named(plan.file)] if plan.file else []
         if len(people := view.people_named(plan.person or "")) == 1:
             files.append(people[0].file)
+        elif plan.person and not people and plan.ask is Ask.BRIEFING:  # "tell me about Kyoto"
+            files += view.notes_named(plan.person)
         return next((subject for file in files if (subject := structure.subject_in(file, asking))), None)
 
-    def _people_who_may_have(self, words: str, view: View) -> Sequence[Person]:
-        people = view.people()
-        if len(people) <= PEOPLE_READ:
-            return people
-        self.indexer.catch_up()
-        if self.indexer.progress().notes_left:
-            return people
-        files = self.indexer.use(lambda store: store.files_holding(terms_of(with_kinds(words))))
-        return [person for person in people if person.file in files]
+    def _read_people(self) -> bool:
+        """A little of the memory's backlog: every note's urgent lines first, for both views of the vault."""
+        views = (self._workspace.view(Role.TRUSTED), self._workspace.vault.public)
+        return any(census_of(view).work(depth) for depth in (Depth.SKIMMED, Depth.WHOLE) for view in views)
 
 
-def _search_may_answer(plan: RetrievalPlan, subject: Subject | None) -> bool:
-    """A passage that is merely about the thing must not pass for a yes, or for somebody's taste."""
-    if plan.location or plan.ask in (Ask.GIFTS, Ask.NEXT_BIRTHDAY):
+def _search_may_answer(asking: Asking, subject: Subject | None, reply: Reply) -> bool:
+    """A passage that is merely about the thing must not pass for a yes, for a taste, or for what is true now."""
+    plan, attribute = asking.plan, asking.attribute
+    if plan.location or plan.ask in _NEVER_SEARCHED:
         return False
     if subject and _is_diary(subject):
         return True
-    return plan.topic not in (*SIDES, Topic.GIFT) and not (plan.ask is Ask.WHETHER and (subject or plan.person))
+    if plan.ask is Ask.SEARCH or (not subject and plan.ask is Ask.SECTION):
+        return True
+    if reply.sources or attribute in _NEVER_QUOTED or (plan.ask is Ask.WHETHER and (subject or plan.person)):
+        return False
+    return not (plan.ask in (Ask.WHO, Ask.COUNT) and attribute in (Attribute.HOME, Attribute.PARTNER, Attribute.PET))
+
+
+def _still_holds(hit: Hit, asking: Asking) -> bool:
+    """Unless the past is asked for, a line of someone's note that has ended is no answer."""
+    person, line = asking.turn.view.person_at(hit.passage.file), hit.passage.line
+    if not person or asking.change is Change.PAST or asking.words & _OF_THE_PAST:
+        return True
+    here = [one for one in asking.sight.dossier(person).statements if one.line == line]
+    here = [one for one in here if one.words in hit.passage.text] or here
+    return not here or not all(one.ended for one in here)
 
 
 def _is_diary(subject: Subject) -> bool:

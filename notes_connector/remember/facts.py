@@ -1,161 +1,202 @@
-"""Turns the frames of a sentence about people into errands, and groups them by whom they concern."""
+"""Files a statement about people: whole, unless it is a plain taste or a property."""
 
-from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from notes_connector.core.plans import Topic
-from notes_connector.core.proposal_forms import joined, to_inbox
+from notes_connector.core.messages import Role as SenderRole
+from notes_connector.core.plans import InboxPlan, MemoryPlan, Topic
+from notes_connector.core.proposal_forms import doing, joined, to_inbox
 from notes_connector.core.proposals import Proposal
-from notes_connector.memory.conversation import last_thing
+from notes_connector.markdown.headings import PRIVATE
 from notes_connector.memory.kinship import role_at
-from notes_connector.memory.resolver import Found, is_pronoun, last_spoken_of
-from notes_connector.memory.scene import Scene
+from notes_connector.memory.resolver import is_speaker
+from notes_connector.memory.scene import Scene, Subject
 from notes_connector.memory.sections import SIDES, read_heading
-from notes_connector.parse.meaning import Frame, Intent, Mention
-from notes_connector.remember.errands import Errand
-from notes_connector.remember.items import (
-    conversation_of,
-    statement_of,
-    thing_of,
-    tidy,
-    with_remarks,
-    without_smell,
-)
+from notes_connector.memory.subjects import others_in
+from notes_connector.parse.clauses import Clause, Span
+from notes_connector.parse.labels import Attribute, Change, Intent, Role
+from notes_connector.remember import lists
+from notes_connector.remember.bullet_text import day_meant, thing_of, tidy, whole_text, with_remarks, without_smell
+from notes_connector.remember.daily_notes import to_daily_note
+from notes_connector.remember.endings import consequences
+from notes_connector.remember.filing import Bullet, adding, file_bullet
 from notes_connector.remember.links import links_in
-from notes_connector.remember.property_values import property_in, standard_key
-from notes_connector.remember.subjects import for_found
-from notes_connector.text.lexicon import lexicon, word_set
-from notes_connector.text.words import Spans, words_of
+from notes_connector.remember.places import ledger_section, place_named
+from notes_connector.remember.property_values import as_property
+from notes_connector.text.lexicon import lexicon
+from notes_connector.text.words import Spans, capitalised, words_of
 
-_VERBS = {Topic.LIKE: "likes", Topic.DISLIKE: "dislikes", Topic.GIFT: "wants"}
+SURE_OF_THE_SIDE = 0.9
+SHORT_ITEM_WORDS = 5
 
-
-def plan_facts(frames: Sequence[Frame], scene: Scene) -> Proposal:
-    groups: dict[Found, tuple[str, list[Errand]]] = {}
-    loose = []
-    for frame, mention, found in with_people(with_things_named(frames, scene), scene):
-        is_of_somebody = found.candidates or found.new_name or found.hidden or _is_somebody(mention.words)
-        if not is_of_somebody or not (frame.item or frame.intent is Intent.FORGET):
-            loose.append(to_inbox(scene.said))
-        else:
-            groups.setdefault(found, (mention.words, []))[1].append(errand_of(frame, mention, found, scene))
-    planned = [for_found(errands, found, said, scene) for found, (said, errands) in groups.items()]
-    proposal = joined([*planned, *loose])
-    # If the person is corrected next, these words are what that sound should be learned for.
-    heard = next((said for found, (said, _) in groups.items() if found.person), None)
-    return replace(proposal, context=proposal.context | {"heard_as": heard}) if scene.turn.command.spoken else proposal
+TOPICS = {Attribute.LIKE: Topic.LIKE, Attribute.DISLIKE: Topic.DISLIKE, Attribute.WISH: Topic.GIFT}
+_SECTIONS = {Attribute.RELATION: Topic.RELATIONSHIP, Attribute.PARTNER: Topic.RELATIONSHIP}
+_LEDGERS = dict.fromkeys((Attribute.GAVE, Attribute.GOT), "Gifts") | dict.fromkeys(
+    (Attribute.LENT, Attribute.BORROWED), "Money and loans"
+)
 
 
-def with_things_named(frames: Sequence[Frame], scene: Scene) -> Iterator[Frame]:
-    """ "Yuki likes it too" is about the last thing spoken of; with none, the frame has no item."""
-    last = last_thing(scene.turn)
-    for frame in frames:
-        words = words_of(frame.item) if frame.item else words_of(scene.said)[-1:]
-        is_unnamed = frame.topic in _VERBS and lexicon("wording.stand_ins").label(words)
-        if frame.topic in _VERBS:
-            last = last if is_unnamed else frame.item
-            yield replace(frame, item=last)
-        elif last and frame.item and frame is not frames[0] and words[-2:] in (("to", "them"), ("to", "it")):
-            yield replace(frame, item=f"{Spans(frame.item).text_of(0, len(words) - 1)} {last}")
-        else:
-            yield frame
+def state(clause: Clause, scene: Scene) -> Proposal:
+    return _filed(clause, scene, whole=False)
 
 
-def with_people(frames: Iterable[Frame], scene: Scene) -> Iterator[tuple[Frame, Mention, Found]]:
-    """Each frame once for each person in it. A pronoun means someone named earlier in the sentence, if anyone is."""
-    earlier: list[tuple[Mention, Found]] = []
-    for frame in frames:
-        here: list[tuple[Mention, Found]] = []
-        for mention in frame.people or (Mention(""),):
-            if earlier and (is_pronoun(mention.words) or not mention.words):
-                several = len(earlier) > 1 and lexicon("people.pronouns").label(words_of(mention.words))
-                meant = (
-                    [(mention, Found(tuple(p for _, one in earlier for p in one.candidates)))] if several else earlier
-                )
-                here += [(replace(one, relative=mention.relative or one.relative), found) for one, found in meant]
-            else:
-                here.append(_resolved(mention, scene))
-        others = [pair for pair in here if words_of(pair[0].words)[:1] not in (("i",), ("me",), ("we",))]
-        if frame.topic in (Topic.CONVERSATION, Topic.RELATIONSHIP):
-            here = others or here  # a talk with Tom belongs in Tom's note alone
-        earlier = others or earlier
-        yield from ((frame, mention, found) for mention, found in here)
+def state_whole(clause: Clause, scene: Scene) -> Proposal:
+    """For a clause that lost a word when it was cut down."""
+    return _filed(clause, scene, whole=True)
 
 
-def _resolved(mention: Mention, scene: Scene) -> tuple[Mention, Found]:
-    found = scene.find(mention.words) if mention.words else last_spoken_of(scene.turn, plural=True)
-    if found.new_name and not found.is_speaker and mention.confidence < scene.thresholds.new_person:
-        found = replace(found, sure=False)
-    return mention, found
+def loose(clause: Clause, scene: Scene) -> Proposal:
+    return to_inbox(scene.words(clause), sure=clause.confidence >= SURE_OF_THE_SIDE)
 
 
-def _is_somebody(said: str) -> bool:
-    """Whether it is worth asking who: "she" and "my dentist" are somebody, "the printer" is not."""
-    words = words_of(said)
-    return is_pronoun(said) or (bool(words) and words[0] in word_set("people.possessives") and bool(role_at(words, 1)))
+def under_heading(clause: Clause, scene: Scene) -> Proposal:
+    """ "Under Travel in Tom's note put Lisbon in May"."""
+    items, heading = clause.all(Role.ITEM), clause.first(Role.HEADING)
+    within = [one for one in clause.people if any(item.start <= one.start < item.end for item in items)]
+    owners = clause.with_spans(without=within)
+    subjects = scene.people(owners if owners.people else owners.with_spans(Span(Role.PERSON, 0, 0, "")), writing=True)
+    rest = read_heading(" ".join(_outside(clause, Role.ITEM, Role.HEADING))).topic
+    topic = TOPICS.get(clause.attribute) or (rest if rest in SIDES else None)
+    planned = []
+    for subject in subjects:
+        for item in items:
+            is_short = len(item.text.split()) <= SHORT_ITEM_WORDS and not item.text.lower().startswith("the ")
+            text = item.text if clause.intent is Intent.DICTATE else (thing_of if is_short else tidy)(item.text)
+            text = with_remarks(capitalised(text), item, clause)
+            bullet = Bullet(
+                topic or Topic.DETAIL, text, text, links={} if topic in SIDES else links_in(text, scene.view)
+            )
+            location = heading and place_named(subject.profile, scene.template, heading, topic, text)
+            planned.append(
+                doing(adding(bullet, subject, location)) if location else file_bullet(bullet, subject, scene)
+            )
+    return joined(planned) if planned else to_inbox(scene.words(clause))
 
 
-def errand_of(frame: Frame, mention: Mention, found: Found, scene: Scene) -> Errand:
-    item = frame.item or ""
-    if frame.intent is Intent.FORGET:
-        said = statement_of(frame, mention.words, mention.relative) if frame.topic not in _VERBS else thing_of(item)
-        return Errand(action="forget", topic=frame.topic, item=said, property=frame.property, heading=frame.heading)
-    if frame.intent is Intent.PROPERTY and frame.property:
-        if not mention.relative and _is_meant_as_property(frame.property, found, scene):
-            return Errand(property=frame.property, item=tidy(item))
-        name = "nickname" if frame.property == "aliases" else frame.property
-        start, end = scene.said.find(name), scene.said.rfind(item) + len(item)
-        clause = scene.said[start:end] if 0 <= start < end - len(item) else f"{name} is {item}"
-        whose = f"{mention.relative}'s " * bool(mention.relative)
-        frame, mention = replace(frame, topic=Topic.DETAIL, item=whose + clause), Mention(mention.words)
-    if frame.topic in _VERBS and mention.relative:
-        frame = replace(frame, topic=Topic.DETAIL, item=f"{_VERBS[frame.topic]} {item}")
-    if frame.topic in _VERBS:
-        return thing_errand(frame, scene)
-    if frame.topic is Topic.CONVERSATION:
-        text = conversation_of(frame, scene.day_of(frame.when), scene.today)
+def _outside(clause: Clause, *roles: Role) -> list[str]:
+    ends = [clause.start, *(at for span in clause.all(*roles) for at in (span.start, span.end)), clause.end]
+    return [clause.message[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True)]
+
+
+def _filed(clause: Clause, scene: Scene, *, whole: bool) -> Proposal:
+    clause = _with_unnoted_relatives(clause, scene)
+    if any(_is_a_thing(span, scene) for span in clause.people):
+        return to_inbox(scene.words(clause))
+    is_owners = not others_in(clause) and scene.turn.command.sender.role is not SenderRole.MEMBER
+    if clause.intent is Intent.NEWS and is_owners and clause.attribute not in TOPICS:
+        return (not whole and not scene.is_private and lists.settled_by(clause, scene)) or _to_the_day(clause, scene)
+    if not (subjects := scene.people(clause, writing=True)):
+        return to_inbox(scene.words(clause))
+    if scene.is_private:
+        return joined(_privately(clause, subject, scene) for subject in subjects)
+    filed = [_about(clause, subject, scene, whole=whole) for subject in subjects]
+    introductions = [
+        _introduction(span, subject, scene) for span, subject in zip(clause.people, subjects, strict=False)
+    ]
+    return joined([*filed, *filter(None, introductions)])
+
+
+def _with_unnoted_relatives(clause: Clause, scene: Scene) -> Clause:
+    """ "My uncle", who has no note, stays in the speaker's."""
+    for span in clause.people:
+        if (
+            not span.means
+            and words_of(span.mention)[:1] in (("my",), ("our",), ("the",), ("a",))
+            and not is_speaker(span.mention)
+        ):
+            found = scene.find(span.mention)
+            if not (found.candidates or found.hidden or (found.sure and found.new_name)):
+                unsaid = Span(Role.PERSON, clause.start, clause.start, "", stands_for="I")
+                clause = clause.with_spans(unsaid, replace(span, role=Role.RELATIVE), without=[span])
+    return clause
+
+
+def _is_a_thing(span: Span, scene: Scene) -> bool:
+    """A name that is the title of some other note starts no person."""
+    return bool(
+        not span.means
+        and span.text
+        and not is_speaker(span.text)
+        and scene.view.notes_named(span.text)
+        and not scene.find(span.text).candidates
+    )
+
+
+def _to_the_day(clause: Clause, scene: Scene) -> Proposal:
+    day, words = day_meant(clause, scene), capitalised(tidy(scene.words(clause)))
+    if day is None or day == scene.today:
+        return to_daily_note(words, scene.today, scene)
+    return to_daily_note(f"{words} ({day})", min(day, scene.today), scene)
+
+
+def _privately(clause: Clause, subject: Subject, scene: Scene) -> Proposal:
+    """Nothing in the open part of the note changes, and no note is started, since either would tell."""
+    if subject.file is None:
+        return doing(InboxPlan(item=scene.words(clause), private=True))
+    return doing(
+        MemoryPlan(person=subject.name, file=subject.file, location=(PRIVATE,), item=whole_text(clause, scene))
+    )
+
+
+def _about(clause: Clause, subject: Subject, scene: Scene, *, whole: bool) -> Proposal:
+    is_own = not clause.all(Role.RELATIVE)
+    if is_own and clause.attribute in TOPICS and not whole:
+        return joined(file_bullet(_taste(item, clause), subject, scene) for item in clause.all(Role.ITEM))
+    if is_own and not whole and (set_it := as_property(clause, subject, scene)):
+        return set_it
+    text = whole_text(clause, scene)
+    if is_own and clause.attribute in TOPICS and clause.attribute_confidence >= SURE_OF_THE_SIDE:
+        taste = _taste(clause.all(Role.ITEM)[0], clause)
+        undated = whole_text(replace(clause, change=Change.HOLDS, intent=Intent.FACT), scene)
+        return file_bullet(replace(taste, text=undated), subject, scene)
+    topic = Topic.CONVERSATION if clause.attribute is Attribute.CONTACT else _SECTIONS.get(clause.attribute)
+    bullet = Bullet(topic if topic and is_own else Topic.DETAIL, text, links=_links(text, clause, scene))
+    if is_own and (heading := _LEDGERS.get(clause.attribute)):
+        filed = doing(adding(bullet, subject, ledger_section(subject.profile, heading)))
     else:
-        text = statement_of(frame, mention.words, mention.relative)
-    errand = Errand(topic=frame.topic or Topic.DETAIL, item=text, links=links_in(text, scene.view))
-    return _as_held_property(text, found, scene) or errand
+        filed = file_bullet(bullet, subject, scene)
+    return joined([filed, consequences(clause, subject, scene)])
 
 
-def thing_errand(frame: Frame, scene: Scene) -> Errand:
-    thing, context = thing_of(frame.item or ""), frame.category or ""
-    heading = frame.heading
-    if heading and read_heading(heading).category and frame.topic in SIDES:
-        context, heading = heading, None
-    if frame.topic in SIDES and (smelled := without_smell(thing)):
-        thing, context = smelled, "smell"
+def _taste(item: Span, clause: Clause) -> Bullet:
+    topic, thing, kind = TOPICS[clause.attribute], thing_of(item.text), clause.first(Role.CATEGORY) or ""
+    if topic in SIDES and (smelled := without_smell(thing)):
+        thing, kind = smelled, "smell"
     elif (opener := lexicon("wording.kinds").at(words_of(thing))) and (rest := Spans(thing).after(opener.end)):
         cue = Spans(thing).text_of(0, opener.end)
         # "The book Emma" says what Emma is, but "The Book Thief" and "the book thief" are titles.
         if cue[1:].islower() and (opener.label == "sense" or rest[0].isupper()):
-            thing, context = thing_of(rest), cue.lower()
-    return Errand(
-        topic=frame.topic,
-        item=with_remarks(thing, frame),
-        thing=thing,
-        context=context,
-        heading=heading,
-        changed=frame.changed,
-        hedged=bool(frame.hedge),
-        side_in_doubt=frame.topic in SIDES and frame.topic_confidence < scene.thresholds.side,
+            thing, kind = thing_of(rest), cue.lower()
+    is_hedged = bool(clause.all(Role.HEDGE)) or clause.change in (Change.PAST, Change.POSSIBLE)
+    return Bullet(
+        topic, with_remarks(thing, item, clause), thing, kind, hedged=is_hedged, changed=clause.change is Change.STARTS
     )
 
 
-def _is_meant_as_property(name: str, found: Found, scene: Scene) -> bool:
-    """ "Tom's shoe size is 9" is a detail, unless his note has that property or it was asked for with "set"."""
-    if standard_key(name) or not word_set("properties.setters").isdisjoint(words_of(scene.said)):
-        return True
-    return found.person is not None and property_in(scene.subject(found.person), name) is not None
+def _links(text: str, clause: Clause, scene: Scene) -> dict[str, str]:
+    """A relative's given name is no link to a known person who merely shares it."""
+    links = links_in(text, scene.view)
+    for span in clause.all(Role.OTHER):
+        is_relative = any(0 < span.start - one.end <= 2 for one in clause.all(Role.RELATIVE))
+        if is_relative and " " not in span.text:
+            links = {words: file for words, file in links.items() if words_of(words) != words_of(span.text)}
+        elif (
+            span.text in text
+            and len(named := scene.view.people_named(span.text)) == 1
+            and not role_at(words_of(span.text))
+        ):
+            links[span.text] = named[0].file
+    return links
 
 
-def _as_held_property(statement: str, found: Found, scene: Scene) -> Errand | None:
-    spans = Spans(statement)
-    if "is" not in spans.words[1:4] or found.person is None or "not" in spans.words:
+def _introduction(span: Span, subject: Subject, scene: Scene) -> Proposal | None:
+    """What "my colleague Omar" or "Sam from work" says of somebody new."""
+    words, name = Spans(span.text), words_of(subject.name)
+    if subject.file or is_speaker(span.text) or name[0] not in words.words or len(words.words) <= len(name):
         return None
-    verb = spans.words.index("is")
-    held = property_in(scene.subject(found.person), spans.text_of(0, verb))
-    value = spans.after(verb + 1).removeprefix("now ").removesuffix(" now")
-    return Errand(property=held.name, item=value) if held and value and not standard_key(held.name) else None
+    at = words.words.index(name[0])
+    said = " ".join(filter(None, [words.text_of(0, at), words.after(at + len(name))]))
+    return (
+        file_bullet(Bullet(Topic.RELATIONSHIP, capitalised(said)), subject, scene)
+        if role_at(words_of(said), 1) or role_at(words_of(said)) or not at
+        else None
+    )

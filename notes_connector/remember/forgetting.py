@@ -3,46 +3,71 @@
 from collections.abc import Sequence
 
 from notes_connector.core.messages import Status
-from notes_connector.core.plans import RemovePlan, TickPlan, Topic
-from notes_connector.core.proposal_forms import doing, saying
+from notes_connector.core.plans import RemovePlan, Topic
+from notes_connector.core.proposal_forms import doing, joined, saying
 from notes_connector.core.proposals import Choice, Proposal, Question, Route
 from notes_connector.memory.profile import Fact
 from notes_connector.memory.resolver import MOST_CHOICES
-from notes_connector.memory.scene import Subject
+from notes_connector.memory.scene import Scene, Subject
 from notes_connector.memory.sections import SIDES, opposite
-from notes_connector.remember.errands import Errand
+from notes_connector.memory.subjects import others_in
+from notes_connector.parse.clauses import Clause
+from notes_connector.parse.labels import Attribute, Role
+from notes_connector.remember import lists
+from notes_connector.remember.bullet_text import thing_of
+from notes_connector.remember.facts import TOPICS
 from notes_connector.remember.places import named_section
+from notes_connector.remember.property_values import PROPERTIES
 from notes_connector.text.things import Match, compare, covers, is_negated, same_detail
 
-BulletPlan = RemovePlan | TickPlan
+
+def forget(clause: Clause, scene: Scene) -> Proposal | None:
+    is_of_a_list = clause.all(Role.NOTE, Role.DAILY) or not (
+        others_in(clause) or clause.attribute is not Attribute.NONE
+    )
+    if (
+        is_of_a_list
+        and (taken := lists.take_off(clause, scene))
+        and (taken.plans or taken.question or not clause.people)
+    ):
+        return taken
+    subjects = scene.people(clause)
+    if not subjects:
+        return lists.take_off(clause, scene)
+    topic, heading = TOPICS.get(clause.attribute), clause.first(Role.HEADING)
+    return joined(
+        saying(Status.UNKNOWN, f"I can change a property but not remove one. Edit {subject.name}'s note for that.")
+        if clause.attribute in PROPERTIES
+        else remove(thing_of(item), subject, topic, heading)
+        for subject in subjects
+        for item in clause.items or [""]
+    )
 
 
-def forget(errand: Errand, subject: Subject) -> Proposal:
-    if errand.property:
-        return saying(
-            Status.UNKNOWN, f"I can change a property but not remove one. Edit {subject.name}'s note for that."
-        )
-    if not errand.item:
+def remove(item: str, subject: Subject, topic: Topic | None = None, heading: str | None = None) -> Proposal:
+    if not subject.file:
+        return saying(Status.UNKNOWN, f"I have no note for {subject.name}.")
+    if not item:
         return saying(Status.UNKNOWN, f"Tell me which line of {subject.name}'s note to remove.")
-    facts = list(subject.profile.facts) if subject.file else []
-    if errand.heading and (location := named_section(subject.profile, errand.heading, errand.topic)):
+    facts = list(subject.profile.facts)
+    if heading and (location := named_section(subject.profile, heading, topic)):
         facts = [fact for fact in facts if fact.location[: len(location)] == location]
-    plain, likely = matching(errand.item, facts)
-    if errand.topic in SIDES:
+    plain, likely = matching(item, facts)
+    if topic in SIDES:
         # To forget that she likes olives is not to forget that she hates them, or is allergic to them.
-        likely += [fact for fact in plain if fact.topic not in (errand.topic, Topic.GIFT)]
-        plain = [fact for fact in plain if fact.topic is errand.topic] or [f for f in plain if f.topic is Topic.GIFT]
-        likely = [fact for fact in likely if fact.topic is not opposite(errand.topic)] or likely
-    elif errand.topic:
-        plain = [fact for fact in plain if fact.topic is errand.topic] or plain
+        likely += [fact for fact in plain if fact.topic not in (topic, Topic.GIFT)]
+        plain = [fact for fact in plain if fact.topic is topic] or [f for f in plain if f.topic is Topic.GIFT]
+        likely = [fact for fact in likely if fact.topic is not opposite(topic)] or likely
+    elif topic:
+        plain = [fact for fact in plain if fact.topic is topic] or plain
     if shared := next((fact for fact in plain if not fact.alone), None):
         return saying(Status.UNKNOWN, f"That is part of “{shared.text}” in {subject.name}'s note, so I left it to you.")
 
-    def removing(found: Sequence[Fact]) -> list[BulletPlan]:
+    def removing(found: Sequence[Fact]) -> list[RemovePlan]:
         alone = (fact for fact in found if fact.alone)
         return [RemovePlan(person=subject.name, file=subject.file, location=f.location, item=f.text) for f in alone]
 
-    return one_of(removing(plain), removing(likely), f"I can't find “{errand.item}” in {subject.name}'s note.")
+    return one_of(removing(plain), removing(likely), f"I can't find “{item}” in {subject.name}'s note.")
 
 
 def matching(said: str, facts: Sequence[Fact]) -> tuple[list[Fact], list[Fact]]:
@@ -57,16 +82,15 @@ def matching(said: str, facts: Sequence[Fact]) -> tuple[list[Fact], list[Fact]]:
     return plain or statements, list(dict.fromkeys(near + covering))
 
 
-def one_of(plain: Sequence[BulletPlan], likely: Sequence[BulletPlan], otherwise: str) -> Proposal:
+def one_of(plain: Sequence[RemovePlan], likely: Sequence[RemovePlan], otherwise: str) -> Proposal:
     if len(plain) == 1:
         return doing(plain[0])
     offered = (plain or likely)[:MOST_CHOICES]
     if not offered:
         return Proposal(Route.MEMORY, reply=saying(Status.UNKNOWN, otherwise).reply, sure=False)
-    verb = "Tick off" if isinstance(offered[0], TickPlan) else "Remove"
     labels = [f"{plan.item} ({' > '.join(plan.location[-2:]) or plan.file})" for plan in offered]
     choices = [Choice(label=label, plans=(plan.to_json(),)) for label, plan in zip(labels, offered, strict=True)]
     if len(offered) == 1:
         choices = [choices[0].model_copy(update={"label": "Yes"}), Choice(label="No")]
-    question = Question(text=f"{verb} {' or '.join(labels)}?", choices=tuple(choices), context={"about": "bullet"})
+    question = Question(text=f"Remove {' or '.join(labels)}?", choices=tuple(choices))
     return Proposal(Route.MEMORY, question=question, sure=False)

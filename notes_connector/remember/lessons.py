@@ -9,7 +9,7 @@ from notes_connector.memory.kinship import role_at
 from notes_connector.memory.resolver import is_pronoun
 from notes_connector.memory.scene import Scene, Subject
 from notes_connector.memory.sections import SIDES, read_heading
-from notes_connector.parse.meaning import Category
+from notes_connector.parse.labels import Category
 from notes_connector.text.lexicon import word_set
 from notes_connector.text.things import same_thing
 from notes_connector.text.words import words_of

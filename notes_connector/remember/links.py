@@ -1,4 +1,4 @@
-"""Finds the known people named in an item, so that it can link to them."""
+"""Finds the known people named in a bullet, so that it can link to them."""
 
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.words import Spans, is_common, words_of

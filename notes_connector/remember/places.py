@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 
 from notes_connector.core.encoder import shared_encoder
 from notes_connector.core.plans import Topic
-from notes_connector.markdown.outline import Outline
 from notes_connector.memory.profile import Part, Profile
-from notes_connector.memory.sections import SIDES, Purpose, read_heading
-from notes_connector.parse.meaning import Category
+from notes_connector.memory.sections import SIDES, read_heading
+from notes_connector.parse.labels import Category
 from notes_connector.text.lexicon import lexicon
 from notes_connector.text.words import capitalised, singular, words_of
 
@@ -16,7 +15,6 @@ Template = Callable[[], Profile]  # read only if a heading must be made
 
 FITS = 0.42  # how like a narrow heading and its bullets an item must be to go there without a word in common
 BULLETS_COMPARED = 6
-MOST_SECTIONS_COMPARED = 12
 NEW_HEADINGS = {
     Topic.LIKE: "Likes",
     Topic.DISLIKE: "Dislikes",
@@ -64,18 +62,6 @@ def named_section(profile: Profile, heading: str, topic: Topic | None = None) ->
             part for part in parts if part.purpose.topic not in SIDES or read_heading(heading).topic
         ]
     return parts[0].section.path if parts else None
-
-
-def section_called(outline: Outline, heading: str) -> Location | None:
-    return next((section.path for section in outline.sections[1:] if _key(section.path[-1]) == _key(heading)), None)
-
-
-def fitting_section(outline: Outline, item: str) -> Location:
-    """In a list divided into sections, the one that an item is plainly like; else the note's catch-all."""
-    parts = [Part(section, Purpose()) for section in outline.sections[1:] if section.bullets]
-    if not 1 < len(parts) <= MOST_SECTIONS_COMPARED:
-        return ()
-    return best.section.path if _likeness(best := _closest(parts, item), item) >= FITS else ()
 
 
 def place_named(profile: Profile, template: Template, heading: str, topic: Topic | None, item: str) -> Location:
@@ -155,3 +141,11 @@ def _likeness(part: Part, item: str) -> float:
     heading, *bullets = (encoder.vectors(texts) @ encoder.vector(item.lower())).tolist()
     low, high = sorted((heading, max(bullets, default=heading)))
     return float(low + 2 * high) / 3
+
+
+def ledger_section(profile: Profile, heading: str) -> Location:
+    """The section of gifts or of loans: that heading, unless the note uses it for gift ideas."""
+    found = next((part for part in profile.parts[1:] if _key(part.section.path[-1]) == _key(heading)), None)
+    if found and found.purpose.topic is Topic.GIFT and found.section.bullets:
+        return (f"{heading} given and received",)
+    return found.section.path if found else (heading,)

@@ -1,16 +1,30 @@
-"""Sets a property under the key, and in the form, that the note already uses."""
+"""Sets a person's property under the key, and in the form, that the note already uses."""
 
 import re
 
-from rapidfuzz.distance import OSA
-
 from notes_connector.core.plans import MemoryPlan
+from notes_connector.core.proposal_forms import doing, joined
+from notes_connector.core.proposals import Choice, Lesson, Proposal, Question, Route
 from notes_connector.markdown.properties import Property
 from notes_connector.memory.scene import Scene, Subject
-from notes_connector.text.birthdates import Birthday, read_birthday, write_birthday
-from notes_connector.text.lexicon import entry, lexicon, split, word_set
-from notes_connector.text.numbers import digits_at, email_address, phone_number, with_house_number
-from notes_connector.text.words import capitalised, replace_words, words_of
+from notes_connector.parse.clauses import Clause
+from notes_connector.parse.excuses import words_between
+from notes_connector.parse.labels import Attribute, Change, Role
+from notes_connector.remember.bullet_text import tidy
+from notes_connector.text.birthdates import Birthday, order_proved_by, read_birthday, write_birthday
+from notes_connector.text.lexicon import entry, lexicon, split
+from notes_connector.text.numbers import digits_at, email_address, number_at, phone_number, with_house_number
+from notes_connector.text.words import capitalised, words_of
+
+PROPERTIES = {
+    Attribute.BIRTHDAY: "birthday",
+    Attribute.PHONE: "phone",
+    Attribute.EMAIL: "email",
+    Attribute.ADDRESS: "address",
+    Attribute.NICKNAME: "aliases",
+}
+NOTES_CONSULTED = 200  # for the order in which the vault writes its dates
+SHORTEST_ADDRESS = 3  # words, if it has no number
 
 
 def standard_key(name: str) -> str | None:
@@ -18,62 +32,120 @@ def standard_key(name: str) -> str | None:
     return lexicon("properties.keys").label(words_of(name))
 
 
-def is_announced(name: str, sentence: str, value: str) -> bool:
-    """Whether the sentence says which property it is of. A passport number must not replace a phone number."""
-    kind = standard_key(name)
-    if kind is None:
-        return True
-    words = words_of(replace_words(sentence, value, " "))
-    if lexicon("properties.second_ones").labels(" ".join(words)):
-        return False
-    if kind == "email" or (kind == "phone" and not phone_number(value)):
-        return bool(email_address(value))
-    if kind == "address" and "address" not in words:
-        return bool(digits_at(words_of(value), 0)[0])
-    signs = word_set(f"properties.{kind}_signs")
-    if kind == "phone" and signs.isdisjoint(words):
-        return word_set("properties.other_numbers").isdisjoint(words) and len(phone_number(value) or "") >= 7
-    return any(OSA.distance(word, sign) <= len(sign) // 5 for word in words for sign in signs)
-
-
 def property_in(subject: Subject, name: str) -> Property | None:
-    held = {"".join(words_of(one.name)): one for one in (subject.note.properties.values() if subject.note else ())}
+    held = {"".join(words_of(key)): one for key, one in (subject.note.properties.items() if subject.note else ())}
     others = split(entry("properties.keys").get(standard_key(name), ""))
     found = [held[key] for spelled in (name, *others) if (key := "".join(words_of(spelled))) in held]
     return next((one for one in found if any(one.values)), found[0] if found else None)
 
 
-def setting(subject: Subject, name: str, said: str, scene: Scene) -> MemoryPlan | None:
+def as_property(clause: Clause, subject: Subject, scene: Scene) -> Proposal | None:
+    """None unless the clause gives the value of a standard property, or of one that the note already has."""
+    name = PROPERTIES.get(clause.attribute) or (clause.attribute is Attribute.PROPERTY and clause.first(Role.PROPERTY))
+    is_current = clause.change in (Change.HOLDS, Change.STARTS, Change.CORRECTS) and not clause.all(Role.HEDGE)
+    if not (name and clause.items and is_current and (standard_key(name) or property_in(subject, name))):
+        return None
+    return _set(name, clause, subject, scene)
+
+
+def set_for_person(clause: Clause, scene: Scene) -> Proposal | None:
+    """ "Set Tom's company to Acme"."""
+    name = clause.first(Role.PROPERTY) or PROPERTIES.get(clause.attribute)
+    subjects = scene.people(clause, writing=True) if name and clause.items else []
+    planned = [one for subject in subjects if name and (one := _set(name, clause, subject, scene))]
+    return joined(planned) if planned else None
+
+
+def setting(subject: Subject, name: str, said: str, scene: Scene, order: str | None = None) -> MemoryPlan | None:
     """None if the words aren't a value of that kind, such as a birthday "in the spring"."""
-    kind = standard_key(name)
-    held = property_in(subject, name)
-    value = _value(kind, said.strip(' "“”'), held.values[0] if held and held.values else "", scene)
+    kind, held = standard_key(name), property_in(subject, name)
+    old, said = held.values[0] if held and held.values else "", said.strip(' "“”')
+    if kind == "birthday":
+        value = _birthday(said, old, scene, day_first=(order or _date_order(subject, scene) or "dmy") == "dmy")
+    else:
+        value = _value(kind, said, old)
     key = held.name if held else kind or name.lower()
     return MemoryPlan(person=subject.name, file=subject.file, property=key, item=value) if value else None
 
 
-def _value(kind: str | None, said: str, old: str, scene: Scene) -> str | None:
+def _set(name: str, clause: Clause, subject: Subject, scene: Scene) -> Proposal | None:
+    values = [tidy(item) for item in clause.items]
+    if standard_key(name) == "birthday" and (question := _asking_the_order(values[0], clause, subject, scene)):
+        return question
+    plans = [plan for value in values if (plan := setting(subject, name, value, scene))]
+    if len(plans) < len(values):
+        return None
+    outside = words_between(clause, clause.start, clause.end, without=clause.all(Role.ITEM))
+    is_another = "another" in lexicon("speech.properties").labels(outside)
+    return doing(
+        *(plan.model_copy(update={"also": True}) if at or is_another else plan for at, plan in enumerate(plans))
+    )
+
+
+def _date_order(subject: Subject, scene: Scene) -> str | None:
+    """What the note's own dates prove, else the order that is set or was learned, else what other notes prove."""
+    if order := order_proved_by(_values(subject)):
+        return order
+    if order := scene.workspace.settings.chosen_date_order:
+        return order
+    if taught := list(scene.lessons("date_order")):
+        return taught[-1].key
+    notes = (scene.subject(person) for person in scene.view.people()[:NOTES_CONSULTED])
+    return order_proved_by(value for one in notes for value in _values(one))
+
+
+def _values(subject: Subject) -> list[str]:
+    return [value for held in subject.note.properties.values() for value in held.values] if subject.note else []
+
+
+def _asking_the_order(said: str, clause: Clause, subject: Subject, scene: Scene) -> Proposal | None:
+    readings = {order: read_birthday(said, scene.today, day_first=order == "dmy") for order in ("dmy", "mdy")}
+    if len(set(readings.values())) == 1 or _date_order(subject, scene):
+        return None
+    choices = [
+        Choice(
+            label=write_birthday(Birthday(born.month, born.day), "", day_first=True),
+            plans=(plan.to_json(),),
+            lessons=(
+                Lesson(kind="date_order", key=order, value={}, summary=f"Dates in figures have the {first} first."),
+            ),
+        )
+        for (order, born), first in zip(readings.items(), ("day", "month"), strict=True)
+        if born and (plan := setting(subject, "birthday", said, scene, order))
+    ]
+    text = f"Is that {' or '.join(choice.label for choice in choices)}?"
+    return Proposal(Route.MEMORY, question=Question(text=text, choices=tuple(choices), waiting=scene.words(clause)))
+
+
+def _value(kind: str | None, said: str, old: str) -> str | None:
     match kind:
-        case "birthday":
-            return _birthday(said, old, scene)
         case "phone":
             return (number := phone_number(said)) and _grouped_like(number, old)
         case "email":
             return email_address(said)
         case "address":
-            return with_house_number(said)
+            words = words_of(said)
+            has_number = any(mark.isdigit() for mark in said) or digits_at(words, 0)[0] or number_at(words, 0)
+            return (
+                with_house_number(said)
+                if has_number or (len(words) >= SHORTEST_ADDRESS and not said.islower())
+                else None
+            )
         case "aliases":
             return capitalised(said)
     return said
 
 
-def _birthday(said: str, old: str, scene: Scene) -> str | None:
-    new, held = (read_birthday(text, scene.today, day_first=scene.day_first) for text in (said, old))
+def _birthday(said: str, old: str, scene: Scene, *, day_first: bool) -> str | None:
+    new, held = (read_birthday(text, scene.today, day_first=day_first) for text in (said, old))
+    if new is None and held and not lexicon("numbers.months").labels(said):  # "it's the 15th"
+        month = write_birthday(held, "May 1", day_first=False).split()[0]
+        new = read_birthday(f"{said} {month}", scene.today, day_first=True)
     if new is None:
         return None
     if held and not new.year and (new.month, new.day) != (2, 29):
         new = Birthday(new.month, new.day, held.year)  # a corrected day says nothing against the year
-    return old if new == held else write_birthday(new, old, day_first=scene.day_first)
+    return old if new == held else write_birthday(new, old, day_first=day_first)
 
 
 def _grouped_like(number: str, old: str) -> str:

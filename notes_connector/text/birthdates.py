@@ -1,6 +1,7 @@
 """Dates as they are said, and as a note already writes them."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -39,6 +40,13 @@ def read_birthday(said: str, today: date, *, day_first: bool) -> Birthday | None
         return None
     day, month = map(int, numbers[:2] if day_first and not said.startswith("--") else numbers[1::-1])
     return _valid(month, day, numbers[2:], today) or _valid(day, month, numbers[2:], today)
+
+
+def order_proved_by(values: Iterable[str]) -> str | None:
+    """ "dmy" or "mdy", if some of these dates in figures can be read in one order only and none in only the other."""
+    pairs = [[int(part) for part in re.findall(r"\d+", value)[:2]] for value in values if _NUMERIC.fullmatch(value)]
+    orders = {"dmy" if first > 12 else "mdy" for first, second in pairs if (first > 12) != (second > 12)}
+    return orders.pop() if len(orders) == 1 else None
 
 
 def _numbers(words: tuple[str, ...]) -> list[str]:

@@ -1,13 +1,14 @@
 """Whether two wordings name the same thing. Words decide it: embeddings can't tell green tea from black."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
+from functools import cache
 
 from rapidfuzz.distance import OSA
 
 from notes_connector.core.text_cache import text_cache
-from notes_connector.text.lexicon import lexicon, word_set
+from notes_connector.text.lexicon import entry, lexicon, split, word_set
 from notes_connector.text.words import is_common, singular, stem, words_of
 
 _ASIDE = re.compile(r"\s*(?:[(;]|,\s|\s[-–—]\s)")
@@ -54,7 +55,40 @@ def same_detail(said: str, noted: str) -> bool:
 def covers(noted: str, said: str) -> bool:
     """Whether every word of substance that was said is in the noted line. Negation is the caller's to check."""
     ours, theirs = detail_words(said), detail_words(noted)
-    return bool(ours) and all(any(_same_word(word, other) for other in theirs) for word in ours)
+    return bool(ours) and all(any(is_same_word(word, other) for other in theirs) for word in ours)
+
+
+def implies(noted: str, said: str) -> bool:
+    """As `covers`, but knowing that a whippet is a dog, and that a dog is a pet."""
+    return covers(with_implied(noted), said)
+
+
+def with_implied(text: str) -> str:
+    said = words_of(text)
+    keys = (_key(said[start : start + length]) for start in range(len(said)) for length in (1, 2))
+    return " ".join([*said, *(word for key in keys for word in _implications().get(key, ()))])
+
+
+def with_kinds(text: str) -> str:
+    """The text, with every word that would imply one of its own or is another name for one."""
+    synonyms = (f"{name} {others}" for name, others in entry("things.synonyms").items() if covers(text, name))
+    kinds = (key for key, found in _implications().items() if any(covers(text, one) for one in found))
+    return " ".join([text, *synonyms, *kinds])
+
+
+def _key(said: Iterable[str]) -> str:
+    return " ".join(said).removesuffix("s")
+
+
+@cache
+def _implications() -> dict[str, list[str]]:
+    """The table is in order, so a greyhound is a dog by the time that a dog is a pet."""
+    implied: dict[str, list[str]] = {}
+    for broader, listed in entry("things.implied").items():
+        narrower = {_key(words_of(phrase)) for phrase in split(listed)}
+        for key in narrower | {key for key, found in implied.items() if narrower & {*found}}:
+            implied.setdefault(key, []).append(broader)
+    return implied
 
 
 def is_negated(text: str) -> bool:
@@ -77,10 +111,10 @@ def core_of(text: str) -> str:
 def detail_words(text: str) -> frozenset[str]:
     """The stems of a statement's words of substance, without its negation."""
     dropped = word_set("things.light") | word_set("things.grammar") | word_set("things.negations")
-    return frozenset(stem(word) for word in _canonical(text) if word not in dropped)
+    return frozenset(stem(word) for word in canonical(text) if word not in dropped)
 
 
-def _canonical(text: str) -> list[str]:
+def canonical(text: str) -> list[str]:
     words = list(words_of(text))
     for hit in reversed(list(lexicon("things.synonyms").find(words))):
         words[hit.start : hit.end] = hit.label.split()
@@ -89,7 +123,7 @@ def _canonical(text: str) -> list[str]:
 
 @text_cache(8192)
 def _thing_words(text: str) -> tuple[str, ...]:
-    words = _canonical(text)
+    words = canonical(text)
     while (opener := lexicon("things.openers").at(words)) and opener.end < len(words):
         words = words[opener.end :]
     dropped = word_set("things.light") | word_set("things.smell")
@@ -102,10 +136,10 @@ def _thing_words(text: str) -> tuple[str, ...]:
 def _same_words(ours: Sequence[str], theirs: Sequence[str]) -> bool:
     if len(ours) != len(theirs):
         return singular("".join(ours)) == singular("".join(theirs))
-    return all(map(_same_word, ours, theirs))
+    return all(map(is_same_word, ours, theirs))
 
 
-def _same_word(one: str, other: str) -> bool:
+def is_same_word(one: str, other: str) -> bool:
     ours, theirs = singular(one), singular(other)
     if ours == theirs:
         return True

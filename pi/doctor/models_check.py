@@ -4,16 +4,14 @@ from collections.abc import Iterator
 
 from notes_connector.core import downloads
 from notes_connector.core.errors import Unavailable
-from notes_connector.core.proposals import Route
-from notes_connector.parse.reader import Reader
+from notes_connector.parse.parser import parse
 from notes_connector.vault.workspace import Workspace
 from pi.doctor.findings import Finding, failure, ok, warning
 
 
 def check(workspace: Workspace) -> Iterator[Finding]:
     downloads.fetch("encoder", verify=True)
-    reading = Reader().read("remember that Tom likes figs", ["Tom"])
-    if reading.route is Route.MEMORY:
+    if parse("remember that Tom likes figs", ["Tom"])[0].items == ("figs",):
         yield ok("The models load, and understand a test sentence.")
     else:
         yield failure("The models misread a test sentence.", "Install In My Notes again.")

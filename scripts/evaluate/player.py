@@ -12,7 +12,6 @@ from notes_connector.config.home import Home
 from notes_connector.config.secrets import Secrets
 from notes_connector.config.settings import update_settings
 from notes_connector.core.messages import Command, Reply
-from notes_connector.memory.thresholds import Thresholds
 from notes_connector.pipeline.pipeline import Pipeline
 from notes_connector.vault.turn import Turn
 from notes_connector.vault.workspace import Workspace
@@ -41,7 +40,6 @@ class Trials:
             folder.chmod(0o755)
         self._scratch, self._settings, self._secrets = scratch, settings, secrets
         self._numbers = count()
-        self.thresholds = Thresholds()
         self.untouched = self.notes()
         self._pipeline = self._open()
 
@@ -69,7 +67,6 @@ class Trials:
     @contextmanager
     def conversation(self, opening: Sequence[str] = ()) -> Iterator[str]:
         name = str(next(self._numbers))
-        self._pipeline.planning.offline.thresholds = self.thresholds
         for text in opening:
             self.say(text, name)
         yield name
@@ -100,7 +97,9 @@ class Trials:
         for file, text in self.untouched.items():
             if now.get(file) != text:
                 (self._root / file).write_bytes(text.encode())
-        if any(self._pipeline.workspace.journal.lessons(kind) for kind in ("heading", "sound", "relation")):
+        if any(
+            self._pipeline.workspace.journal.lessons(kind) for kind in ("heading", "sound", "relation", "date_order")
+        ):
             self._pipeline.close()  # what one case taught must not help the next
             self._pipeline = self._open()
 

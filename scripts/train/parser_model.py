@@ -4,9 +4,6 @@ python -m scripts.train.parser_model --data DIR [--device cuda]
 """
 
 import argparse
-import os
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -17,7 +14,6 @@ from notes_connector.core.assets import MODELS
 from notes_connector.core.encoder import shared_encoder
 from notes_connector.parse.labels import WHAT, WHO, Attribute, Change, Intent
 from notes_connector.parse.tags import tag_count
-from notes_connector.parse.tokens import MAX_TOKENS
 from scripts.train import network, tuning
 from scripts.train.classifiers import export_classifier
 from scripts.train.corpus import Corpus, all_rules
@@ -26,20 +22,16 @@ from scripts.train.targets import Targets
 
 POOLED = {"intents": len(Intent), "attributes": len(Attribute), "changes": len(Change), "mine": 2}
 OUTPUTS = {"starts": 2, "who": tag_count(WHO), "what": tag_count(WHAT)} | POOLED
-MESSAGES, BATCH, RATE = 800_000, 128, 3e-4
-DRAWS = 32  # streams, so that the text is the same on any number of cores
-ROUTER_MESSAGES, ROUTER_STRENGTH = 30_000, 0.01
+# How many messages each round draws, and its peak learning rate. One core learns from 100,000 in 25 minutes.
+ROUNDS = {1: (64_000, 3.5e-4), 2: (90_000, 2.5e-4), 3: (100_000, 2e-4)}
+BATCH, LONGEST = 32, 96
+ROUTER_MESSAGES, ROUTER_STRENGTH = 9000, 0.02
 
 
 def drawn(rules: dict[str, Rule], count: int, seed: int) -> list[Targets]:
     tokenizer = shared_encoder().tokenizer
-    return [one.targets(tokenizer) for one in islice(Corpus(rules, seed).roughened(), count)]
-
-
-def training_targets(rules: dict[str, Rule], count: int) -> list[Targets]:
-    with ProcessPoolExecutor(os.cpu_count()) as pool:
-        streams = pool.map(partial(drawn, rules, count // DRAWS), range(DRAWS))
-        return [one for stream in streams for one in stream if len(one.ids) < MAX_TOKENS and one.pooled]
+    targets = (one.targets(tokenizer) for one in islice(Corpus(rules, seed).roughened(), count))
+    return [one for one in targets if len(one.ids) < LONGEST and one.pooled]
 
 
 def fit_router(
@@ -57,12 +49,18 @@ def fit_router(
     return router
 
 
-def train(rules: dict[str, Rule], training: list[Targets], models: Path, device: str, rate: float = RATE) -> None:
-    corpus, tokenizer = Corpus(rules, seed=DRAWS), shared_encoder().tokenizer
-    held_out = [one.targets(tokenizer) for _ in range(3) for one in corpus.held_out(roughened=True)]
-    torch.manual_seed(0)
+def train(rules: dict[str, Rule], number: int, work: Path, models: Path, device: str) -> None:
+    """One round, which goes on from the weights that the round before it left in `work`."""
+    count, rate = ROUNDS[number]
+    torch.manual_seed(number)
     model = network.pretrained(OUTPUTS)
+    if number > 1:
+        model.load_state_dict(torch.load(work / f"round-{number - 1}.pt"))
+    training = drawn(rules, count, seed=number - 1)
     tuning.tune(model, training, BATCH, rate, device)
+    torch.save(model.state_dict(), work / f"round-{number}.pt")
+    corpus, tokenizer = Corpus(rules, seed=0), shared_encoder().tokenizer
+    held_out = [one.targets(tokenizer) for _ in range(2) for one in corpus.held_out(roughened=True)]
     export_classifier(fit_router(model, training[:ROUTER_MESSAGES], held_out, device), "router", models / "router.onnx")
     scores, labels = tuning.gathered(model, held_out, device)
     temperatures = {head: tuning.temperature(scores[head], labels[head]) for head in OUTPUTS if head != "intents"}
@@ -76,13 +74,16 @@ def main() -> None:
         "--data", type=Path, required=True, help="the folder of public data that models/README.md lists"
     )
     parser.add_argument("--models", type=Path, default=MODELS, help="where the models are written")
-    parser.add_argument("--messages", type=int, default=MESSAGES, help="how many are drawn to learn from")
+    parser.add_argument("--rounds", nargs="+", type=int, choices=ROUNDS, default=list(ROUNDS), help="to resume")
+    parser.add_argument("--work", type=Path, default=Path("build/training"), help="where each round's weights go")
     parser.add_argument("--device", default="cpu", choices=["cpu", "cuda"])
     options = parser.parse_args()
-    options.models.mkdir(parents=True, exist_ok=True)
+    for folder in (options.models, options.work):
+        folder.mkdir(parents=True, exist_ok=True)
     torch.set_flush_denormal(True)
     rules = all_rules(options.data)
-    train(rules, training_targets(rules, options.messages), options.models, options.device)
+    for number in options.rounds:
+        train(rules, number, options.work, options.models, options.device)
 
 
 if __name__ == "__main__":

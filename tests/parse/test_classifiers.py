@@ -3,14 +3,14 @@
 import numpy as np
 import onnx
 import pytest
+from notes_connector.parse.tagger import Tagger
+from notes_connector.parse.tagger_labels import ROUTES
 from sklearn.linear_model import LogisticRegression
 
 from notes_connector.core.assets import MODELS
 from notes_connector.parse.categories import categorise
 from notes_connector.parse.classifier import Classifier
-from notes_connector.parse.meaning import Category
-from notes_connector.parse.tagger import Tagger
-from notes_connector.parse.tagger_labels import ROUTES
+from notes_connector.parse.labels import Category
 from scripts.train import classifiers
 
 SENTENCES = [

@@ -1,110 +1,167 @@
-"""A person's job, home, allergies and the like, and the briefing that sums them up."""
+"""One attribute of one person: their tastes, job, home, pets, number."""
+
+from itertools import pairwise
 
 from notes_connector.core.messages import Reply
-from notes_connector.core.plans import Topic
-from notes_connector.memory.profile import Fact
-from notes_connector.recall.answers import evidence
-from notes_connector.recall.answers.allergies import allergies_of
-from notes_connector.recall.answers.inquiry import Asking, Subject, answered, unknown
-from notes_connector.recall.answers.lists import varied
-from notes_connector.recall.answers.property_answers import next_birthday, property_of
-from notes_connector.recall.answers.sentences import detail, some_of
-from notes_connector.recall.index.terms import terms_of
-from notes_connector.recall.search.query import is_framing
-from notes_connector.text.lexicon import entry, lexicon, split, word_set
+from notes_connector.memory.dossier import Dossier
+from notes_connector.memory.restrictions import allergies_of, clashes, restrictions_of
+from notes_connector.memory.statement import HAPPENINGS, TASTES, Statement
+from notes_connector.parse.labels import Attribute, Change
+from notes_connector.recall.answers import tastes
+from notes_connector.recall.answers.inquiry import Asking, Said
+from notes_connector.recall.answers.meals import listing
+from notes_connector.recall.answers.sentences import does, name, some_of, tell, tell_all, tell_ended, whose
+from notes_connector.recall.answers.whether import asks_of_eating
+from notes_connector.text.lexicon import lexicon, word_set
+from notes_connector.text.things import detail_words, implies
 from notes_connector.text.words import words_of
 
 MOST_LINES = 6
-BRIEFED_LINES = 2
-BRIEFED_LIKES = 4
-_FILLERS = frozenset({"company", "firm", "place", "city", "town", "country", "food", "foods", "these", "days"})
+_ALSO = {
+    Attribute.EMPLOYER: (Attribute.JOB,),
+    Attribute.JOB: (Attribute.EMPLOYER,),
+    Attribute.HOME: (Attribute.ADDRESS,),
+    Attribute.HEALTH: (Attribute.ALLERGY,),
+}
+_UNSAID = {
+    Attribute.EMPLOYER: "where {} works",
+    Attribute.JOB: "what {} does for a living",
+    Attribute.HOME: "where {} lives",
+    Attribute.ORIGIN: "where {} is from",
+    Attribute.STUDY: "what or where {} studies",
+    Attribute.ALLERGY: "that {} has any allergies",
+    Attribute.DIET: "that {} has any diet or allergy",
+    Attribute.PET: "that {} has any such pet",
+}
+_SPOKEN_KEYS = {Attribute.PHONE: "phone number", Attribute.NICKNAME: "nickname"}
 
 
-def aspect_asked(asking: Asking, subject: Subject) -> str | None:
-    """ "work", for a question that asks for the person's job and for nothing more."""
-    said = words_of(asking.question or asking.plan.item or "")
-    hits = list(lexicon("recall/questions.aspects").find(said))
-    names = words_of(" ".join((subject.person.name, *subject.person.aliases))) if subject.person else ()
-    rest = [
-        word
-        for at, word in enumerate(said)
-        if not any(hit.start <= at < hit.end for hit in hits)
-        and not {word, word.removesuffix("s")} & {*names, *_FILLERS}
-    ]
-    if not word_set("recall/questions.not_now").isdisjoint(rest) or not all(map(is_framing, terms_of(" ".join(rest)))):
-        return None
-    if hits:
-        return hits[0].label if not {"who", "time", "with"} & {*rest} else None
-    return "work" if said[-1:] == ("do",) and "what" in said else None
+def tell_tastes(asking: Asking, who: Dossier) -> Reply:
+    side, kind = asking.attribute, _kind_asked(asking)
+    is_past = asking.change is Change.PAST
+    found = tastes.of_kind([one for one in (who.past if is_past else who.now)(side) if one.value], kind)
+    said = tell_all(who, found) if is_past else listing(who, f"{side}s", found)
+    is_food = asks_of_eating(asking) or any(tastes.category_of(one) == "food" for one in found)
+    is_food |= "food" in lexicon("headings.categories").labels(kind)
+    # Someone who asks what not to cook needs to hear of diets too.
+    is_menu = side is Attribute.DISLIKE and is_food and bool(kind)
+    clashing = [clash.statement for one in found for clash in clashes(one.value, who)]
+    warnings = tell_all(who, [*(restrictions_of(who) if is_menu else allergies_of(who) if is_food else ()), *clashing])
+    if not found and side is Attribute.LIKE and kind:
+        habits = [one for one in who.now(Attribute.HABIT) if implies(one.words, kind) or tastes.is_pastime(kind)]
+        said = tell_all(who, habits)
+    if said:
+        return asking.answer(*said, *warnings)
+    nothing = f"your notes have nothing {'of that kind ' if kind else ''}that {does(who, f'{side}s')}"
+    return (asking.answer if is_menu and warnings else asking.unknown)(nothing, *warnings)
 
 
-def tell_aspect(subject: Subject, aspect: str) -> Reply:
-    if aspect in ("allergy", "diet"):
-        lines = {allergy.fact: allergy.sentence for allergy in allergies_of(subject)}
+def tell_field(asking: Asking, who: Dossier) -> Reply:
+    attribute, key = asking.attribute, asking.plan.property
+    label = key or _SPOKEN_KEYS.get(attribute, str(attribute))
+    if attribute is Attribute.PROPERTY:
+        lines = who.field(key) or _with_words(who.now(), key) if key else []
     else:
-        lines = {}
-    for fact in _of_aspect(subject, aspect) if aspect != "allergy" else ():
-        lines.setdefault(fact, detail(subject, fact.text))
-    keys = split(entry("recall/questions.properties").get(aspect, "")) if aspect != "allergy" else []
-    fields = dict.fromkeys(field for key in keys if (field := property_of(subject, key)))
-    fields = {field: None for field in fields if not any(fact.line == field.line for fact in lines)}
-    if not lines and not fields:
-        return unknown(f"{subject.whose} note doesn't say")
-    values = [f"{subject.whose} {field.name.lower()} is {some_of(field.values)}" for field in fields]
-    return answered(
-        [*list(lines.values())[-MOST_LINES:], *values], [*map(subject.cite, lines), *map(subject.cite, fields)]
-    )
+        lines = (who.past if asking.change is Change.PAST else who.now)(attribute)
+        lines += [one for one in who.now() if one.key and implies(one.key, str(attribute)) and one not in lines]
+        named = [one for one in lines if asking.words & set(words_of(one.key)) - set(words_of(label)) - {"name"}]
+        lines = named or lines
+        if attribute is Attribute.NICKNAME and asking.words & {"maiden", "former"}:
+            lines = [one for one in lines if "alias" not in one.key.lower()] or _with_words(who.now(), "maiden")
+    if not lines:
+        homes = tell_all(who, who.now(Attribute.HOME)) if attribute is Attribute.ADDRESS else []
+        return asking.unknown(f"your notes don't have {whose(who)} {label}", *homes)
+    said = [tell(who, one) for one in lines if not one.key or one.ended]
+    for held in dict.fromkeys(one.key for one in lines if one.key and not one.ended):
+        values = [one for one in lines if one.key == held]
+        is_usual = attribute is not Attribute.PROPERTY and lexicon("properties.keys").label(words_of(held)[-1:])
+        spoken = label if is_usual and len(values) == len(lines) else held.lower().replace("_", " ")
+        said += [Said(f"{whose(who)} {spoken} is {some_of(one.value for one in values)}")]
+        said += [Said("", who.file, one) for one in values]
+    return asking.answer(*said)
 
 
-def tell_topic(subject: Subject, topic: Topic) -> Reply:
-    facts = evidence.current(subject.facts(topic))
-    if not facts:
-        return unknown(f"{subject.whose} note doesn't say")
-    return answered([f"{subject.whose} note says: {some_of(fact.text for fact in facts)}"], map(subject.cite, facts))
+def tell_attribute(asking: Asking, who: Dossier) -> Reply:
+    attribute = asking.attribute
+    kinds = (attribute, *_ALSO.get(attribute, ()))
+    lines = _narrowed(asking, who, who.own(*kinds))
+    past = [one for one in lines if one.is_past or (one.change is Change.ENDS and not one.ended)]
+    past += [one for one in lines if one.holds and one.old and one.change is Change.STARTS and not past]
+    if asking.change is Change.PAST and past:
+        return asking.answer(*tell_all(who, [one for one in past if one.is_past] or past))
+    standing = _newest_first([one for one in lines if one.holds], attribute)
+    if attribute in (Attribute.ALLERGY, Attribute.DIET):
+        standing = allergies_of(who) if attribute is Attribute.ALLERGY else restrictions_of(who)
+    elif attribute is Attribute.HOME and any(one.attribute is attribute for one in standing):
+        standing = [one for one in standing if one.attribute is attribute]
+    elif asking.change is Change.PAST and attribute not in (Attribute.STUDY, Attribute.ORIGIN):
+        return asking.unknown("your notes don't say what came before", *tell_all(who, standing[:1]))
+    elif attribute is Attribute.STUDY and not standing:
+        standing = past
+    planned = [one for one in lines if one.change is Change.POSSIBLE and not one.ended]
+    standing = [*planned, *standing] if asking.change is Change.POSSIBLE else standing
+    most = len(standing) if attribute in (Attribute.ALLERGY, Attribute.DIET) else MOST_LINES
+    said = tell_all(who, [*standing[:most], *planned[:1]] if standing else [])
+    if attribute is Attribute.HABIT and (liked := _liked(asking, who)):
+        said += listing(who, "likes", liked)
+    if said:
+        return asking.answer(*([tell(who, death)] if (death := who.death) else []), *said)
+    denials = tell_all(who, [one for one in lines if one.is_denial])
+    if denials and attribute not in (Attribute.HOME, Attribute.EMPLOYER, Attribute.JOB):
+        return asking.answer(*denials)
+    over = denials or [part for one in past[-1:] for part in tell_ended(who, one)]
+    what = _UNSAID.get(attribute, "").format(name(who) if not who.is_speaker else "")
+    gap = f"your notes don't say {what}{' now' * bool(over)}" if what and not who.is_speaker else "your notes don't say"
+    return asking.unknown(gap, *over, *tell_all(who, planned))
 
 
-def brief(asking: Asking, subject: Subject) -> Reply:
-    """Who they are to you, their allergies, their next birthday, then some likes."""
-    allergies = allergies_of(subject)
-    details = [fact for fact in evidence.current(subject.facts(Topic.DETAIL)) if "::" not in fact.raw]
-    details = [fact for fact in details if fact not in (one.fact for one in allergies) and fact.text[:1] not in '#"“']
-    ties = sorted([*subject.facts(Topic.RELATIONSHIP), *details], key=_how_telling)[:BRIEFED_LINES]
-    sentences, sources = [], []
-    if role := property_of(subject, "relationship") or property_of(subject, "relation"):
-        sentences.append(f"{subject.name}: {some_of(role.values)}")
-        sources.append(subject.cite(role))
-    sentences += [*(detail(subject, fact.text) for fact in ties), *(allergy.sentence for allergy in allergies)]
-    sources += map(subject.cite, [*ties, *(allergy.fact for allergy in allergies)])
-    if coming := next_birthday(asking, subject):
-        sentences.append(f"{subject.whose} next birthday is on {coming.spoken(asking)}")
-        sources.append(subject.cite(coming.field))
-    if likes := varied(subject.facts(Topic.LIKE), BRIEFED_LIKES):
-        sentences.append(f"{subject.does('like')} {some_of(fact.item for fact in likes)}")
-        sources += map(subject.cite, likes)
-    return answered(sentences, sources) if sentences else unknown(f"{subject.whose} note has nothing to tell yet")
+def by_words(asking: Asking, who: Dossier) -> Reply:
+    """The standing lines that have every word of substance in the question."""
+    lines = _with_words([one for one in who.own() if not one.ended], _substance(asking, who))
+    lines = [one for one in lines if one.attribute not in (*TASTES, Attribute.WISH)]
+    return asking.answer(*tell_all(who, lines[-MOST_LINES:])) if lines else asking.unknown()
 
 
-def _how_telling(fact: Fact) -> int:
-    """Lowest for a line that says who they are to the owner."""
-    said = words_of(fact.text)
-    if {"my", "our"} & {*said[:4]} or said[:1] == ("met",):
-        return 0 if {"my", "our"} & {*said[:3]} else 1
-    return 2 if len(fact.location) < 2 and not fact.alone else 3 if fact.topic is Topic.RELATIONSHIP else 4
+def _narrowed(asking: Asking, who: Dossier, lines: list[Statement]) -> list[Statement]:
+    """ "What does he drink" asks for one of his habits, and "what is her dog called" for one of her pets."""
+    if asking.attribute is Attribute.PET:
+        animals = [word for word in asking.words if word not in ("pet", "pets") and implies(word, "pet")]
+        return [one for one in lines if not animals or any(implies(one.words, animal) for animal in animals)]
+    if asking.attribute is not Attribute.HABIT or tastes.is_pastime(asking.question):
+        return lines
+    wanted = detail_words(_substance(asking, who))
+    lines += [one for one in who.own(Attribute.NONE) if wanted and wanted <= detail_words(one.words)]
+    scores = {one: len(wanted & detail_words(one.words)) for one in lines}
+    return [
+        one for one in lines if not wanted or (scores[one] and scores[one] >= max(scores.values()) - (not one.holds))
+    ]
 
 
-def _of_aspect(subject: Subject, aspect: str) -> list[Fact]:
-    facts = evidence.current(subject.facts(Topic.DETAIL, Topic.RELATIONSHIP))
-    name = subject.person.first_name if subject.person else ""
-    if aspect in entry("recall/questions.openings"):
-        return [
-            one for one in facts if aspect in one.aspects or evidence.opening_of(one.text.removeprefix(name)) == aspect
-        ]
-    if aspect == "pets":
-        return [one for one in facts if aspect in one.aspects or _has_pet(one, name)]
-    signs = lexicon("headings.aspect_signs")
-    own = [fact for fact in facts if not evidence.is_about_someone_else(fact.text)]
-    return [fact for fact in own if aspect in fact.aspects or aspect in signs.labels(fact.text)]
+def _liked(asking: Asking, who: Dossier) -> list[Statement]:
+    """What she drinks or listens to may be told by her tastes."""
+    kind = _kind_asked(asking) or ("hobbies" if tastes.is_pastime(asking.question) else "")
+    return tastes.of_kind(who.now(Attribute.LIKE), kind) if kind else []
 
 
-def _has_pet(fact: Fact, name: str) -> bool:
-    return evidence.bearing("has a pet", fact, words_of(name)) is evidence.Bearing.CONFIRMS
+def _substance(asking: Asking, who: Dossier) -> str:
+    names = set(words_of(f"{who.name} {who.host.name if who.host else ''} {asking.plan.relative or ''}"))
+    idle = word_set("recall/questions.framing")
+    said = words_of(asking.question or asking.item)
+    return " ".join(word for word in said if word not in idle and not {word, word.removesuffix("s")} & names)
+
+
+def _with_words(lines: list[Statement], words: str) -> list[Statement]:
+    return [one for one in lines if one.attribute not in HAPPENINGS and implies(f"{one.key} {one.words}", words)]
+
+
+def _newest_first(lines: list[Statement], attribute: Attribute) -> list[Statement]:
+    return sorted(lines, key=lambda one: (one.attribute is not attribute, one.change is not Change.STARTS))
+
+
+def _kind_asked(asking: Asking) -> str:
+    """The plan's category, with any that the question joins to it, as in "shows and books"."""
+    said, kind = words_of(asking.question), asking.plan.category or ""
+    named = [" ".join(said[hit.start : hit.end]) for hit in lexicon("headings.categories").find(said)]
+    pairs = (f"{one} {link} {other}" for one, other in pairwise(named) for link in ("and", "or"))
+    joined = next((pair for pair in pairs if pair in " ".join(said)), None)
+    return joined or kind or next(iter(named), "")

@@ -1,13 +1,11 @@
-"""Whether a line of a person's note bears out a claim about them, such as "has a dog". Words decide, never vectors."""
+"""Whether a line's words bear out a claim that no attribute covers, such as "speaks Welsh"."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from enum import Enum, auto
-from functools import cache
 
-from notes_connector.memory.profile import Fact
-from notes_connector.text.lexicon import entry, lexicon, split, word_set
-from notes_connector.text.things import covers, detail_words, is_negated
+from notes_connector.text.lexicon import lexicon, word_set
+from notes_connector.text.things import covers, detail_words, is_negated, with_implied
 from notes_connector.text.words import Spans, words_of
 
 MOST_DESCRIBERS = 3
@@ -16,7 +14,6 @@ _NEW_VERB = (
     r",?\sand\s(?=(?:now\s|also\s)?(?:is|has|he|she|they|does|doesn|can|never|\w+s\s(?:a|an|the|at|in|as|\w+s)\b))"
 )
 _CLAUSE_BREAK = re.compile(rf"{_BREAK}|{_NEW_VERB}|,\s(?=not\b|never\b|no\b|now\b)")
-_LIST_END = re.compile(rf"{_BREAK}|{_NEW_VERB}")
 _OWNERS = frozenset({"my", "our"})
 _HAVING = frozenset({"has", "have", "got", "own", "owns"})
 
@@ -28,66 +25,38 @@ class Bearing(Enum):
     NONE = auto()
 
 
-def bearing(claim: str, fact: Fact, name: Collection[str] = ()) -> Bearing:
+def bearing(claim: str, text: str, name: Collection[str] = ()) -> Bearing:
     """`name` holds the words of the person's own name."""
     wanted = " ".join(word for word in words_of(claim) if word not in word_set("recall/claims.idle"))
-    # Under "Work", a bare "Engineer at Halden" says where she works.
-    is_bare_job = "work" in fact.aspects and "work" in detail_words(claim) and not opening_of(fact.text)
-    text = f"Works as {fact.text}" if is_bare_job else fact.text
-    if not covers(_with_implied(text), wanted):
+    if not covers(with_implied(text), wanted):
         return Bearing.NONE
-    clauses = clauses_of(text)
+    clauses = _clauses_of(text)
     for number, clause in enumerate(clauses):
-        carried_over = number and is_about_someone_else(clauses[0]) and not is_about_someone_else(claim)
-        if carried_over or not covers(_with_implied(clause), wanted) or is_doubted(clause, fact.text, claim):
+        carried_over = number and _is_about_someone_else(clauses[0]) and not _is_about_someone_else(claim)
+        if carried_over or not covers(with_implied(clause), wanted) or _is_doubted(clause, text, claim):
             continue
         if _is_said_outright(wanted, clause, name) and (not is_negated(clause) or _denies_all(wanted, clause, name)):
             return Bearing.CONFIRMS if is_negated(claim) == is_negated(clause) else Bearing.DENIES
     return Bearing.MENTIONS
 
 
-def is_doubted(clause: str, line: str, claim: str = "") -> bool:
+def _is_doubted(clause: str, line: str, claim: str = "") -> bool:
     """Whether the clause, or a short remark on it such as "(I think)", puts it in doubt or in another time."""
-    remarks = [other for other in clauses_of(line) if len(words_of(other)) <= 2]
+    remarks = [other for other in _clauses_of(line) if len(words_of(other)) <= 2]
     return "?" in line or bool({doubt for text in (clause, *remarks) for doubt in _doubts(text)} - {*_doubts(claim)})
 
 
-def clauses_of(text: str, *, keep_lists: bool = False) -> list[str]:
-    return [part.strip() for part in (_LIST_END if keep_lists else _CLAUSE_BREAK).split(text) if part.strip()]
+def _clauses_of(text: str) -> list[str]:
+    return [part.strip() for part in _CLAUSE_BREAK.split(text) if part.strip()]
 
 
-def is_about_someone_else(text: str) -> bool:
+def _is_about_someone_else(text: str) -> bool:
     """Whether it opens with a relative or a pet: "Her son is ...", "Daughter Niamh plays ..."."""
     said = words_of(text)[:4]
     if said[:1] in (("my",), ("our",)) and not {"is", "has"} & {*said}:
         return False
     has_role = any(hit.label != "spouse" for hit in lexicon("people.roles").find(said))
     return has_role or (not {"dog", "cat", "kids", "children", "baby", "twins"}.isdisjoint(said[:2]) and "is" in said)
-
-
-def with_kinds(text: str) -> str:
-    """The text, and every word that would imply one of its own."""
-    return " ".join([text, *(key for key, found in _implications().items() if any(covers(text, one) for one in found))])
-
-
-def current(facts: Iterable[Fact]) -> list[Fact]:
-    """Without a job or a home that a later line has replaced."""
-    latest: dict[object, Fact] = {}
-    for fact in facts:
-        kind = opening_of(fact.text)
-        said = words_of(fact.text)
-        # "Works as a nurse" and "Works at the clinic" are both true; "also works at" is a second job.
-        manner = "at" if kind == "home" or {"at", "for"} & {*said} else "as" if "as" in said else None
-        latest[(kind, manner) if kind and manner and "also" not in said else fact] = fact
-    return list(latest.values())
-
-
-def opening_of(text: str) -> str | None:
-    """ "work" or "home", for a line that begins by giving one."""
-    said = words_of(text)
-    start = next((at for at, word in enumerate(said) if word not in ("he", "she", "they", "now", "is", "also")), 0)
-    hit = lexicon("recall/questions.openings").at(said, start)
-    return hit.label if hit and said[hit.end : hit.end + 1] != ("out",) else None
 
 
 def _is_said_outright(claim: str, clause: str, name: Collection[str]) -> bool:
@@ -107,7 +76,7 @@ def _is_said_outright(claim: str, clause: str, name: Collection[str]) -> bool:
         owns = lexicon("recall/claims.owning").at(before) is not None
         return (owns or _only_describes(before)) and _ends_there(spans, places[-1] + 1)
     has_one = not _HAVING.isdisjoint(spans.words[: places[0]])  # "has a doctor" isn't "is a doctor"
-    return _only_describes(before) and not (has_one and (is_about_someone_else(claim) or asked & {"a", "an"}))
+    return _only_describes(before) and not (has_one and (_is_about_someone_else(claim) or asked & {"a", "an"}))
 
 
 def _describers(before: tuple[str, ...], name: Collection[str]) -> tuple[str, ...]:
@@ -122,7 +91,7 @@ def _describers(before: tuple[str, ...], name: Collection[str]) -> tuple[str, ..
 def _only_describes(before: tuple[str, ...]) -> bool:
     if len(before) > MOST_DESCRIBERS or not word_set("recall/claims.turns").isdisjoint(before):
         return False
-    return not (before and (_is_verb(before[0]) or is_about_someone_else(" ".join(before))))
+    return not (before and (_is_verb(before[0]) or _is_about_someone_else(" ".join(before))))
 
 
 def _denies_all(claim: str, clause: str, name: Collection[str]) -> bool:
@@ -141,8 +110,9 @@ def _ends_there(spans: Spans, after: int) -> bool:
 
 
 def _gives_any(last_two: tuple[str, ...], stems: frozenset[str]) -> bool:
-    implied = [word for start in range(len(last_two)) for word in _implications().get(_key(last_two[start:]), ())]
-    own = " ".join([last_two[-1], *implied])
+    implied = with_implied(" ".join(last_two)).split()[len(last_two) :]
+    earlier = with_implied(" ".join(last_two[:-1])).split()
+    own = " ".join([last_two[-1], *(word for word in implied if word not in earlier)])
     return not stems.isdisjoint(detail_words(own)) or any(covers(own, stem) for stem in stems)
 
 
@@ -153,24 +123,3 @@ def _is_verb(word: str) -> bool:
 def _doubts(text: str) -> list[str]:
     said = words_of(text)
     return [" ".join(said[hit.start : hit.end]) for hit in lexicon("recall/claims.doubts").find(said)]
-
-
-def _with_implied(text: str) -> str:
-    said = words_of(text)
-    keys = (_key(said[start : start + length]) for start in range(len(said)) for length in (1, 2))
-    return " ".join([*said, *(word for key in keys for word in _implications().get(key, ()))])
-
-
-def _key(said: Iterable[str]) -> str:
-    return " ".join(said).removesuffix("s")
-
-
-@cache
-def _implications() -> dict[str, list[str]]:
-    """The table is in order, so a greyhound is a dog by the time that a dog is a pet."""
-    implied: dict[str, list[str]] = {}
-    for broader, listed in entry("recall/kinds.implied").items():
-        narrower = {_key(words_of(phrase)) for phrase in split(listed)}
-        for key in narrower | {key for key, found in implied.items() if narrower & {*found}}:
-            implied.setdefault(key, []).append(broader)
-    return implied

@@ -1,40 +1,82 @@
-"""What was talked about with someone, from dated bullets; and what was said to us, from the history."""
+"""What happened on a day, from the notes; and what was said to us, from the history."""
 
+from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 
 from notes_connector.core.descriptions import note_name
 from notes_connector.core.messages import Reply, Role, Source, Status
-from notes_connector.core.plans import Topic
 from notes_connector.journal.entries import Entry
 from notes_connector.journal.journal import Journal
-from notes_connector.memory.profile import Fact
-from notes_connector.recall.answers.inquiry import Asking, Subject, answered, unknown
-from notes_connector.recall.answers.sentences import shortened, some_of
-from notes_connector.text.partial_dates import Day, find_day, spoken_date, without_stamp
-from notes_connector.text.when.moments import When, read_when
+from notes_connector.memory.encounters import Diary
+from notes_connector.memory.note_lines import Line, lines_of
+from notes_connector.memory.sections import Part, Purpose
+from notes_connector.memory.statement import Statement
+from notes_connector.parse.labels import Attribute
+from notes_connector.recall.answers.inquiry import Asking, Said, answered
+from notes_connector.recall.answers.sentences import some_of, tell
+from notes_connector.text.partial_dates import spoken_date
+from notes_connector.text.words import words_of
 
-TALKS_TOLD = 3
 MOST_TOLD = 12
+LONGEST_DAYS = 62
 
 
-def last_talks(asking: Asking, subject: Subject) -> Reply:
-    """The latest one where the question asks when, or for the last; else the latest few."""
-    talks = [(*_dated(fact, asking.date_order), fact) for fact in subject.facts(Topic.CONVERSATION)]
-    talks = [talk for talk in talks if not talk[1] or talk[1] <= asking.today]
-    if not talks:
-        return unknown(f"your notes have no conversation with {subject.name}")
-    talks.sort(key=lambda talk: (talk[1] or date.min, talk[2].line), reverse=True)
-    chosen = talks[: 1 if asking.words & {"when", "last", "latest"} else TALKS_TOLD]
-    sentences = [
-        f"on {spoken_date(day, asking.date_order)}: {text}" if day else f"undated: {text}" for text, day, _ in chosen
-    ]
-    sentences[0] = f"you last talked with {subject.name} {sentences[0]}" if chosen[0][1] else sentences[0]
-    return answered(sentences, [subject.cite(fact) for _, _, fact in chosen])
+def that_day(asking: Asking) -> Reply:
+    """The daily and meeting notes of those days, and any other line that has one of them as its date."""
+    if not (period := asking.period()):
+        return asking.unknown()
+    first, last = max(period[0], period[1] - timedelta(LONGEST_DAYS)), period[1]
+    days = [first + timedelta(number) for number in range((last - first).days + 1)]
+    found = list(_in_other_notes(asking, days))
+    for who in asking.sight.everyone(*days, living=False):
+        for one in who.statements:
+            is_met = one.attribute is Attribute.CONTACT and words_of(who.name)[0] not in words_of(one.words)
+            text = f"{one.words} (with {who.name})" if is_met else tell(who, one._replace(day=None)).text
+            found += (
+                [(one.day, Said(text, who.file, one))] if one.day and one.attribute is not Attribute.BIRTHDAY else []
+            )
+    if not found:
+        return asking.unknown(f"your notes don't have anything {_named(first, last, asking).replace('on ', 'for ')}")
+    said: list[Said] = []
+    for day in sorted({day for day, _ in found})[-MOST_TOLD:]:
+        lines = [one for other, one in found if other == day]
+        said.append(
+            Said(f"{_named(day, day, asking)}: {'; '.join(dict.fromkeys(one.text.rstrip('.') for one in lines[:30]))}")
+        )
+        said += [one._replace(text="") for one in lines]
+    return asking.answer(*said)
+
+
+def _in_other_notes(asking: Asking, days: list[date]) -> Iterator[tuple[date, Said]]:
+    view = asking.turn.view
+    own = {file: day for day, file in view.derived(Diary).notes(days[0], days[-1])}
+    others = {
+        file for files in view.titles().values() for file in files if file not in own and not view.person_at(file)
+    }
+    stamps = [day.isoformat() for day in days]
+    stamped = [file for file, text in view.raw_texts(sorted(others)) if any(stamp in text for stamp in stamps)]
+    for file in (*own, *stamped):
+        note = view.read(file, keep=False)
+        parts = [Part(section, Purpose()) for section in note.outline.sections] if note else []
+        lines = [
+            line for line in lines_of(parts, (), asking.date_order) if line.checked is not False and not line.struck
+        ]
+        if file in own and not view.periods.day_of(file):
+            yield own[file], _said(note_name(file), file, lines[0] if lines else None)
+            continue
+        for line in lines:
+            if (day := own.get(file) or line.day) and day in days:
+                yield day, _said(f"{line.label}: {line.words}" if line.label else line.words, file, line)
+
+
+def _said(text: str, file: str, line: Line | None) -> Said:
+    one = Statement(Attribute.NONE, text, raw=line.raw, location=line.location, line=line.number) if line else None
+    return Said(text, file, one)
 
 
 def told(asking: Asking, journal: Journal) -> Reply:
-    first, last, when = _days_asked(asking)
-    zone = asking.turn.command.sent_at.tzinfo
+    first, last = asking.period() or (asking.today, asking.today)
+    when, zone = _named(first, last, asking), asking.now.tzinfo
     entries = journal.since(datetime.combine(first, time.min, zone))
     within = [entry for entry in reversed(entries) if entry.command.sent_at.astimezone(zone).date() <= last]
     kept = [found for entry in within if _is_own_fact(entry, asking) for found in _still_there(entry, asking)]
@@ -44,31 +86,11 @@ def told(asking: Asking, journal: Journal) -> Reply:
     return answered([f"{when} you told me: {some_of(items, MOST_TOLD)}"], [source for _, source in reversed(kept)])
 
 
-def names_a_time(asking: Asking) -> bool:
-    return "i" in asking.words and _when(asking).day is not None
-
-
-def _when(asking: Asking) -> When:
-    return read_when(asking.question, asking.turn.command.sent_at, asking.date_order, past=True)
-
-
-def _dated(fact: Fact, date_order: str) -> tuple[str, date | None]:
-    text, day = without_stamp(fact.text, date_order)
-    headed = find_day(" ".join(fact.location), date_order)
-    return shortened(text), day or (headed and headed.day.as_date())
-
-
-def _days_asked(asking: Asking) -> tuple[date, date, str]:
-    today = asking.today
-    when = _when(asking)
-    day = when.day or today
-    if "week" in asking.words and "ago" not in asking.words:
-        monday = today - timedelta(today.weekday() + 7 * ("last" in asking.words))
-        return monday, monday + timedelta(6), "last week" if "last" in asking.words else "this week"
-    if when.last_day and when.last_day != day:
-        return day, when.last_day, "then"
-    named = {0: "today", 1: "yesterday"}.get((today - day).days)
-    return day, day, named or f"on {Day(None, day.month, day.day).spoken(asking.date_order)}"
+def _named(first: date, last: date, asking: Asking) -> str:
+    if first != last:
+        return asking.plan.when or "then"
+    near = {0: "today", 1: "yesterday"}.get((asking.today - first).days)
+    return near or f"on {spoken_date(first, asking.date_order)}"
 
 
 def _is_own_fact(entry: Entry, asking: Asking) -> bool:

@@ -1,21 +1,86 @@
-"""Chooses the kind of answer that a plan calls for, and finds the notes that it is about."""
+"""Chooses the kind of answer that a plan calls for, and finds the people and notes that it is about."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from notes_connector.core.descriptions import listed
-from notes_connector.core.messages import Reply
+from notes_connector.core.messages import Reply, Status
 from notes_connector.core.plans import Ask, Topic
-from notes_connector.memory.kinship import role_at
-from notes_connector.memory.sections import SIDES
-from notes_connector.recall.answers import details, lists, past, property_answers, whether, who
-from notes_connector.recall.answers.inquiry import Asking, Subject, unknown
-from notes_connector.remember.property_values import standard_key
-from notes_connector.text.lexicon import word_set
-from notes_connector.text.words import words_of
-from notes_connector.vault.view import Person
+from notes_connector.memory.dossier import Dossier
+from notes_connector.memory.statement import LOANS, TASTES
+from notes_connector.parse.labels import Attribute
+from notes_connector.recall.answers import (
+    ages,
+    briefing,
+    comparisons,
+    contact,
+    details,
+    meals,
+    money,
+    note_contents,
+    past,
+    relatives,
+    whether,
+    who,
+)
+from notes_connector.recall.answers.inquiry import Asking, Subject, best_of, unknown
+from notes_connector.recall.answers.sentences import tell_all
 
-_LINKS = (("with",), ("to",), ("of",))  # "is Tom friend of Rui" is about Tom
+Answer = Callable[[Asking, Dossier], Reply]
+
+_TIES = (Attribute.RELATION, Attribute.PARTNER)
+_PRESENTS = (Attribute.GAVE, Attribute.GOT)
+_FIELDS = (Attribute.PHONE, Attribute.EMAIL, Attribute.ADDRESS, Attribute.NICKNAME, Attribute.PROPERTY)
+
+
+def _death(asking: Asking, one: Dossier) -> Reply:
+    death = one.death
+    return (
+        asking.answer(ages.died(one, death))
+        if death
+        else asking.unknown(f"your notes don't say that {one.name} has died")
+    )
+
+
+_WHAT: dict[Attribute, Answer] = {
+    **dict.fromkeys(TASTES, details.tell_tastes),
+    **dict.fromkeys(_TIES, relatives.tell_relatives),
+    **dict.fromkeys(LOANS, money.with_one),
+    **dict.fromkeys(_PRESENTS, contact.presents),
+    **dict.fromkeys(_FIELDS, details.tell_field),
+    Attribute.WISH: meals.gifts,
+    Attribute.CONTACT: contact.talks,
+    Attribute.BIRTHDAY: ages.birthday,
+    Attribute.AGE: ages.age,
+    Attribute.DEATH: _death,
+    Attribute.NONE: details.by_words,
+}
+_WHETHER: dict[Attribute, Answer] = {
+    **dict.fromkeys(_TIES, relatives.whether_related),
+    **dict.fromkeys(LOANS, partial(money.with_one, yes_or_no=True)),
+    **dict.fromkeys(_PRESENTS, partial(contact.presents, yes_or_no=True)),
+    **dict.fromkeys((Attribute.AGE, Attribute.BIRTHDAY, Attribute.DEATH), ages.whether_aged),
+    **dict.fromkeys(_FIELDS, details.tell_field),
+    Attribute.CONTACT: partial(contact.talks, yes_or_no=True),
+}
+_WHO: dict[Attribute, Callable[[Asking], Reply]] = {
+    **dict.fromkeys(_TIES, relatives.who_is_related),
+    **dict.fromkeys(LOANS, money.with_everyone),
+    Attribute.CONTACT: contact.who_was_met,
+    Attribute.BIRTHDAY: ages.whose_birthday,
+}
+_OF_ONE: dict[Ask, Answer] = {
+    Ask.GIFTS: meals.gifts,
+    Ask.BRIEFING: briefing.brief,
+    Ask.LAST_TALK: contact.talks,
+    Ask.NEXT_BIRTHDAY: ages.birthday,
+}
+_OF_EVERYONE: dict[Ask, Callable[[Asking], Reply]] = {
+    Ask.NEXT_BIRTHDAY: ages.whose_birthday,
+    Ask.OVERDUE: contact.who_is_overdue,
+    Ask.DAY: past.that_day,
+    Ask.COMPARE: partial(comparisons.by_age, people=[]),
+}
 
 
 def subject_in(file: str, asking: Asking) -> Subject | None:
@@ -23,84 +88,90 @@ def subject_in(file: str, asking: Asking) -> Subject | None:
     if (note := view.read(file)) is None:
         return None
     person = view.person_at(file)
-    return Subject(note, person, view, is_speaker=[person] == view.people_named(asking.speaker))
+    return Subject(note, person, view, is_speaker=person is not None and person == asking.sight.speaker)
 
 
-def about_everyone(asking: Asking, narrowed: Callable[[str], Iterable[Person]]) -> Reply:
-    """`narrowed` gives the people whose notes may hold some words, to save reading them all."""
+def read_out(subject: Subject, location: tuple[str, ...]) -> Reply:
+    name = f"{subject.whose} note" if subject.person else subject.note.title
+    return note_contents.read_out(subject.note, location, subject.view, name)
+
+
+def answer(asking: Asking, subject: Subject | None) -> Reply:
     plan = asking.plan
-    if plan.ask is Ask.NEXT_BIRTHDAY or standard_key(plan.property or "") == "birthday":
-        return property_answers.whose_birthday(
-            asking, _subjects(narrowed("birthday birthdate birth dob born bday"), asking)
-        )
-    if not plan.item:
+    if not (plan.person or plan.file):
+        if plan.ask in (Ask.WHO, Ask.COUNT):
+            return _WHO.get(asking.attribute, who.who)(asking)
+        return _OF_EVERYONE.get(plan.ask, Asking.unknown)(asking)
+    if subject and plan.location and subject.person and asking.sight.is_narrow:
+        return _shared_under(asking, asking.sight.dossier(subject.person), subject)
+    if subject and (plan.location or not (subject.person or plan.property)):
+        is_whole = plan.ask in (Ask.SECTION, Ask.BRIEFING) and not plan.topic
+        return read_out(subject, plan.location) if plan.location or is_whole else unknown()
+    first = asking.sight.dossier_in(subject.note.file) if subject else asking.dossier(plan.person or "")
+    if plan.ask is Ask.MEAL:
+        guests = [(name, asking.dossier(name)) for name in plan.company]
+        known = [*(_meant(asking, first) if first else []), *(one for _, one in guests if one)]
+        strangers = [*([] if first else [plan.person or ""]), *(name for name, one in guests if not one)]
+        return meals.meal(asking, known, strangers) if known else _about_nobody(asking, strangers[0])
+    if first is None:
+        return _about_nobody(asking, plan.person or plan.file or "")
+    people = _meant(asking, first)
+    if plan.ask in (Ask.COMMON, Ask.COMPARE):
+        others = [(name, asking.dossier(name)) for name in plan.company]
+        if missing := [name for name, one in others if one is None]:
+            return _about_nobody(asking, missing[0])
+        people += [one for _, one in others if one]
+        compare = comparisons.by_age if plan.ask is Ask.COMPARE else comparisons.in_common
+        return compare(asking, people) if len(people) > 1 else unknown()
+    return _together([_about_one(asking, one) for one in people])
+
+
+def _shared_under(asking: Asking, one: Dossier, subject: Subject) -> Reply:
+    """A member of the household hears only their share of a section."""
+    top = subject.note.outline.find(asking.plan.location)
+    lines = [said for said in one.statements if top and said.location[: len(top.path)] == top.path and not said.ended]
+    return asking.answer(*tell_all(one, lines)) if lines else unknown()
+
+
+def _meant(asking: Asking, first: Dossier) -> list[Dossier]:
+    return relatives.dossiers_of(first, asking.plan.relative, asking) if asking.plan.relative else [first]
+
+
+def _about_one(asking: Asking, one: Dossier) -> Reply:
+    plan, attribute = asking.plan, asking.attribute
+    if plan.ask in _OF_ONE:
+        return _OF_ONE[plan.ask](asking, one)
+    if plan.ask is Ask.WHETHER:
+        return _WHETHER.get(attribute, whether.whether)(asking, one) if attribute or asking.item else unknown()
+    if attribute is Attribute.NONE and plan.ask is Ask.SECTION and not (plan.question or plan.item):
+        return briefing.brief(asking, one) if plan.topic in (None, Topic.DETAIL) else unknown()
+    if attribute is Attribute.NONE and plan.ask is Ask.SEARCH and not one.host:
         return unknown()
-    return who.who(asking, _subjects(narrowed(plan.item), asking))
+    reply = _WHAT.get(attribute, details.tell_attribute)(asking, one)
+    is_who = (
+        attribute is Attribute.RELATION
+        and not (asking.item or plan.other)
+        and "who" in {word[:3] for word in asking.words}
+    )
+    return briefing.brief(asking, one) if is_who and reply.status is Status.UNKNOWN else reply
 
 
-def about_nobody(asking: Asking) -> Reply:
+def _together(replies: Sequence[Reply]) -> Reply:
+    """For "Tom's kids": those of whom the notes say something."""
+    told = [reply for reply in replies if reply.status is Status.ANSWERED] or replies[:1]
+    verdicts = {reply.verdict for reply in told}
+    whole = {
+        "text": " ".join(dict.fromkeys(reply.text for reply in told)),
+        "verdict": verdicts.pop() if len(verdicts) == 1 else None,
+        "sources": best_of(source for reply in told for source in reply.sources),
+    }
+    return told[0].model_copy(update=whole) if len(told) > 1 else told[0]
+
+
+def _about_nobody(asking: Asking, name: str) -> Reply:
     """Where the plan's note isn't there, or is hidden, which must look the same."""
-    plan = asking.plan
-    if len(people := asking.turn.view.people_named(plan.person or "")) > 1:
+    if len(people := asking.turn.view.people_named(name)) > 1:
         return unknown(
             f"that could be {listed([person.name for person in people[:3]], 'or')}", "ask with the full name"
         )
-    return unknown(f"you have no note for {name}" if (name := plan.person or plan.file) else "")
-
-
-def about_one(asking: Asking, subject: Subject) -> Reply:
-    plan = asking.plan
-    if _is_about_a_relative(asking, subject):
-        return unknown()
-    if plan.property:
-        return property_answers.tell_property(asking, subject)
-    if plan.location or (plan.ask in (Ask.SECTION, Ask.BRIEFING) and not subject.person and not plan.topic):
-        return lists.read_out(subject, plan.location)
-    if plan.ask is Ask.WHETHER and plan.item:
-        return whether.whether(asking, subject)
-    if plan.ask is Ask.GIFTS or plan.topic is Topic.GIFT:
-        return lists.suggest_gifts(subject)
-    if plan.ask is Ask.LAST_TALK or plan.topic is Topic.CONVERSATION:
-        return past.last_talks(asking, subject)
-    if plan.topic in SIDES and plan.ask is Ask.SECTION:
-        return lists.list_tastes(asking, subject, plan.topic)
-    return _about_details(asking, subject)
-
-
-def _about_details(asking: Asking, subject: Subject) -> Reply:
-    plan = asking.plan
-    if subject.person and (aspect := details.aspect_asked(asking, subject)):
-        return details.tell_aspect(subject, aspect)
-    if plan.ask is Ask.BRIEFING or (plan.ask is Ask.SECTION and not (plan.topic or plan.item or plan.category)):
-        return unknown() if _asks_one_thing(asking, subject) else details.brief(asking, subject)
-    if plan.ask is Ask.SECTION and plan.topic and not (plan.item or plan.category):
-        return unknown() if _asks_one_thing(asking, subject) else details.tell_topic(subject, plan.topic)
-    return unknown()
-
-
-def _subjects(people: Iterable[Person], asking: Asking) -> Iterator[Subject]:
-    return (subject for person in people if (subject := subject_in(person.file, asking)))
-
-
-def _asks_one_thing(asking: Asking, subject: Subject) -> bool:
-    """Whether a question that was taken to ask for everything is as pointed as "what is Tom's shoe size"."""
-    said, names = words_of(asking.question), _names(subject)
-    owned = {after for word, after in pairwise(said) if word not in names and word[:-1] in names}
-    if subject.is_speaker and said and names.isdisjoint(said) and "myself" not in said and "my" not in said:
-        return True
-    pointed = not {"when", "whens", "where", "wheres", "why"}.isdisjoint(said)
-    return pointed or (said[:1] in (("what",), ("whats",)) and bool(owned - word_set("recall/questions.everything")))
-
-
-def _names(subject: Subject) -> set[str]:
-    return set(words_of(" ".join((subject.person.name, *subject.person.aliases)))) if subject.person else set()
-
-
-def _is_about_a_relative(asking: Asking, subject: Subject) -> bool:
-    """What Tom's note says of Tom is no answer about "Tom's brother"."""
-    if asking.plan.topic is Topic.RELATIONSHIP:
-        return False
-    said = words_of(asking.question)
-    names = _names(subject)
-    roles = (role_at(said, at + 1) for at, word in enumerate(said) if word in names or word[:-1] in names)
-    return any(role and role[0].name != "spouse" and said[role[1] :][:1] not in _LINKS for role in roles)
+    return unknown(f"you have no note for {name}" if name else "")

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from notes_connector.core.encoder import shared_encoder
-from notes_connector.memory.profile import Fact
 from notes_connector.memory.sections import read_heading
+from notes_connector.memory.statement import Statement
 from notes_connector.parse.categories import categorise
-from notes_connector.parse.meaning import Category
+from notes_connector.parse.labels import Category
+from notes_connector.text.foods import is_known_food
 from notes_connector.text.lexicon import lexicon
 from notes_connector.text.prose import items_of
 from notes_connector.text.things import Match, compare, core_of, covers, is_negated, is_smell, same_thing
@@ -14,7 +15,6 @@ from notes_connector.text.words import words_of
 
 SURE_CATEGORY = 0.5
 OF_A_KIND = 0.42  # the cosine at which "Arsenal" is taken for one of someone's "football teams"
-_PAST = frozenset({"used", "formerly", "once"})
 _DRINKS = frozenset({"to", "drink", "drinks", "drinking", "beverage", "beverages", "tipple", "tipples"})
 _PASTIMES = frozenset({"hobby", "hobbies", "pastimes", "activities", "interests", "do", "doing", "fun"})
 _ANYTHING = frozenset(
@@ -22,31 +22,27 @@ _ANYTHING = frozenset(
 )
 
 
-def match(thing: str, fact: Fact) -> Match:
+def match(thing: str, fact: Statement) -> Match:
     """As `compare`, but knowing the fact's category and that a bullet may list several things."""
     if is_smell(thing) and not _is_of_smell(fact):
-        return Match.NARROWER if compare(thing, fact.item) is not Match.OTHER else Match.OTHER
-    found = compare(thing, fact.item)
+        return Match.NARROWER if compare(thing, fact.value) is not Match.OTHER else Match.OTHER
+    found = compare(thing, fact.value)
     if found is Match.QUALIFIED and core_of(thing) != " ".join(words_of(thing)):
         return Match.BROADER  # the condition is in the question, and the note doesn't speak of it
     if found in (Match.SAME, Match.QUALIFIED):
         return found
-    parts = items_of(fact.item)
-    is_list = len(parts) > 1 and not is_negated(fact.item) and not {"but", "except"} & {*words_of(fact.item)}
+    parts = items_of(fact.value)
+    is_list = len(parts) > 1 and not is_negated(fact.value) and not {"but", "except"} & {*words_of(fact.value)}
     if is_list and any(same_thing(thing, one) for part in parts for one in (part, *part.split(" and "))):
         return Match.QUALIFIED
-    return Match.SAME if _same_but_for_medium(thing, core_of(fact.item), fact) else found
+    return Match.SAME if _same_but_for_medium(thing, core_of(fact.value), fact) else found
 
 
-def is_past(fact: Fact) -> bool:
-    return not _PAST.isdisjoint(words_of(fact.item))
-
-
-def is_only_a_smell(fact: Fact, thing: str) -> bool:
+def is_only_a_smell(fact: Statement, thing: str) -> bool:
     return _is_of_smell(fact) and not is_smell(thing)
 
 
-def of_kind(facts: Iterable[Fact], kind: str) -> list[Fact]:
+def of_kind(facts: Iterable[Statement], kind: str) -> list[Statement]:
     """`kind` is as it was asked: "food", "drinks", "shows and books", "sports"."""
     said = set(words_of(kind))
     if not said or said <= _ANYTHING:
@@ -55,36 +51,53 @@ def of_kind(facts: Iterable[Fact], kind: str) -> list[Fact]:
         return [fact for fact in facts if _is_loosely_of(fact, kind, pastime=bool(said & _PASTIMES))]
     found = [fact for fact in facts if category_of(fact) in categories]
     if said <= _DRINKS:
-        return [fact for fact in found if _is_drink(fact.item)]
+        return [fact for fact in found if _is_drink(fact.value)]
     if len(said) == 1 and _drink_words(kind):  # "what wine does she like"
-        return [fact for fact in found if _is_near(fact.item, kind) and _is_drink(fact.item)]
+        return [fact for fact in found if _is_near(fact.value, kind) and _is_drink(fact.value)]
     if media := set(lexicon("recall/kinds.media").labels(kind)):
         return [fact for fact in found if _media_of(fact) & media or not _media_of(fact)]
     return found
 
 
-def category_of(fact: Fact) -> Category:
+def category_of(fact: Statement) -> Category:
     if fact.category:
-        return fact.category
-    if is_smell(fact.item):
+        return Category(fact.category)
+    if is_smell(fact.value):
         return Category.SMELLS
     if headed := read_heading(fact.location[-1]).categories if fact.location else None:
-        return next(category for category in categorise(fact.item) if category in headed)
-    category, probability = next(iter(categorise(core_of(fact.item)).items()))
-    return category if probability >= SURE_CATEGORY else Category.OTHER
+        return next(category for category in categorise(fact.value) if category in headed)
+    category, probability = next(iter(categorise(core_of(fact.value)).items()))
+    if probability >= SURE_CATEGORY:
+        return category
+    return Category.FOOD if is_known_food(fact.value) else Category.OTHER
 
 
-def _is_of_smell(fact: Fact) -> bool:
-    return fact.category is Category.SMELLS or is_smell(fact.item)
+def is_pastime(asked: str) -> bool:
+    return (
+        not (_PASTIMES - {"do", "doing"}).isdisjoint(words_of(asked)) or "spare time" in asked or "free time" in asked
+    )
 
 
-def _same_but_for_medium(thing: str, noted: str, fact: Fact) -> bool:
+def varied(likes: Iterable[Statement], count: int) -> list[Statement]:
+    """A few, taking from each section in turn."""
+    taken: dict[tuple[str, ...], int] = {}
+    turns = {}
+    for fact in likes:
+        turns[fact] = taken[fact.location] = taken.get(fact.location, 0) + 1
+    return sorted(turns, key=turns.__getitem__)[:count]
+
+
+def _is_of_smell(fact: Statement) -> bool:
+    return fact.category == Category.SMELLS or is_smell(fact.value)
+
+
+def _same_but_for_medium(thing: str, noted: str, fact: Statement) -> bool:
     """ "Zelda" and "Zelda games"; but not "cooking" and "cooking shows", nor horror films and horror novels."""
     (ours, our_medium), (theirs, their_medium) = _without_medium(thing), _without_medium(noted)
     if ours.endswith("ing") or words_of(ours)[-1:] in (("food",), ("cuisine",)) or not same_thing(ours, theirs):
         return False
     if our_medium and not their_medium:
-        return fact.category is (Category.MUSIC if our_medium == "music" else Category.MEDIA)
+        return fact.category == (Category.MUSIC if our_medium == "music" else Category.MEDIA)
     return our_medium in (None, their_medium)
 
 
@@ -94,9 +107,9 @@ def _without_medium(text: str) -> tuple[str, str | None]:
     return " ".join(said[:-1] if medium else said), medium
 
 
-def _media_of(fact: Fact) -> set[str]:
+def _media_of(fact: Statement) -> set[str]:
     table = lexicon("recall/kinds.media")
-    return set(table.labels(fact.item) or table.labels(" ".join(fact.location[-1:])))
+    return set(table.labels(fact.value) or table.labels(" ".join(fact.location[-1:])))
 
 
 def _drink_words(text: str) -> list[str]:
@@ -112,12 +125,12 @@ def _is_drink(item: str) -> bool:
     return bool(vector(core) @ vector("a drink, beverage") > vector(core) @ vector("a food, dish") + 0.1)
 
 
-def _is_loosely_of(fact: Fact, kind: str, *, pastime: bool) -> bool:
-    if covers(f"{' '.join(fact.location[-1:])} {fact.item}", kind):
+def _is_loosely_of(fact: Statement, kind: str, *, pastime: bool) -> bool:
+    if covers(f"{' '.join(fact.location[-1:])} {fact.value}", kind):
         return True
     if category_of(fact) is not Category.OTHER:
         return False
-    return pastime or _is_near(fact.item, kind)
+    return pastime or _is_near(fact.value, kind)
 
 
 def _is_near(item: str, kind: str) -> bool:

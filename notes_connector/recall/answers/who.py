@@ -1,63 +1,150 @@
-"""Everyone of whom something is true."""
+"""Everyone of whom something is true, named or counted."""
 
-from collections.abc import Iterable
+from dataclasses import replace
 
 from notes_connector.core.messages import Reply
-from notes_connector.core.plans import Topic
-from notes_connector.recall.answers import allergies, tastes, whether
-from notes_connector.recall.answers.inquiry import Asking, Subject, answered, unknown
-from notes_connector.recall.answers.property_answers import property_of
-from notes_connector.recall.answers.sentences import VERBS, some_of
+from notes_connector.core.plans import Ask
+from notes_connector.memory.dossier import Dossier
+from notes_connector.memory.restrictions import restrictions_of
+from notes_connector.memory.statement import TASTES, Statement
+from notes_connector.parse.labels import Attribute, Change
+from notes_connector.recall.answers import tastes, whether
+from notes_connector.recall.answers.inquiry import MOST_SOURCES, Asking, Said
+from notes_connector.recall.answers.sentences import MOST_LISTED, does, name, plural, some_of, tell, tell_all
+from notes_connector.recall.answers.whether import Finding
+from notes_connector.text.lexicon import word_set
 from notes_connector.text.things import Match, covers, is_negated
+from notes_connector.text.words import words_of
+
+MOST_TOLD = 8  # of more people than this, only the names are given
+_VERBS = {Attribute.LIKE: "likes", Attribute.DISLIKE: "dislikes"}
+_VALUES = (Attribute.PHONE, Attribute.EMAIL, Attribute.ADDRESS, Attribute.NICKNAME, Attribute.PROPERTY)
+_PEOPLE = frozenset({"people", "person", "persons", "contacts", "notes"})
+
+Findings = list[tuple[Dossier, Finding]]
 
 
-def who(asking: Asking, people: Iterable[Subject]) -> Reply:
-    plan = asking.plan
-    item = plan.item or ""
-    if plan.property:
-        return _by_property(people, plan.property, item)
-    findings = [(subject, whether.find(asking, subject)) for subject in people]
-    sure = [(subject, finding) for subject, finding in findings if finding.verdict == "yes"]
-    if plan.topic not in VERBS:
-        if allergies.names_an_allergy(item) and not is_negated(item):  # a peanut allergy is worth naming, for "nuts"
-            sure += [(subject, finding) for subject, finding in findings if finding.settled and not finding.verdict]
-        sentences = [finding.lines[0][1] for _, finding in sure]
-    elif sure:
-        names = some_of(subject.name for subject, _ in sure)
-        verb = f"{names} {VERBS[plan.topic]}" if len(sure) > 1 else sure[0][0].does(VERBS[plan.topic])
-        thing = sure[0][1].lines[0][0].item if item.startswith(("a ", "an ")) else item
-        sentences = [f"{verb} {thing}", *_remarks(item, sure)]
+def who(asking: Asking) -> Reply:
+    attribute, item = asking.attribute, asking.item
+    if attribute is Attribute.NONE and set(words_of(item)) <= _PEOPLE:
+        return _everyone(asking) if asking.plan.ask is Ask.COUNT and asking.words & _PEOPLE else asking.unknown()
+    if attribute in TASTES and asking.change is not Change.PAST:
+        return _by_taste(asking)
+    findings = _findings(asking)
+    if asking.change in (Change.PAST, Change.ENDS):
+        sure = [(one, finding) for one, finding in findings if finding.once_held]
     else:
-        sure = _of_one_kind(item, plan.topic, findings)
-        sentences = [finding.lines[0][1] for _, finding in sure]
+        denied = asking.change is Change.DENIES or (
+            attribute is not Attribute.ALLERGY and _is_asked_in_the_negative(asking)
+        )
+        sure = [(one, finding) for one, finding in findings if finding.verdict == ("no" if denied else "yes")]
+    if attribute is Attribute.ALLERGY:  # a peanut allergy is worth naming, for "nuts"
+        sure += [(one, finding) for one, finding in findings if finding.settled and not finding.verdict]
+    if sure:
+        return asking.answer(*_counted(asking, sure), *_each(sure))
+    if over := [(one, finding) for one, finding in findings if finding.once_held]:
+        return asking.answer("nobody in your notes does now", *(said for _, found in over[:3] for said in found.said))
+    return asking.unknown("your notes don't name anyone like that")
+
+
+def _findings(asking: Asking) -> Findings:
+    attribute, item, sight = asking.attribute, asking.item, asking.sight
+    if attribute in _VALUES or attribute in (Attribute.GAVE, Attribute.GOT, Attribute.AGE, Attribute.DEATH):
+        people = (
+            sight.everyone(attribute, living=False)
+            if attribute is not Attribute.PROPERTY
+            else sight.everyone_with(item)
+        )
+        return [(one, Finding("yes", said)) for one in people if (said := tell_all(one, _with_value(asking, one)))]
+    positive = (
+        replace(asking, plan=asking.plan.model_copy(update={"change": Change.HOLDS}))
+        if asking.change in (Change.PAST, Change.ENDS)
+        else asking
+    )
+    is_about_food = attribute is Attribute.DIET or whether.asks_of_eating(asking)
+    if attribute is Attribute.ALLERGY or is_about_food:
+        people = sight.everyone(*((Attribute.ALLERGY, Attribute.DIET) if is_about_food else (attribute,)))
+    else:
+        people = []
+    if attribute is Attribute.DIET and not item:
+        return [(one, Finding("yes", tell_all(one, restrictions_of(one)))) for one in people if restrictions_of(one)]
+    if not item or set(words_of(item)) <= {"a", "any", "pet", "pets"}:
+        people = people or sight.everyone(attribute)
+    elif attribute is not Attribute.ALLERGY:
+        listed = {one.file for one in people}
+        people += [one for one in sight.everyone_with(_thing_in(item)) if one.file not in listed]
+    return [(one, _telling(whether.find(positive, one), one, asking)) for one in people]
+
+
+def _telling(finding: Finding, who: Dossier, asking: Asking) -> Finding:
+    """For "whose dog is Rex", the line must have the name too."""
+    other = asking.plan.other or ""
+    lines = [said.statement for said in finding.said if said.statement]
+    return finding if not other or any(covers(one.words, other) for one in lines) else Finding()
+
+
+def _thing_in(item: str) -> str:
+    return " ".join(word for word in words_of(item) if word not in word_set("recall/questions.consume")) or item
+
+
+def _is_asked_in_the_negative(asking: Asking) -> bool:
+    return whether.asks_of_eating(asking) and is_negated(asking.question)
+
+
+def _with_value(asking: Asking, who: Dossier) -> list[Statement]:
+    lines = who.field(asking.plan.property) if asking.plan.property else who.now(asking.attribute)
+    digits = "".join(filter(str.isdigit, asking.item))
+    if asking.attribute is Attribute.PHONE and digits:
+        return [one for one in lines if digits in "".join(filter(str.isdigit, one.value))]
+    return [one for one in lines if not asking.item or covers(one.words, asking.item)]
+
+
+def _by_taste(asking: Asking) -> Reply:
+    side, item = asking.attribute, asking.item
+    people = asking.sight.everyone_with(item, (*TASTES, Attribute.ALLERGY))
+    matches = [(one, [(taste, tastes.match(item, taste)) for taste in one.now(*TASTES)]) for one in people]
+    sure, kinds = [], []
+    for one, found in matches:
+        exact = [(taste, match) for taste, match in found if match in (Match.SAME, Match.QUALIFIED)]
+        exact = [pair for pair in exact if not tastes.is_only_a_smell(pair[0], item)] or exact
+        if exact and all(taste.attribute is side for taste, _ in exact):
+            sure.append((one, *exact[0]))
+        elif not exact:
+            kinds += [tell(one, taste) for taste, match in found if match is Match.NARROWER and taste.attribute is side]
     if not sure:
-        return unknown(f"your notes name nobody who {VERBS[plan.topic]}s {item}" if plan.topic in VERBS else "")
-    return answered(sentences, [subject.cite(finding.lines[0][0]) for subject, finding in sure])
+        nobody = f"your notes don't name anyone who {_VERBS[side]} {item}"
+        return asking.answer(*kinds[:MOST_LISTED]) if kinds else asking.unknown(nobody)
+    thing = sure[0][1].value if item.startswith(("a ", "an ")) else item
+    names, predicate = some_of(name(one) for one, _, _ in sure), f"{_VERBS[side]} {thing}"
+    text = f"{names} {plural(predicate)}" if len(sure) > 1 else does(sure[0][0], predicate)
+    if asking.plan.ask is Ask.COUNT:
+        text = f"{len(sure)} people {plural(predicate)}: {names}" if len(sure) > 1 else f"one person: {text}"
+    remarks = [tell(one, taste) for one, taste, match in sure[:MOST_LISTED] if match is Match.QUALIFIED]
+    warnings = [tell(one, allergy) for one, _, _ in sure for allergy in one.now(Attribute.ALLERGY)]
+    cited = [Said("", one.file, taste) for one, taste, _ in sure[:MOST_SOURCES]]
+    return asking.answer(text, *cited, *remarks, *warnings, *kinds[: max(0, MOST_TOLD - len(sure))])
 
 
-Findings = list[tuple[Subject, whether.Finding]]
+def _counted(asking: Asking, sure: Findings) -> list[str]:
+    if asking.plan.ask is not Ask.COUNT and len(sure) <= MOST_TOLD:
+        return []
+    count = f"{len(sure)} people" if len(sure) > 1 else "one person"
+    return [f"{count}: {some_of(name(one) for one, _ in sure)}"]
 
 
-def _remarks(item: str, sure: Findings) -> list[str]:
-    """Conditions, as in "but only iced", and allergies."""
-    lines = [line for _, finding in sure for line in finding.lines]
-    return [text for fact, text in lines if fact.topic not in VERBS or tastes.match(item, fact) is Match.QUALIFIED]
+def _each(sure: Findings) -> list[Said]:
+    firsts = [finding.said[0] for _, finding in sure]
+    if len(sure) > MOST_TOLD:
+        return [said._replace(text="") for said in firsts[:MOST_SOURCES]]
+    same_kind = (
+        said
+        for (_, finding), first in zip(sure, firsts, strict=True)
+        for said in finding.said
+        if said.statement and first.statement and said.statement.attribute is first.statement.attribute
+    )
+    return list(same_kind)
 
 
-def _of_one_kind(item: str, side: Topic, findings: Findings) -> Findings:
-    """Where nobody likes "tea" as such, those who like green tea are what was asked for."""
-    return [
-        (subject, whether.Finding(lines=[(fact, text)]))
-        for subject, finding in findings
-        for fact, text in finding.lines
-        if fact.topic is side and not finding.verdict and tastes.match(item, fact) is Match.NARROWER
-    ]
-
-
-def _by_property(people: Iterable[Subject], name: str, value: str) -> Reply:
-    fields = [(subject, field) for subject in people if (field := property_of(subject, name))]
-    found = [(subject, field) for subject, field in fields if covers(" ".join(field.values), value)]
-    if not found:
-        return unknown()
-    sentences = [f"{subject.whose} {field.name.lower()} is {some_of(field.values)}" for subject, field in found]
-    return answered(sentences, [subject.cite(field) for subject, field in found])
+def _everyone(asking: Asking) -> Reply:
+    people = [person for person in asking.turn.view.people() if person != asking.sight.speaker]
+    return asking.answer(f"you have notes on {len(people)} {'person' if len(people) == 1 else 'people'}")

@@ -1,0 +1,225 @@
+"""A clause of the parser's as statements. Guards demote a reading whose words don't bear it out."""
+
+import re
+from collections.abc import Collection, Iterable
+from datetime import date
+
+from notes_connector.memory.statement import HAPPENINGS, LOANS, SOMEONE_ELSE, TASTES, Statement
+from notes_connector.memory.ties import FORMER, OWNER, SELF, UNNAMED, Role, Tie, group, role_at, roles_in, ties_in
+from notes_connector.parse.clauses import Clause
+from notes_connector.parse.labels import Act, Attribute, Change, Intent
+from notes_connector.parse.labels import Role as Mark
+from notes_connector.text.foods import diets_in
+from notes_connector.text.lexicon import lexicon, word_set
+from notes_connector.text.partial_dates import find_day
+from notes_connector.text.prose import items_of
+from notes_connector.text.things import core_of, is_negated
+from notes_connector.text.words import Spans, words_of
+
+SURE = 0.6
+_JOINT = re.compile(r"^(?:[\s,;:–—-]|(?:and|but|so|also|plus|who)\b)+|[\s,;:.]+$", re.IGNORECASE)
+_BETWEEN_ALLERGENS = re.compile(r",|&|/|\b(?:and|or|plus)\b", re.IGNORECASE)
+_ASIDE = re.compile(r"\(|;|\s[-–—]\s|\b(?:but|so|though|because|since|not)\b", re.IGNORECASE)
+_SHUNS = re.compile(
+    r"\b(?:doesnt|dont|not|wont|never|cant|cannot) (?:eats?|drinks?) |\b(?:gluten|dairy|wheat|nut|egg) free\b"
+)
+_BREAK_UP = frozenset({"broke", "broken", "split", "divorced", "separated", "dumped", "widowed", "widow", "widower"})
+_SPEAKER = frozenset({"i", "im", "ive", "my", "me", "we", "our"})
+_OF_BOTH = (Attribute.RELATION, Attribute.PARTNER, *HAPPENINGS)
+_PETS = frozenset({"dog", "cat", "puppy", "kitten", "horse", "rabbit", "pet"})
+
+
+def statements_in(
+    clauses: Iterable[Clause], own: Collection[str], links: Collection[str] = (), leaning: Statement | None = None
+) -> list[Statement]:
+    """`own` holds the words of the subject's name. `leaning` is about a relative who was spoken of just before."""
+    found: list[Statement] = []
+    last = None
+    for clause in clauses:
+        words = _JOINT.sub("", clause.text) or clause.text
+        about, named = _subject(clause, words, own, last or leaning, follows=last is not None)
+        last = one = _read(clause, words, own, links)._replace(about=about, named=named)
+        one = _guarded(_with_ties(one, own), clause, own)
+        values = _allergens(one, clause, own) if one.attribute is Attribute.ALLERGY else _values(one, clause)
+        found += [one._replace(value=value) for value in values] or [one]
+    return found
+
+
+def _read(clause: Clause, words: str, own: Collection[str], links: Collection[str]) -> Statement:
+    """A note holds no requests or questions: a line that reads as one is taken by its words."""
+    is_stated = clause.act is Act.STATE and clause.intent is not Intent.LOOSE
+    is_known = is_stated or clause.attribute in (*TASTES, Attribute.WISH, Attribute.ALLERGY, Attribute.DIET)
+    names = [span.text for span in clause.all(Mark.PERSON, Mark.OTHER) if _is_a_name(span.text, own)]
+    dated = find_day(words, vague=True) if any(map(str.isdigit, words)) else None
+    year, month, day = dated.day if dated and clause.attribute is not Attribute.BIRTHDAY else (None, None, None)
+    return Statement(
+        clause.attribute if is_known else Attribute.NONE,
+        words,
+        change=clause.change if is_known else Change.HOLDS,
+        intent=clause.intent if is_stated else Intent.FACT,
+        old=" and ".join(span.text for span in clause.all(Mark.OLD)),
+        subject=" ".join(span.text for span in clause.people),
+        key=clause.first(Mark.PROPERTY) or "",
+        others=tuple(dict.fromkeys([*names, *(link for link in links if link in words and link not in names)])),
+        hedged=words.endswith("?") or (bool(clause.all(Mark.HEDGE)) and clause.change is not Change.PAST),
+        sure=min(clause.attribute_confidence, clause.change_confidence) >= SURE,
+        day=date(year, month or 1, day or 1) if year else None,
+        vague=bool(year and not day),
+    )
+
+
+def _is_a_name(text: str, own: Collection[str]) -> bool:
+    said = words_of(text)
+    if not said or said[0] in _SPEAKER or role_at(said) or _is_pronoun(said[0]):
+        return False
+    return not all(word in own or word.removesuffix("s") in own for word in said)
+
+
+def _is_pronoun(word: str) -> bool:
+    return bool(lexicon("people.pronouns").label([word]) or lexicon("people.plural").label([word]))
+
+
+def _subject(
+    clause: Clause, words: str, own: Collection[str], before: Statement | None, *, follows: bool
+) -> tuple[str, str]:
+    """The role and name of the relative whom the clause is about; neither, if it is about the note's person."""
+    said = words_of(words)
+    is_of_both = clause.attribute in _OF_BOTH
+    owners = ("his", "her", "their", *(("my", "our") if "me" in own else ()))
+    owned = bool(said) and (said[0] in owners or (said[0] not in own and said[0][:-1] in own))
+    opening = role_at(said, int(owned))
+    relative = clause.all(Mark.RELATIVE)
+    if relative:
+        role = next(iter(roles_in(relative[0].text)), None)
+        about = role.name if role else relative[0].text.lower()
+    elif opening and (owned or opening[0].kind in group("family")) and opening[1] < len(said):
+        is_the_tie = clause.attribute is Attribute.RELATION or (
+            not owned and said[opening[1]] in ("of", "to", "at", "in")
+        )
+        is_the_couple = clause.attribute is Attribute.PARTNER and opening[0].kind in group("couple")
+        about = "" if is_the_tie or is_the_couple or said[0] in ("married", "engaged") else opening[0].name
+    else:
+        about = ""
+    if about and not (clause.attribute is Attribute.PET and _PETS.intersection(words_of(about))):
+        others = [span.text for span in clause.all(Mark.OTHER) if relative and 0 <= span.start - relative[0].end <= 2]
+        tied = [tie.holder for tie in ties_in(words, own, others, is_relation=False) if tie.of == SELF]
+        return about, next((name for name in (*others, *tied) if name != UNNAMED), "")
+    people = [span.text for span in clause.people]
+    first = words_of(people[0]) if people else ()
+    if first and said[: len(first)] == first and not is_of_both and all(_is_a_name(one, own) for one in people):
+        is_short_for_it = any(word[:3] == first[0][:3] for word in own)  # "Tommy", in Tom's note
+        return ("", "") if is_short_for_it else (SOMEONE_ELSE, people[0])
+    if said[:1] in (("i",), ("im",), ("my",)) and not is_of_both and "me" not in own and (people or clause.mine):
+        return SOMEONE_ELSE, ""
+    if before and before.about and before.about != SOMEONE_ELSE:
+        gender = lexicon("people.pronouns").label(first)
+        if (follows and not people) or (gender and gender == Role(before.about).gender and _is_other(before, gender)):
+            return before.about, before.named
+    return "", ""
+
+
+def _is_other(before: Statement, gender: str) -> bool:
+    """After "His wife is Ana", "she" is the wife. After "Her sister is Ana", she stays the note's own person."""
+    return gender not in lexicon("people.pronouns").labels(before.words)[:1]
+
+
+def _with_ties(one: Statement, own: Collection[str]) -> Statement:
+    said = words_of(one.words)
+    is_relation = one.attribute in (Attribute.RELATION, Attribute.PARTNER)
+    if one.attribute in (*TASTES, Attribute.WISH, *HAPPENINGS) and one.is_own:
+        return one
+    if one.about:
+        has_role = one.about != SOMEONE_ELSE and role_at(words_of(one.about))
+        return one._replace(ties=(Tie(one.named or UNNAMED, one.about, SELF),)) if has_role else one
+    ties = ties_in(one.words, own, one.others, is_relation=is_relation or not one.sure)
+    if one.attribute is Attribute.PARTNER and not ties and "single" not in said:
+        role = next(iter(lexicon("kin.couples").labels(one.words)), "partner")
+        is_mine = not _SPEAKER.isdisjoint(said) and "my" not in said
+        ties = (Tie(OWNER if is_mine else next(iter(one.others), UNNAMED), role, SELF),)
+    if not is_relation and one.attribute is not Attribute.NONE:  # "Works with my sister" ties nobody to the owner
+        ties = tuple(tie for tie in ties if tie.of == SELF or tie.role in ("neighbour", "colleague", "flatmate"))
+    is_former = any(FORMER.difference({"old", "last"}).intersection(tie.details) for tie in ties)
+    return one._replace(ties=ties, change=Change.PAST if is_former and is_relation else one.change)
+
+
+def _guarded(one: Statement, clause: Clause, own: Collection[str]) -> Statement:
+    said = words_of(one.words)
+    is_over = bool(lexicon("statements.over").labels(one.words))
+    sign = next((at for at, word in enumerate(said) if word in word_set("statements.allergy_signs")), None)
+    if sign is not None and one.attribute not in HAPPENINGS and one.intent is not Intent.TASK:
+        one = one._replace(attribute=Attribute.ALLERGY, intent=Intent.FACT)
+    elif one.attribute in (Attribute.NONE, Attribute.HABIT, Attribute.HEALTH) and one.intent is Intent.FACT:
+        is_diet = (diets_in(one.words) and len(said) <= 5) or _SHUNS.search(" ".join(said))
+        one = one._replace(attribute=Attribute.DIET, change=Change.HOLDS, sure=False) if is_diet else one
+    if one.attribute is Attribute.ALLERGY:
+        # An allergy ends only when the words say so outright.
+        denied = is_negated(" ".join(said[: len(said) if sign is None else sign]))
+        if one.change in (Change.ENDS, Change.DENIES, Change.PAST) and not (is_over or is_negated(one.words)):
+            return one._replace(change=Change.HOLDS, old="")
+        if denied and sign is not None and one.holds and not _is_set_apart(one.words, said[sign]):
+            return one._replace(change=one.change if one.old else Change.DENIES)
+    elif one.attribute is Attribute.DIET:
+        diet = next(iter(lexicon("foods.diet_names").find(said)), None)
+        if diet and one.holds and not one.old and is_negated(" ".join(said[: diet.start])):
+            return one._replace(change=Change.DENIES)
+        if not diet and one.change is Change.DENIES and _SHUNS.search(" ".join(said)):
+            return one._replace(change=Change.HOLDS)
+    elif one.attribute is Attribute.PARTNER and one.change is Change.HOLDS and _BREAK_UP.intersection(said):
+        return one._replace(change=Change.ENDS)
+    elif one.change in (Change.HOLDS, Change.STARTS) and one.attribute not in (
+        Attribute.DISLIKE,
+        Attribute.DEATH,
+        *LOANS,
+    ):
+        value = clause.all(Mark.ITEM)
+        before = clause.message[clause.start : value[0].start] if value else " ".join(said[:3])
+        if is_negated(before) and not lexicon("statements.tastes").labels(before):
+            return one._replace(change=Change.DENIES, sure=False)
+    return one
+
+
+def _is_set_apart(words: str, sign: str) -> bool:
+    """In "No nuts, she's allergic" the negation isn't the allergy's."""
+    return bool(re.search(r"[,;(:–—]|\s-\s", words.lower().partition(sign)[0])) or words.lower().startswith("can")
+
+
+def _values(one: Statement, clause: Clause) -> list[str]:
+    items = list(clause.items) if one.attribute is not Attribute.NONE else []
+    if one.attribute in TASTES and len(items) == 1 and (qualifier := clause.first(Mark.QUALIFIER)):
+        return [f"{items[0]}, {qualifier}"]
+    if one.attribute is Attribute.DIET and not items and not one.old:
+        return list(diets_in(one.words))
+    return items[:1] if one.attribute in (Attribute.CONTACT, Attribute.RELATION) else items
+
+
+def _allergens(one: Statement, clause: Clause, own: Collection[str]) -> list[str]:
+    """The parser's, and any more that the words list, since one that is missed may be served."""
+    spans, signs = Spans(one.words), word_set("statements.allergy_signs")
+    found = [
+        "gluten" if words_of(item)[0] in ("coeliac", "celiac") else item for item in clause.items if words_of(item)
+    ]
+    at = next((at for at, word in enumerate(spans.words) if word in signs), None)
+    if at is not None and not one.old:
+        if spans.words[at] in ("coeliac", "celiac"):
+            listed = "gluten"
+        elif spans.words[at + 1 : at + 2] == ("to",) or not allergen_in(spans.text_of(0, at), own):
+            listed = _ASIDE.split(spans.after(at + 1))[0]
+        else:
+            listed = spans.text_of(0, at).rstrip(" (") if one.is_own or not found else ""
+        parts = (part for item in items_of(listed) for part in _BETWEEN_ALLERGENS.split(item))
+        named = [allergen_in(core_of(part.strip()), own) for part in parts if not is_negated(part)]
+        known = {word for item in found for word in words_of(item)}
+        found += [name for name in named if 0 < len(name.split()) <= 2 and known.isdisjoint(name.split())]
+    return found
+
+
+def allergen_in(text: str, own: Collection[str] = ()) -> str:
+    """What is left of "has a severe nut allergy" or "is allergic to nuts"."""
+    lists = (
+        "statements.allergy_signs",
+        "statements.allergy_words",
+        "things.light",
+        "things.grammar",
+        "things.negations",
+    )
+    return " ".join(word for word in words_of(text) if word not in own and not any(word in word_set(x) for x in lists))

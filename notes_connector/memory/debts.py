@@ -1,0 +1,138 @@
+"""Who owes whom what, worked out from the lines that lend, borrow and pay back."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+
+from notes_connector.memory.dossier import Dossier
+from notes_connector.memory.statement import LOANS, Statement
+from notes_connector.parse.labels import Attribute, Change
+from notes_connector.text.lexicon import lexicon
+from notes_connector.text.numbers import number_at
+from notes_connector.text.things import detail_words
+from notes_connector.text.words import words_of
+
+_SIGNS = "£$€₹¥"
+_AMOUNT = re.compile(
+    rf"(?P<sign>[{_SIGNS}])? ?(?P<number>\d+(?:,\d{{2,3}})*(?:\.\d\d?)?)(?P<k>k\b)? ?(?P<after>[{_SIGNS}])?"
+)
+_DATES = re.compile(r"\d{4}-\d\d-\d\d")
+_NOTES = {"fiver": 5, "tenner": 10, "grand": 1000}
+_AFTER_A_SUM = frozenset(
+    {"for", "back", "from", "of", "on", "in", "towards", "to", "more", "each", "and", "so", "but", "cash"}
+)
+_PAYING = frozenset(
+    {"paid", "pay", "repaid", "settled", "square", "even", "quits", "money", "debt", "transferred", "rest"}
+)
+_EVERYTHING = frozenset({"everything", "both", "them", "all"})
+
+
+@dataclass
+class Balance:
+    amount: Decimal = Decimal(0)  # what they owe the owner; below nought, what the owner owes them
+    lines: list[Statement] = field(default_factory=list)
+
+
+@dataclass
+class Debts:
+    balances: dict[str, Balance] = field(default_factory=dict)  # by currency, which may be unsaid
+    loans: list[Statement] = field(default_factory=list)  # things that are still out, and sums that nobody named
+    closed: list[Statement] = field(default_factory=list)  # the lines that paid something off or gave it back
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.loans or any(balance.amount for balance in self.balances.values()))
+
+
+def debts_of(dossier: Dossier) -> Debts:
+    debts = Debts()
+    lines = [one for one in dossier.own(*LOANS) if not one.ended and one.change is not Change.POSSIBLE]
+    for one in sorted(lines, key=lambda one: one.day or date.min) if all(one.day for one in lines) else lines:
+        money = sum_in(one.value) or (None if one.value and not is_money(one) else sum_in(one.words))
+        if one.change in (Change.ENDS, Change.DENIES, Change.PAST):
+            debts.closed.append(one)
+            _settle(debts, one, money)
+        elif money:
+            balance = debts.balances.setdefault(_currency(debts, money[1]), Balance())
+            amount = money[0] if one.attribute is Attribute.LENT else -money[0]
+            # "Still owes me 25" and "it was 30, not 40" state the balance.
+            restates = "still" in words_of(one.words) or (one.change is Change.CORRECTS and not sum_in(one.old))
+            wrong = sum_in(one.old) if one.change is Change.CORRECTS else None
+            balance.amount = amount + (0 if restates else balance.amount) - (wrong[0].copy_sign(amount) if wrong else 0)
+            balance.lines.append(one)
+        elif not any(one.value and _is_same(one, loan) for loan in debts.loans):
+            debts.loans.append(one)
+    return debts
+
+
+def _settle(debts: Debts, one: Statement, money: tuple[Decimal, str] | None) -> None:
+    """Whoever paid, a payment brings the balance towards nought."""
+    said = set(words_of(one.words))
+    if money:
+        balance = debts.balances.get(_currency(debts, money[1]))
+        if balance and balance.amount:
+            balance.amount -= money[0].copy_sign(balance.amount)
+            balance.lines.append(one)
+        return
+    same = [loan for loan in debts.loans if one.value and _is_same(one, loan)]
+    things = [loan for loan in debts.loans if loan.attribute is one.attribute] or debts.loans
+    names_a_thing = bool(detail_words(one.value) - detail_words(" ".join(_EVERYTHING | _PAYING | {"half"})))
+    if same:
+        gone = same
+    elif said & _PAYING or not debts.loans:
+        gone = [loan for loan in debts.loans if is_money(loan)]
+        for balance in debts.balances.values() if said & _PAYING or not names_a_thing else ():
+            balance.amount = balance.amount / 2 if "half" in said else Decimal(0)
+            balance.lines.append(one)
+    else:
+        gone = [] if names_a_thing else things if said & _EVERYTHING else things[-1:]
+    debts.loans = [loan for loan in debts.loans if loan not in gone]
+
+
+def _is_same(one: Statement, loan: Statement) -> bool:
+    ours, theirs = detail_words(one.value), detail_words(loan.value or loan.words)
+    return bool(ours and theirs) and (ours <= theirs or theirs <= ours)
+
+
+def is_money(one: Statement) -> bool:
+    return not _PAYING.union({"owe", "owes", "owed", "cash"}).isdisjoint(words_of(one.words))
+
+
+def _currency(debts: Debts, said: str) -> str:
+    """A bare number is in the currency that the others are in."""
+    if not said:
+        return next((name for name, balance in reversed(debts.balances.items()) if balance.amount), "")
+    if said not in debts.balances and "" in debts.balances:
+        debts.balances[said] = debts.balances.pop("")
+    return said
+
+
+def sum_in(text: str) -> tuple[Decimal, str] | None:
+    """The first sum of money, with its currency's sign if it is given. "Two books" is none."""
+    text = _DATES.sub("", text)
+    written = sorted(_AMOUNT.finditer(text), key=lambda found: not (found["sign"] or found["after"]))
+    for found in written:
+        amount = Decimal(found["number"].replace(",", "")) * (1000 if found["k"] else 1)
+        currency = found["sign"] or found["after"] or _named(words_of(text[found.end() :]))
+        if currency is not None:
+            return amount, currency
+    words = words_of(text)
+    for at, word in enumerate(() if written else words):
+        number = number_at(("one", *words[at + 1 :]) if word == "a" else words[at:], 0)
+        if word in _NOTES:
+            return Decimal(_NOTES[word]), "" if word == "grand" else "£"
+        if number and (word != "a" or number[1] > 1) and (currency := _named(words[at + number[1] :])) is not None:
+            return Decimal(number[0]), currency
+    return None
+
+
+def _named(after: tuple[str, ...]) -> str | None:
+    if currency := lexicon("statements.currencies").at(after):
+        return currency.label
+    return "" if not after or after[0] in _AFTER_A_SUM or after[0] in ("yesterday", "today", "last") else None
+
+
+def spoken_sum(amount: Decimal, currency: str) -> str:
+    number = f"{abs(amount):,.2f}".removesuffix(".00")
+    return f"{currency}{number}" if currency in _SIGNS else f"{number} {currency}"

@@ -1,0 +1,263 @@
+"""Which statement ends which. To end one wrongly is as bad as to miss it, so in doubt both stand."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from notes_connector.memory.statement import HAPPENINGS, TASTES, Statement
+from notes_connector.memory.ties import OWNER, SELF, UNNAMED, Tie, group, kind_of
+from notes_connector.parse.labels import Attribute, Change, Intent
+from notes_connector.text.foods import diets_in, families_of
+from notes_connector.text.lexicon import lexicon, word_set
+from notes_connector.text.things import Match, compare, covers, detail_words, implies, same_thing
+from notes_connector.text.words import stem, words_of
+
+MOST_WEIGHED = 300  # of one attribute, so that a huge note takes no more than linear time
+# These hold one value at a time. All others add up: pets, allergies, habits, tastes.
+ONE_AT_A_TIME = (Attribute.EMPLOYER, Attribute.JOB, Attribute.HOME, Attribute.ADDRESS, Attribute.AGE)
+# The parser tells these apart less surely than it tells them from the rest.
+_ALIKE = (
+    {Attribute.EMPLOYER, Attribute.JOB, Attribute.STUDY},
+    {Attribute.HABIT, Attribute.DIET, Attribute.HEALTH, Attribute.NONE},
+    {Attribute.HOME, Attribute.ADDRESS},
+    {Attribute.PET, Attribute.NONE},
+    set(TASTES),
+)
+_WORK = (Attribute.EMPLOYER, Attribute.JOB)
+_RIVAL_DIETS = frozenset({"vegan", "vegetarian", "pescatarian"})
+_SEVERAL = frozenset({"two", "three", "four", "five", "2", "3", "4", "5", "both", "several"})
+_NO_PLACE = frozenset(
+    {"a", "an", "the", "his", "her", "their", "new", "bigger", "smaller", "house", "flat", "in", "with"}
+)
+
+
+def settled(statements: Sequence[Statement]) -> list[Statement]:
+    """The same, with each that another has ended marked so."""
+    found = list(statements)
+    lasting = [at for at, one in enumerate(found) if one.attribute not in HAPPENINGS and one.intent is not Intent.TASK]
+    kinds: dict[Attribute, list[int]] = {}
+    for at in lasting:
+        kinds.setdefault(found[at].attribute, []).append(at)
+    open_ended = [at for at in lasting if found[at].change not in (Change.HOLDS, Change.STARTS, Change.PAST)]
+    for at in sorted(lasting, key=lambda at: (found[at].day or date.min, at)):
+        new = statements[at]
+        if not _may_end_another(new):
+            continue
+        is_plain = new.change is Change.HOLDS and not (new.day and new.attribute in ONE_AT_A_TIME)
+        if is_plain and new.attribute is not Attribute.DEATH:  # most lines, which can settle only a plan or a denial
+            near = [other for other in open_ended if found[other].attribute is new.attribute]
+        else:
+            near = [
+                other for kind, others in kinds.items() if _may_bear_on(new, kind) for other in others[-MOST_WEIGHED:]
+            ]
+        earlier = {other: found[other] for other in near if not found[other].ended and _is_later(new, found[other])}
+        gone = ended_by(new, list(earlier.values())) if earlier else []
+        for other in (other for other, one in earlier.items() if one in gone):
+            until = None if new.vague else new.day
+            found[other] = found[other]._replace(ended=True, ended_by=new.line, until=until)
+    return found
+
+
+def _may_bear_on(new: Statement, kind: Attribute) -> bool:
+    return (kind in TASTES) == (new.attribute in TASTES) and kind is not Attribute.WISH
+
+
+def ended_by(new: Statement, standing: Sequence[Statement]) -> list[Statement]:
+    """Those of one note's earlier statements that surely don't hold once this one does."""
+    if new.hedged or new.change is Change.POSSIBLE or new.attribute in HAPPENINGS:
+        return []
+    lasting = [one for one in standing if one.attribute not in HAPPENINGS and one.intent is not Intent.TASK]
+    if new.about and new.attribute is Attribute.DEATH:
+        return _of_the_dead(new, lasting)
+    same = [one for one in lasting if one.about == new.about and new.named in ("", one.named or new.named)]
+    if new.attribute in (Attribute.PARTNER, Attribute.RELATION) or (new.ties and new.attribute is Attribute.NONE):
+        return _ties_ended(new, [one for one in same if one.holds]) if new.is_own else []
+    if new.attribute is Attribute.DEATH:
+        return []
+    affirmed = [one for one in same if one.holds or one.change is Change.POSSIBLE]
+    gone = _named_as_over(new, affirmed)
+    if new.holds:
+        gone += [] if gone and new.attribute is not Attribute.EMPLOYER else _replaced(new, affirmed)
+        # "Moved to Leeds" settles "Moving to Leeds", and "Smokes again" settles "Quit smoking".
+        gone += [one for one in same if not one.holds and one.change is not Change.PAST and _is_of_it(new, one)]
+    return list(dict.fromkeys(gone))
+
+
+def says_no_more(wrong: Statement, correction: Statement) -> bool:
+    """Whether a line can go without loss: beside the wrong value, it has at most a verb that the correction lacks."""
+    return len(detail_words(wrong.words) - detail_words(f"{correction.words} {wrong.value}")) <= 1
+
+
+def was_given(idea: Statement, gift: Statement) -> bool:
+    """ "A bottle of whisky" uses up "Whisky", and "a kit" uses up "Fly-tying kit"; "whisky glasses" doesn't."""
+    ours = gift.value.partition(" for ")[0]
+    return (
+        bool(ours)
+        and compare(ours, idea.value) is not Match.OTHER
+        and not (idea.day and gift.day and idea.day > gift.day)
+    )
+
+
+def _may_end_another(one: Statement) -> bool:
+    if one.attribute in TASTES and one.topic and one.value == one.words:
+        return False  # a bare thing under its heading, as most lines are
+    return one.change is not Change.POSSIBLE and not (one.ended and one.change is not Change.STARTS)
+
+
+def _is_later(new: Statement, old: Statement) -> bool:
+    """By dates, then by words of change, and last by the order of lines."""
+    if new.day and old.day and new.day != old.day and not (new.day.year == old.day.year and (new.vague or old.vague)):
+        return new.day > old.day
+    if new.line == old.line:
+        return new.change is not Change.HOLDS and old.change is Change.HOLDS and new.words != old.words
+    if new.location != old.location and (new.change is Change.HOLDS) != (old.change is Change.HOLDS):
+        return old.change is Change.HOLDS and not (new.vague and new.change is Change.STARTS)
+    return new.line > old.line and not (new.ended and new.ended_by == 0 and new.until is None)
+
+
+def are_alike(new: Statement, old: Statement) -> bool:
+    return new.attribute is old.attribute or any({new.attribute, old.attribute} <= family for family in _ALIKE)
+
+
+def _substance(text: str) -> frozenset[str]:
+    return detail_words(" ".join(word for word in words_of(text) if word not in word_set("statements.changing")))
+
+
+def _named_as_over(new: Statement, standing: list[Statement]) -> list[Statement]:
+    """ "Quit smoking", "isn't vegetarian any more", "cashews, not peanuts", "left her job"."""
+    stops = new.change in (Change.ENDS, Change.DENIES, Change.PAST)
+    turned = new.attribute in TASTES and new.change is Change.STARTS
+    gone = new.old or (new.value if stops or turned else "")
+    alike = [one for one in standing if are_alike(new, one) and (one.intent is Intent.FACT or not one.holds)]
+    if new.attribute in TASTES:
+        sides = [one for one in alike if (one.attribute is new.attribute) != (turned and not new.old)]
+        return [one for one in sides if same_thing(gone, one.value)]
+    if not gone and new.change is Change.ENDS and new.attribute in _WORK:
+        jobs = [one for one in alike if one.attribute in _WORK and one.holds]
+        places = [one for one in jobs if one.attribute is Attribute.EMPLOYER]
+        return jobs if "retir" in detail_words(new.words) else places if len(places) == 1 else []
+    if not gone and stops:  # the parser marked nothing, so all of its words must be the other's
+        said = _substance(new.words)
+        alike += [one for one in standing if one.change is Change.POSSIBLE or new.attribute is Attribute.NONE]
+        said -= detail_words(new.subject)
+        return [one for one in alike if said and _substance(one.words) - detail_words(one.subject) == said]
+    found = [one for one in alike if any(gives(one, part, new) for part in gone.split(" and "))]
+    if new.attribute is Attribute.PET:
+        return _one_pet(new, found)
+    if new.change is Change.DENIES and new.attribute is not Attribute.ALLERGY:
+        # "Doesn't drive at night" doesn't end "Drives".
+        after = new.words.lower().partition(gone.lower())[2]
+        return [one for one in found if _substance(after) <= detail_words(one.words)]
+    return found
+
+
+def gives(one: Statement, value: str, new: Statement) -> bool:
+    """Whether the statement gives this value."""
+    if Attribute.ALLERGY in (one.attribute, new.attribute):
+        return same_thing(value, one.value)
+    if one.attribute is Attribute.DIET and not diets_in(one.words):
+        return new.attribute is Attribute.DIET and new.change is not Change.DENIES and same_thing(value, one.value)
+    said = _substance(value)
+    if said and said <= {stem(verb) for verb in word_set("statements.plain_verbs")}:
+        is_drink = said == {"drink"} and "alcohol" in families_of(one.value or one.words)
+        return is_drink or _substance(one.words) <= said
+    if one.attribute is Attribute.NONE and new.attribute is not Attribute.NONE:
+        return implies(one.words, value) and len(_substance(one.words) - said) <= 1 and not one.words.endswith("s.")
+    return implies(one.value, value) or (implies(one.words, value) and one.attribute is not Attribute.PET)
+
+
+def _one_pet(new: Statement, kept: list[Statement]) -> list[Statement]:
+    """Of two dogs, only the one that is named."""
+    names = {word for word in new.words.split()[1:] if word.istitle()} - {"I"}
+    named = [one for one in kept if names & {word.strip(",.") for word in one.words.split()}]
+    chosen = named or kept
+    is_one = len(chosen) == 1 and _SEVERAL.isdisjoint(words_of(chosen[0].words))
+    return chosen if is_one or (new.change is Change.DENIES and not named) else []
+
+
+def _replaced(new: Statement, standing: list[Statement]) -> list[Statement]:
+    """The one value that a word of change, or a later date, says is now another."""
+    rivals = [one for one in standing if one.attribute is new.attribute and one.holds and not one.hedged]
+    is_dated = new.change is Change.HOLDS and new.day and all(one.day and one.day < new.day for one in rivals)
+    if not (new.change in (Change.STARTS, Change.CORRECTS) or is_dated) or (new.intent is Intent.NEWS and is_dated):
+        return []
+    if new.attribute is Attribute.DIET:
+        now = set(diets_in(new.value or new.words)) & _RIVAL_DIETS
+        eats_meat = "meat" in families_of(new.value) and "eat" in detail_words(new.words) and not shuns(new)
+        return [one for one in rivals if (now or eats_meat) and set(diets_in(one.value)) & _RIVAL_DIETS - now]
+    if new.attribute not in ONE_AT_A_TIME or not new.value or lexicon("statements.besides").labels(new.words):
+        return []
+    rivals = [one for one in rivals if one.value and not (covers(one.words, new.value) or covers(new.words, one.value))]
+    if new.attribute is Attribute.HOME:
+        # "Moved to a bigger flat" may be in the same town.
+        return rivals if _is_a_place(new.value) else [one for one in rivals if not _is_a_place(one.value)]
+    main = [one for one in rivals if not lexicon("statements.besides").labels(one.words)]
+    return main if len(main) == 1 or new.attribute not in _WORK or all(one.day for one in main) else []
+
+
+def _is_a_place(value: str) -> bool:
+    return any(word.istitle() for word in value.split()) or _NO_PLACE.isdisjoint(words_of(value)[:1])
+
+
+def shuns(diet: Statement) -> bool:
+    """Whether a line about a food says that they do without it."""
+    words = words_of(diet.words)
+    return not word_set("things.negations").isdisjoint(words) or bool(lexicon("statements.shunning").labels(diet.words))
+
+
+def _is_of_it(new: Statement, other: Statement) -> bool:
+    value = other.old or other.value
+    if other.change is Change.POSSIBLE and new.change is not Change.STARTS:
+        return False
+    return bool(value) and other.attribute is new.attribute and same_thing(value, new.value)
+
+
+def _of_the_dead(new: Statement, standing: list[Statement]) -> list[Statement]:
+    """A death ends a marriage or the keeping of a pet. A father stays a father."""
+    own = [one for one in standing if one.is_own and one.holds]
+    if kind_of(new.about) in group("couple"):
+        return [one for one in own if any(is_couple(tie) and OWNER not in tie for tie in one.ties)]
+    pets = [one for one in own if one.attribute is Attribute.PET]
+    return _one_pet(new, [one for one in pets if implies(one.words, new.named or new.about)])
+
+
+def is_couple(tie: Tie) -> bool:
+    return kind_of(tie.role) in group("couple")
+
+
+def other_end(tie: Tie) -> str:
+    return tie.of if tie.holder == SELF else tie.holder
+
+
+def _is_same_one(tie: Tie, other: Tie) -> bool:
+    ours, theirs = other_end(tie), other_end(other)
+    return ours == theirs or not set(words_of(ours)).isdisjoint(words_of(theirs)[:1])
+
+
+def _ties_ended(new: Statement, standing: list[Statement]) -> list[Statement]:
+    held = [(one, tie) for one in standing for tie in one.ties if len(one.ties) == 1]
+    couples = [(one, tie) for one, tie in held if is_couple(tie)]
+    is_single = new.attribute is Attribute.PARTNER and "single" in words_of(new.words) and new.change is Change.STARTS
+    gone = [one for one, _ in couples] if is_single else []
+    for tie in new.ties:
+        rivals = couples if is_couple(tie) else [pair for pair in held if kind_of(pair[1].role) == kind_of(tie.role)]
+        same = [(one, old) for one, old in rivals if _is_same_one(tie, old)]
+        unnamed = [(one, old) for one, old in rivals if UNNAMED in (other_end(tie), other_end(old))]
+        if new.change in (Change.ENDS, Change.DENIES) or (new.change is Change.PAST and same):
+            is_one = is_couple(tie) and len({other_end(old) for _, old in rivals} - {UNNAMED}) <= 1
+            gone += [one for one, old in [*same, *(unnamed if is_one else [])] if _is_undone(new, tie, old)]
+        elif new.change is Change.STARTS and is_couple(tie):
+            stage = group("couple").index
+            gone += [one for one, old in same if stage(kind_of(old.role)) < stage(kind_of(tie.role))]
+            gone += [one for one, old in rivals if (one, old) not in (*same, *unnamed)]
+        elif new.change is Change.STARTS and tie.of == SELF and kind_of(tie.role) in group("one_at_a_time"):
+            gone += [one for one, old in rivals if old.of == SELF and (one, old) not in (*same, *unnamed)]
+        elif new.change is Change.CORRECTS and new.old:
+            gone += [one for one, old in held if covers(one.words, new.old) and not covers(one.words, new.value or "?")]
+    if new.change is Change.STARTS and any(map(is_couple, new.ties)):
+        gone += [one for one in standing if one.attribute is Attribute.PARTNER and "single" in words_of(one.words)]
+    return list(dict.fromkeys(gone))
+
+
+def _is_undone(new: Statement, tie: Tie, old: Tie) -> bool:
+    """ "Isn't married" doesn't end "Dating Ana"."""
+    return new.change is not Change.DENIES or tie.role == "partner" or kind_of(tie.role) == kind_of(old.role)

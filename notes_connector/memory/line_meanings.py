@@ -1,0 +1,187 @@
+"""What each line of a person's note states. Its label or heading says, or else the parser does."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from notes_connector.core.plans import Topic
+from notes_connector.memory.clause_meanings import statements_in
+from notes_connector.memory.note_lines import Line
+from notes_connector.memory.sections import SIDES, THINGS, read_heading
+from notes_connector.memory.statement import HAPPENINGS, SOMEONE_ELSE, TASTES, Statement
+from notes_connector.memory.ties import OWNER, SELF, Role, role_at, ties_in
+from notes_connector.parse.clauses import Clause
+from notes_connector.parse.labels import Attribute, Change, Intent
+from notes_connector.text.lexicon import lexicon, word_set
+from notes_connector.text.partial_dates import find_day
+from notes_connector.text.prose import items_of
+from notes_connector.text.things import is_negated
+from notes_connector.text.words import words_of
+
+LONGEST_BARE_WORDS = 4
+_OF_TOPIC = {Topic.LIKE: Attribute.LIKE, Topic.DISLIKE: Attribute.DISLIKE, Topic.GIFT: Attribute.WISH}
+_OF_ASPECT = {
+    "allergy": Attribute.ALLERGY,
+    "diet": Attribute.DIET,
+    "health": Attribute.HEALTH,
+    "work": Attribute.JOB,
+    "study": Attribute.STUDY,
+    "pets": Attribute.PET,
+}
+_LISTS = (*TASTES, Attribute.WISH, Attribute.ALLERGY, Attribute.DIET, Attribute.PET)
+_GIVING = frozenset({"gave", "given", "got", "bought", "sent", "received", "gifted"})
+_TO_DO = frozenset({"ask", "todo", "todos", "tasks", "follow", "discuss", "action", "points"})
+_NOT_DEAD = ("false", "no", "0")
+
+
+def text_to_parse(line: Line) -> str | None:
+    """None for most lines: those under a plain heading of likes, and those with a label that we know."""
+    if line.is_field or attribute_of_key(line.label):
+        return None
+    if line.purpose.topic in SIDES and not line.purpose.guessed:
+        return None
+    if line.purpose.topic is Topic.GIFT and _GIVING.isdisjoint(words_of(line.words)) and not line.day:
+        return None
+    return f"{line.label}: {line.words}" if line.label else line.words
+
+
+def statements_of(lines: Sequence[Line], name: str, parsed: Mapping[str, Sequence[Clause]]) -> list[Statement]:
+    """A line that `parsed` lacks is taken by its words alone."""
+    own = frozenset(words_of(name))
+    found: list[Statement] = []
+    subjects: dict[int, Statement] = {}  # by line: the relative whom it spoke of last
+    for line in lines:
+        text = text_to_parse(line)
+        leaning = subjects.get(line.parent or line.number)
+        if text is None:
+            said = list(_as_placed(line, own))
+        else:
+            said = _under_heading(line, statements_in(parsed.get(text) or [_unread(text)], own, line.links, leaning))
+        if leaning and line.parent:
+            said = [one._replace(about=one.about or leaning.about, named=one.named or leaning.named) for one in said]
+        if relative := next(filter(None, map(_relative_in, reversed(said))), None):
+            subjects[line.number] = relative
+        found += (_placed(one, line, alone=len(said) == 1) for one in said)
+    return found
+
+
+@lru_cache(maxsize=1024)
+def attribute_of_key(key: str) -> Attribute | None:
+    words = words_of(key)
+    if not words:
+        return None
+    if named := lexicon("statements.keys").label(words):
+        return Attribute(named)
+    if named := lexicon("properties.keys").label(words):
+        return Attribute.NICKNAME if named == "aliases" else Attribute(named)
+    purpose = read_heading(key)
+    return Attribute.ALLERGY if "allergy" in purpose.aspects else _OF_TOPIC.get(purpose.topic or Topic.DETAIL)
+
+
+def _unread(text: str) -> Clause:
+    return Clause(text, 0, len(text), Intent.FACT, confidence=0, attribute_confidence=0, change_confidence=0)
+
+
+def _as_placed(line: Line, own: Collection[str]) -> Iterator[Statement]:
+    """What a line says by its label or its heading alone."""
+    words, label = line.words, line.label
+    attribute = attribute_of_key(label) or _OF_TOPIC.get(line.purpose.topic or Topic.DETAIL, Attribute.PROPERTY)
+    if attribute is Attribute.RELATION or (attribute is Attribute.PROPERTY and role_at(words_of(label))):
+        stated = words if attribute is Attribute.RELATION else f"{label}: {words}"
+        ties = ties_in(stated, own, () if attribute is Attribute.RELATION else items_of(words), is_relation=True)
+        yield Statement(Attribute.RELATION, words, key=label, ties=ties)
+        return
+    is_list = attribute in _LISTS and (bool(label) or not line.is_bullet)
+    category = read_heading(label).category or line.purpose.category
+    for value in items_of(words) if is_list else [words]:
+        one = Statement(attribute, value, value, key=label, category=category)
+        said = words_of(value)
+        if attribute is Attribute.DEATH and value.lower() in _NOT_DEAD:
+            continue
+        if attribute in (Attribute.DEATH, Attribute.CONTACT) and (dated := find_day(value)):
+            one = one._replace(day=dated.day.as_date())
+        if attribute in TASTES and ("used to" in " ".join(said) or "formerly" in said):
+            one = one._replace(change=Change.PAST)
+        if attribute is Attribute.ALLERGY and (is_negated(value) or said == ("n", "a")):
+            one = one._replace(change=Change.DENIES, value="")
+        yield one
+        if attribute in TASTES and not word_set("statements.allergy_signs").isdisjoint(said):
+            yield from (other for other in statements_in([_unread(value)], own) if other.attribute is Attribute.ALLERGY)
+
+
+def _under_heading(line: Line, said: list[Statement]) -> list[Statement]:
+    """What a line says outright wins over what its heading implies."""
+    purpose, heading = line.purpose, set(words_of(" ".join(line.location[-1:])))
+    whole = Statement(Attribute.NONE, line.words, line.words, key=line.label)
+    happened = any(one.attribute in HAPPENINGS for one in said)
+    if purpose.topic is Topic.GIFT and not happened:
+        return [whole._replace(attribute=Attribute.WISH)]
+    if (line.checked is not None or (purpose.closed and heading & _TO_DO)) and not happened:
+        return [whole._replace(intent=Intent.TASK, value="")]
+    if purpose.closed and not happened and heading & _GIVING:
+        return [whole._replace(attribute=Attribute.GOT if "received" in heading else Attribute.GAVE)]
+    if purpose.topic is Topic.CONVERSATION:
+        is_history = not heading.isdisjoint(word_set("statements.chronicles")) or purpose.guessed
+        facts = [one for one in said if one.attribute is not Attribute.CONTACT and one.attribute is not Attribute.NONE]
+        is_talk = len(facts) < len(said) if is_history else True
+        is_remark = is_history and all(one.attribute is Attribute.NONE and one.intent is Intent.FACT for one in said)
+        stated = f"{line.label}: {line.words}" if line.label else line.words
+        talk = Statement(Attribute.CONTACT, stated, intent=Intent.NEWS)
+        return said if is_remark or not is_talk else [talk, *facts]
+    is_bare = len(words_of(line.words)) <= LONGEST_BARE_WORDS and not is_negated(line.words)
+    aspect = next((_OF_ASPECT[one] for one in _OF_ASPECT if one in purpose.aspects), None)
+    attributes = {one.attribute for one in said if one.is_own}
+    if aspect is Attribute.ALLERGY and attributes and not attributes & {aspect, Attribute.DIET}:
+        labelled = _as_placed(replace(line, label="Allergies"), ())
+        return [one._replace(key="Allergies") for one in labelled]
+    if purpose.topic in SIDES and attributes:  # a heading that only implies its side, as "Music" does
+        kept = {Attribute.ALLERGY, Attribute.DIET, Attribute.HEALTH, Attribute.WISH, *HAPPENINGS}
+        states_a_side = attributes & {*TASTES} and any(one.value != one.words for one in said)
+        if not (attributes & kept or states_a_side) and (is_bare or attributes == {Attribute.NONE}):
+            return [whole._replace(attribute=_OF_TOPIC[purpose.topic or Topic.LIKE], category=purpose.category)]
+    if aspect and attributes == {Attribute.NONE} and (is_bare or aspect is not Attribute.JOB):
+        return [one._replace(attribute=aspect, sure=False) if one.is_own else one for one in said]
+    if line.label:
+        said = [one._replace(key=line.label, value=one.value or line.words) for one in said]
+    return [one._replace(category=purpose.category) for one in said] if purpose.category else said
+
+
+def _placed(one: Statement, line: Line, *, alone: bool) -> Statement:
+    is_done = bool(line.checked) and one.attribute not in (*TASTES, Attribute.CONTACT, Attribute.GAVE, Attribute.GOT)
+    is_older = bool(one.day and (not line.day or not one.vague or one.day.year != line.day.year))
+    relative = _headed_relative(line) if one.is_own else ""
+    return one._replace(
+        about=SOMEONE_ELSE if relative else one.about,
+        named=relative or one.named,
+        day=one.day if is_older else line.day,
+        vague=one.vague and is_older,
+        is_noted=line.is_noted and not is_older,
+        ended=line.struck or is_done,
+        until=line.until,
+        topic=line.purpose.topic,
+        links=line.links,
+        raw=line.raw,
+        location=line.location,
+        line=line.number,
+        alone=alone
+        and line.is_bullet
+        and not (line.label and line.purpose.topic not in THINGS and one.key != line.label),
+    )
+
+
+def _headed_relative(line: Line) -> str:
+    """ "Ada", for a line under "Family > Ada"."""
+    if line.purpose.topic is not Topic.RELATIONSHIP:
+        return ""
+    topics = [read_heading(heading).topic for heading in line.location]
+    below = topics.index(Topic.RELATIONSHIP) + 1 if Topic.RELATIONSHIP in topics else len(topics)
+    is_name = below < len(topics) and not topics[below] and not role_at(words_of(line.location[below]))
+    return line.location[below] if is_name and line.location[below].istitle() else ""
+
+
+def _relative_in(one: Statement) -> Statement | None:
+    """Whom a later "she", or a nested bullet, may speak of."""
+    if one.about:
+        return one
+    tie = next((tie for tie in one.ties if tie.of == SELF and tie.holder != OWNER), None)
+    return one._replace(about=Role(tie.role).name, named=tie.holder.strip("?")) if tie and len(one.ties) == 1 else None

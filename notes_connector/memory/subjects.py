@@ -1,0 +1,204 @@
+"""Gives each clause of a message its own subject, and joins on any clause whose subject is in doubt."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from notes_connector.memory.conversation import last_thing, recalled
+from notes_connector.memory.kinship import gender_of, relatives_of, role_at
+from notes_connector.memory.resolver import Found, is_pronoun, is_speaker, last_spoken_of
+from notes_connector.memory.scene import Scene
+from notes_connector.parse.clauses import Clause, Span
+from notes_connector.parse.excuses import idle_spans, says_nothing
+from notes_connector.parse.guards import TASTES
+from notes_connector.parse.labels import Act, Attribute, Change, Intent, Role
+from notes_connector.text.lexicon import lexicon, word_set
+from notes_connector.text.words import words_of
+
+DEALINGS = (Attribute.CONTACT, Attribute.GAVE, Attribute.GOT, Attribute.LENT, Attribute.BORROWED)
+_OF_PEOPLE = (Intent.FACT, Intent.NEWS)
+_NEXT_WORD = re.compile(r" ([^\W\d_][\w-]*)")
+_LEFT_OUT = (Role.LEAD, Role.KEEP, Role.PRIVATE, Role.RETRACTED)
+
+
+def with_subjects(clauses: Sequence[Clause], scene: Scene) -> tuple[Clause, ...]:
+    done: list[Clause] = []
+    for clause in clauses:
+        before = done[-1] if done else None
+        clause = _with_whole_names(clause, scene)
+        if before and _belongs_to(clause, before, scene):
+            done[-1] = _joined(before, clause)
+        elif before and before.act is Act.SMALL_TALK and clause.act is Act.STATE and not says_nothing(before.text):
+            done[-1] = _settled(replace(clause, start=before.start), done[:-1], scene)
+        else:
+            done.append(_settled(clause, done, scene))
+    return tuple(_with_things_named(clause, done[:at], scene) for at, clause in enumerate(done))
+
+
+def others_in(clause: Clause) -> list[Span]:
+    """Its subjects, less the speaker."""
+    return [span for span in clause.people if not is_speaker(span.mention)]
+
+
+def _with_whole_names(clause: Clause, scene: Scene) -> Clause:
+    """A name takes in the words after it that a known person's name has too, and a surname typed with a capital."""
+    for span in clause.people:
+        whole = span
+        while (more := _NEXT_WORD.match(clause.message, whole.end, clause.end)) and not is_pronoun(span.text):
+            said = words_of(clause.message[span.start : more.end()])
+            is_known = any(words_of(one.name)[: len(said)] == said for one in scene.view.people_named(said[0]))
+            is_free = not any(one.start <= more.start(1) < one.end for one in clause.spans)
+            is_surname = is_free and more[1].istitle() and len(more[1]) > 1 and not scene.turn.command.spoken
+            if not (
+                is_known
+                or (is_surname and span.text.istitle() and not clause.text.istitle() and not is_speaker(span.text))
+            ):
+                break
+            whole = replace(span, end=more.end(), text=clause.message[span.start : more.end()])
+        if whole is not span:
+            within = [one for one in clause.all(Role.PERSON, Role.OTHER) if span.start <= one.start < whole.end]
+            clause = clause.with_spans(whole, without=within)
+    return clause
+
+
+def _belongs_to(clause: Clause, before: Clause, scene: Scene) -> bool:
+    """Whether a clause is safest filed in one piece with the statement before it."""
+    if before.act is not Act.STATE or clause.act is Act.ASK:
+        return False
+    if clause.act is not Act.STATE:
+        return clause.intent in (Intent.SMALL_TALK, Intent.MORE, Intent.SAME_FOR, Intent.FIX_ITEM) and not clause.items
+    if before.intent is Intent.TASK or clause.intent is Intent.TASK:
+        return False
+    named = [span for span in clause.people if not is_pronoun(span.text)]
+    is_own_news = [
+        one.intent is Intent.NEWS and not others_in(one) and one.attribute not in DEALINGS for one in (before, clause)
+    ]
+    if all(is_own_news) or (clause.intent is Intent.LOOSE and clause.attribute is Attribute.NONE and not named):
+        return True
+    if named or (clause.mine and clause.intent is Intent.NEWS):
+        return False
+    if before.intent is Intent.LOOSE or is_own_news[0]:
+        return not clause.mine
+    gender = _gender(clause)
+    if before.all(Role.RELATIVE) and not clause.all(Role.RELATIVE):
+        return gender is None or _relatives_gender(before) in (None, gender)
+    return gender is not None and len(_fitting(others_in(before), gender, scene)) > 1
+
+
+def _joined(before: Clause, clause: Clause) -> Clause:
+    is_empty = says_nothing(clause.text)
+    spans = [Span(Role.LEAD, clause.start, clause.end, clause.text)] if is_empty else clause.all(*_LEFT_OUT)
+    return replace(before, end=clause.end).with_spans(*spans)
+
+
+def _gender(clause: Clause) -> str | None:
+    return next(filter(None, (lexicon("people.pronouns").label(words_of(span.text)) for span in clause.people)), None)
+
+
+def _relatives_gender(clause: Clause) -> str | None:
+    found = role_at(words_of(clause.first(Role.RELATIVE) or ""))
+    return found[0].gender if found else None
+
+
+def _fitting(spans: Sequence[Span], gender: str, scene: Scene) -> list[Span]:
+    people = [(span, scene.view.person_at(span.means[0]) if span.means else None) for span in spans]
+    return [span for span, person in people if not person or gender_of(person, scene.view) in (None, gender)]
+
+
+def _settled(clause: Clause, earlier: Sequence[Clause], scene: Scene) -> Clause:
+    """With each subject's file, where that is beyond doubt."""
+    before = next(filter(None, map(others_in, reversed(earlier))), [])
+    if clause.attribute in (*DEALINGS, Attribute.RELATION) and others_in(clause) and clause.act is Act.STATE:
+        clause = clause.with_spans(without=set(clause.people) - set(others_in(clause)))
+    is_of_nobody = not clause.people or (clause.attribute in DEALINGS and not others_in(clause))
+    if is_of_nobody and (clause.intent in _OF_PEOPLE or (before and clause.act is Act.ASK and not clause.people)):
+        return clause.with_spans(*_unsaid(clause, earlier, scene), without=clause.people)
+    spans = [one for span in clause.people for one in _pinned(span, before, scene)]
+    clause = clause.with_spans(*spans, without=clause.people)
+    return _with_the_relative(clause, earlier, scene) if clause.act is Act.STATE else clause
+
+
+def _pinned(span: Span, before: Sequence[Span], scene: Scene) -> list[Span]:
+    if before and is_pronoun(span.text):
+        gender = lexicon("people.pronouns").label(words_of(span.text))
+        if meant := _fitting(before, gender, scene)[-1:] if gender else before:
+            return [replace(span, stands_for=one.mention, means=one.means, confidence=one.confidence) for one in meant]
+    return [span if span.means else replace(span, means=_files(scene.find(span.text)))]
+
+
+def _files(found: Found) -> tuple[str, ...]:
+    return tuple(person.file for person in found.candidates) if found.sure else ()
+
+
+def _unsaid(clause: Clause, earlier: Sequence[Clause], scene: Scene) -> list[Span]:
+    empty = Span(Role.PERSON, clause.start, clause.start, "")
+    speaker = [replace(empty, stands_for="I", means=_files(scene.find("I")))]
+    is_dealing = clause.attribute in DEALINGS
+    is_own = clause.mine and not is_dealing
+    if (
+        earlier
+        and earlier[-1].people
+        and not (is_own and (clause.intent is Intent.NEWS or earlier[-1].attribute in DEALINGS))
+    ):
+        subjects = earlier[-1].people
+        return [replace(empty, stands_for=one.mention, means=one.means, confidence=one.confidence) for one in subjects]
+    last = last_spoken_of(scene.turn, plural=True)
+    opening = [word for word in words_of(clause.text) if word not in word_set("speech.hesitations")][:3]
+    goes_on = bool({"also", "and", "plus"} & set(opening[:2]))
+    is_of_another = clause.intent is Intent.FACT and not is_own and (goes_on or _opens_with_a_verb(clause))
+    if is_of_another or (
+        last.candidates and is_dealing and (clause.change is Change.ENDS or goes_on or "we" in opening)
+    ):
+        return [replace(empty, means=_files(last))]
+    is_in_doubt = clause.intent is Intent.FACT and not is_own and last.candidates
+    return [empty] if is_in_doubt else speaker
+
+
+def _opens_with_a_verb(clause: Clause) -> bool:
+    """In the third person: "likes figs", "doesn't drive"."""
+    start = max(
+        (span.end for span in idle_spans(clause) if says_nothing(clause.message[clause.start : span.start])),
+        default=clause.start,
+    )
+    first = next((word for word in words_of(clause.message[start : clause.end]) if not word.endswith("ly")), "")
+    return first in ("doesnt", "isnt", "hasnt") or (first.endswith("s") and not first.endswith(("ss", "ys")))
+
+
+def _with_the_relative(clause: Clause, earlier: Sequence[Clause], scene: Scene) -> Clause:
+    """A relative who has a note is the subject. After news of one who has none, "he" may still be that relative."""
+    relatives, people = clause.all(Role.RELATIVE), clause.people
+    if len(people) != 1 or len(people[0].means) != 1 or not (person := scene.view.person_at(people[0].means[0])):
+        return clause
+    (span,) = people
+    if not relatives:
+        last = recalled(scene.turn)[-1:] if not earlier and (gender := _gender(clause)) else ()
+        if last and last[0].all(Role.RELATIVE) and _relatives_gender(last[0]) == gender:
+            relative = last[0].all(Role.RELATIVE)[0]
+            is_either = gender_of(person, scene.view) == gender or words_of(span.text)[0] in ("his", "her")
+            whole = replace(clause, attribute=Attribute.NONE)
+            unsaid = replace(span, start=clause.start, end=clause.start, text="", stands_for=person.name)
+            return (
+                whole.with_spans(without=people) if is_either else clause.reworded(span.start, span.end, [relative])
+            ).with_spans(unsaid)
+        return clause
+    role = role_at(words_of(relatives[0].text))
+    found = relatives_of(person, role[0], scene.view) if role and relatives[0].start >= span.end else []
+    name = next((one for one in clause.all(Role.OTHER) if one.start == relatives[0].end + 1), None)
+    is_ended = clause.change is Change.ENDS or clause.attribute in (Attribute.RELATION, Attribute.PARTNER)
+    if len(found) != 1 or is_ended or (name and found[0] not in scene.view.people_named(name.text)):
+        return clause
+    end = (name or relatives[0]).end
+    whole_span = Span(Role.PERSON, span.start, end, clause.message[span.start : end], means=(found[0].file,))
+    return clause.with_spans(whole_span, without=[span, relatives[0], *filter(None, [name])])
+
+
+def _with_things_named(clause: Clause, earlier: Sequence[Clause], scene: Scene) -> Clause:
+    """ "Yuki likes it too" is about the last thing spoken of."""
+    items = clause.all(Role.ITEM)
+    is_pointer = len(items) == 1 and lexicon("wording.stand_ins").label(words_of(items[0].text))
+    if not is_pointer or clause.attribute not in (*TASTES, Attribute.ALLERGY):
+        return clause
+    thing = earlier[-1].items[-1] if earlier and earlier[-1].items else last_thing(scene.turn)
+    if not thing or lexicon("wording.stand_ins").label(words_of(thing)):
+        return replace(clause, attribute=Attribute.NONE) if clause.act is Act.STATE else clause
+    return clause.reworded(items[0].start, items[0].end, [Span(Role.ITEM, 0, len(thing), thing)])

@@ -1,0 +1,87 @@
+"""The words of a clause that say nothing. The parser points at them, and a closed list must bear it out."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from notes_connector.parse.clauses import Clause, Span
+from notes_connector.parse.labels import Role
+from notes_connector.text.lexicon import lexicon, word_set
+from notes_connector.text.words import words_of
+
+LONGEST_ABANDONED = 10  # words, with the mark of correction
+EMPTY = ("speech.grammar", "speech.hesitations", "speech.fillers")
+_JOINING = re.compile(r"(?i)^(?:(?:and|but|also|plus|&),? +)+")
+_LOOSE_MARKS = re.compile(r"\s*([,;:])(?:\s*[,;:])+|\s+(?=[,;.!?](?:\s|$))")
+
+
+def unlisted(words: Sequence[str], lists: Iterable[str]) -> list[str]:
+    """The words that no phrase of these lists accounts for."""
+    listed = {at for name in lists for hit in lexicon(name).find(words) for at in range(hit.start, hit.end)}
+    return [word for at, word in enumerate(words) if at not in listed]
+
+
+def says_nothing(text: str) -> bool:
+    return not unlisted(words_of(text), EMPTY)
+
+
+def idle_spans(clause: Clause) -> list[Span]:
+    return [span for span in clause.spans if _is_idle(span, clause)]
+
+
+def words_kept(clause: Clause, *, without: Iterable[Span] = ()) -> str:
+    """The speaker's words, less lead-ins, fillers, abandoned halves, the "and" that joins them on, and these spans."""
+    text = _JOINING.sub("", words_between(clause, clause.start, clause.end, without=without))
+    return text or clause.text
+
+
+def words_between(clause: Clause, start: int, end: int, *, without: Iterable[Span] = ()) -> str:
+    """A stretch of the message, less what says nothing."""
+    message, parts, at = clause.message, [], start
+    for span in sorted([*idle_spans(clause), *without], key=lambda span: span.start):
+        if span.end > start and span.start < end:
+            parts.append(message[at : span.start].rstrip("#"))
+            at = max(at, span.end + (message[span.end : span.end + 1] == ","))
+    parts.append(message[at:end])
+    text = " ".join(part.strip(" ") for part in parts if part.strip(" "))
+    if len(parts) > 1:
+        text = _LOOSE_MARKS.sub(r"\1", text).lstrip(" .!?-–—")
+    words = (word for word in text.split(" ") if word.strip(",.").lower() not in word_set("speech.hesitations"))
+    return " ".join(words).strip(" \n,;:")
+
+
+def is_private(clauses: Sequence[Clause]) -> bool:
+    """Whether the speaker asked for privacy. In doubt they did, since that only hides a line."""
+    words = tuple(word for clause in clauses for word in words_of(clause.text))
+    if any(lexicon("speech.secrecy").find(words)) or any(clause.all(Role.PRIVATE) for clause in clauses):
+        return True
+    hits = [hit for hit in lexicon("speech.privacy").find(words) if words[hit.start].startswith(("private", "confid"))]
+    is_set_apart = bool(re.search(r"(?i)(^|[,;(-] ?)(private|confidential)(ly)?\s*([,:.)!-]|$)", clauses[0].message))
+    return is_set_apart or any(
+        not unlisted(words[: hit.start], (*EMPTY, "speech.keeping")) and words[hit.start].endswith("ly") for hit in hits
+    )
+
+
+def _is_idle(span: Span, clause: Clause) -> bool:
+    words = words_of(span.text)
+    match span.role:
+        case Role.LEAD:
+            return not unlisted(words, EMPTY) and _stands_apart(span, clause)
+        case Role.KEEP:
+            return not unlisted(words, (*EMPTY, "speech.keeping"))
+        case Role.PRIVATE:
+            return not unlisted(words, (*EMPTY, "speech.keeping", "speech.secrecy", "speech.privacy"))
+        case Role.RETRACTED:
+            following = words_of(clause.message[span.end : clause.end])
+            is_marked = any(not unlisted(words[hit.end :], EMPTY) for hit in lexicon("speech.corrections").find(words))
+            return bool(following) and (
+                following[: len(words)] == words or (is_marked and len(words) <= LONGEST_ABANDONED)
+            )
+    return False
+
+
+def _stands_apart(span: Span, clause: Clause) -> bool:
+    """Within a sentence, "just", "right" and "well" may mean something, unless commas set them off."""
+    before, after = clause.message[clause.start : span.start], clause.message[span.end : clause.end]
+    if not unlisted(words_of(before), (*EMPTY, "speech.keeping")) or not words_of(after):
+        return True
+    return before.rstrip().endswith(",") or after.startswith(",") or words_of(span.text) in (("like",), ("you", "know"))

@@ -1,0 +1,104 @@
+"""The rules that stand above the model, in one table. Each makes a clause safer, and none changes its words."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from notes_connector.parse.clauses import Clause
+from notes_connector.parse.excuses import idle_spans, says_nothing, unlisted, words_between
+from notes_connector.parse.labels import Act, Attribute, Change, Intent, Role
+from notes_connector.text.lexicon import lexicon
+from notes_connector.text.things import is_negated
+from notes_connector.text.words import words_of
+
+# The chance of being a statement from which a clause is kept, by what else it seems to be.
+KEPT_FROM = {Act.SMALL_TALK: 0.06, Act.ASK: 0.35, Act.REQUEST: 0.4}
+ASKED_FROM = 0.05  # the chance of being about the notes from which a question for somebody else is looked up
+SURE_TO_DESTROY = 0.6
+SURE_OF_TASTE = 0.6
+
+TASTES = (Attribute.LIKE, Attribute.DISLIKE, Attribute.WISH)
+_DESTRUCTIVE = (Intent.FORGET, Intent.CLEAR, Intent.UNDO, Intent.FIX_ITEM, Intent.FIX_PERSON)
+
+
+def as_statement(clause: Clause) -> Clause:
+    """Filed whole, since labels that were given for another intent can't be trusted."""
+    stated = next((intent for intent in clause.chances if intent in (Intent.FACT, Intent.NEWS)), Intent.LOOSE)
+    intent = stated if clause.chances.get(stated, 0) > clause.chances.get(Intent.LOOSE, 0) else Intent.LOOSE
+    is_likely = clause.chances.get(intent, 0) >= KEPT_FROM[Act.ASK]
+    attribute = clause.attribute if is_likely else Attribute.NONE
+    return replace(clause, intent=intent, attribute=attribute, confidence=clause.chances.get(intent, 0))
+
+
+def _is_to_be_kept(clause: Clause) -> bool:
+    return any(span.role is Role.KEEP for span in idle_spans(clause))
+
+
+def _typed_question(clause: Clause) -> Clause | None:
+    is_asked = clause.text.endswith("?") and clause.act is Act.STATE and not clause.all(Role.KEEP)
+    if is_asked and clause.start == 0 and "://" not in clause.text and not set(".!") & set(clause.text.rstrip("?!")):
+        return replace(clause, intent=Intent.ASK_WHETHER if clause.people and clause.items else Intent.ASK_SEARCH)
+    return None
+
+
+def _possible_statement(clause: Clause) -> Clause | None:
+    if clause.act is Act.STATE or says_nothing(clause.text):
+        return None
+    is_likely = clause.chance_of(Act.STATE) >= KEPT_FROM[clause.act] and not clause.text.endswith("?")
+    is_meant = clause.act is Act.SMALL_TALK and (_is_to_be_kept(clause) or "://" in clause.text)
+    return as_statement(clause) if is_likely or is_meant else None
+
+
+def _possible_question(clause: Clause) -> Clause | None:
+    is_possible = clause.intent is Intent.OTHER and clause.chance_of(Act.ASK) >= ASKED_FROM
+    return replace(clause, intent=Intent.ASK_SEARCH) if is_possible else None
+
+
+def _unsure_removal(clause: Clause) -> Clause | None:
+    is_unsure = clause.intent in _DESTRUCTIVE and clause.confidence < SURE_TO_DESTROY
+    return replace(clause, intent=Intent.LOOSE, attribute=Attribute.NONE) if is_unsure else None
+
+
+def _unsure_taste(clause: Clause) -> Clause | None:
+    is_plain = clause.attribute_confidence >= SURE_OF_TASTE and clause.change not in (Change.DENIES, Change.ENDS)
+    is_unsure = clause.act is Act.STATE and clause.attribute in TASTES and not (is_plain and clause.items)
+    return replace(clause, attribute=Attribute.NONE) if is_unsure else None
+
+
+def _contrary_verb(clause: Clause) -> Clause | None:
+    """The listed verbs and negations around the things mean another side, or neither, as "doesn't hate" does."""
+    if clause.act is not Act.STATE or clause.attribute not in TASTES:
+        return None
+    words = words_of(words_between(clause, clause.start, clause.end, without=clause.all(Role.ITEM, Role.QUALIFIER)))
+    verbs = {hit.label for hit in lexicon("speech.tastes").find(words)}
+    is_denied = is_negated(" ".join(unlisted(words, ["speech.tastes"])))
+    if clause.attribute is Attribute.DISLIKE:
+        is_contrary = verbs - {"wish"} == ({"dislike"} if is_denied else {"like"})
+    else:
+        is_contrary = is_denied or ("dislike" in verbs and not (clause.change is Change.STARTS and "like" in verbs))
+    return replace(clause, attribute=Attribute.NONE) if is_contrary else None
+
+
+def _allergy(clause: Clause) -> Clause | None:
+    is_taste = clause.act is Act.STATE and clause.attribute in TASTES
+    is_allergy = is_taste and "allergy" in lexicon("headings.aspect_signs").labels(clause.text)
+    return replace(clause, attribute=Attribute.NONE) if is_allergy else None
+
+
+GUARDS: tuple[Callable[[Clause], Clause | None], ...] = (
+    _typed_question,
+    _possible_statement,
+    _possible_question,
+    _unsure_removal,
+    _unsure_taste,
+    _contrary_verb,
+    _allergy,
+)
+
+
+def guarded(clauses: Sequence[Clause]) -> list[Clause]:
+    results = []
+    for clause in clauses:
+        for guard in GUARDS:
+            clause = guard(clause) or clause
+        results.append(clause)
+    return results

@@ -1,0 +1,200 @@
+"""The checker's cover rule: every word of a statement is in a bullet, or has an excuse that a closed list bears out.
+
+So a planner's mistake can cost a tidy heading, but never a word.
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+
+from rapidfuzz.distance import OSA
+
+from notes_connector.core.plans import InboxPlan, MemoryPlan, MovePlan, NotePlan, Plan, StrikePlan, TickPlan, Topic
+from notes_connector.core.proposal_forms import doing, joined, to_inbox
+from notes_connector.core.proposals import Proposal
+from notes_connector.memory.resolver import is_pronoun, is_speaker
+from notes_connector.memory.scene import Scene
+from notes_connector.memory.sections import THINGS, Purpose, purpose_within, read_heading
+from notes_connector.parse.clauses import Clause, Span
+from notes_connector.parse.excuses import EMPTY, unlisted, words_between
+from notes_connector.parse.labels import Act, Change, Intent, Role
+from notes_connector.remember.facts import state_whole
+from notes_connector.remember.property_values import standard_key
+from notes_connector.text.lexicon import entry, lexicon, split, word_set
+from notes_connector.text.things import covers, same_thing
+from notes_connector.text.words import is_common, words_of
+
+_COVERED = (Intent.ADD, Intent.DICTATE)
+_GAP = "\0"  # stands where words were found in a bullet, so that no phrase is matched across them
+_OFTEN_MISTYPED = ("likes", "loves", "hates", "dislikes", "enjoys", "wants", "doesnt", "favourite", "really")
+
+
+def must_be_covered(clause: Clause) -> bool:
+    return clause.act is Act.STATE or clause.intent in _COVERED
+
+
+def with_every_word(proposal: Proposal, clause: Clause, scene: Scene) -> Proposal:
+    """The proposal if it keeps the rule. Otherwise the clause is filed whole, in its place or beside a list's item."""
+    if not must_be_covered(clause) or not lost_words(clause, proposal, scene):
+        return proposal
+    if clause.intent not in (Intent.FACT, Intent.NEWS):
+        return joined([proposal, to_inbox(scene.words(clause))])
+    whole = state_whole(clause, scene)
+    if lost_words(clause, whole, scene):
+        whole = to_inbox(scene.words(clause))
+    settled = [
+        plan
+        for plan in proposal.plans
+        if isinstance(plan, TickPlan) or (isinstance(plan, MemoryPlan) and plan.property and not plan.person)
+    ]
+    return joined([doing(*settled), whole]) if settled else whole
+
+
+def keeps_every_word(proposal: Proposal, scene: Scene) -> bool:
+    """For a planner that proposes for the whole message at once."""
+    return not any(lost_words(clause, proposal, scene) for clause in scene.clauses if must_be_covered(clause))
+
+
+def lost_words(clause: Clause, proposal: Proposal, scene: Scene) -> list[str]:
+    """The words of the clause that this proposal would neither keep nor account for."""
+    plans = [plan for plan in proposal.plans if not isinstance(plan, StrikePlan)]
+    written = [_written(plan) for plan in plans]
+    written += [str(plan.get("item", "")) for plan in proposal.reply.plans] if proposal.reply else []
+    written += [proposal.question.waiting or ""] if proposal.question else []
+    kept = " ".join(written)
+    found = set(words_of(kept))
+    topic = _taste_of([plan for plan in plans if _is_from(plan, clause)], proposal, scene)
+    excused = [span for span in clause.spans if _is_excused(span, clause, plans, written, scene)]
+    said = words_of(words_between(clause, clause.start, clause.end, without=excused))
+    if topic and not found.issuperset(unlisted(said, EMPTY)):
+        items = [item for item in clause.all(Role.ITEM, Role.QUALIFIER, Role.HEDGE) if covers(kept, item.text)]
+        around = words_of(words_between(clause, clause.start, clause.end, without=[*excused, *items]))
+        return _unexplained_by_the_taste([_mended(word) for word in around], found, topic, clause, scene)
+    lists = [*EMPTY]
+    if any(isinstance(plan, MemoryPlan) and plan.property for plan in plans):
+        said = _without_property_words(said, plans)
+    is_placed = not all(isinstance(plan, InboxPlan) or getattr(plan, "person", None) for plan in plans)
+    if clause.intent is not Intent.FACT and (is_placed or clause.intent is not Intent.NEWS):
+        lists += ["speech.keeping", "speech.requests"]
+    return [word for word in unlisted(said, lists) if not _is_among(word, found, kept)]
+
+
+def _is_from(plan: Plan, clause: Clause) -> bool:
+    words = set(words_of(_written(plan)))
+    return not clause.items or any(covers(_written(plan), item) or words & set(words_of(item)) for item in clause.items)
+
+
+def _written(plan: Plan) -> str:
+    if isinstance(plan, MovePlan):
+        return plan.becomes or plan.item
+    place = [plan.file or "", *plan.location] if isinstance(plan, NotePlan) and not plan.person else []
+    return " ".join([*place, getattr(plan, "property", None) or "", getattr(plan, "item", "")])
+
+
+def _is_among(word: str, found: set[str], kept: str) -> bool:
+    """A negation must be there as it was said. Another word may be there in another form, or have been already."""
+    if word in found or word in word_set("things.negations"):
+        return word in found
+    return word.removesuffix("s") in found or covers(kept, word)
+
+
+def _is_excused(span: Span, clause: Clause, plans: Sequence[Plan], written: Sequence[str], scene: Scene) -> bool:
+    values = [plan for plan in plans if isinstance(plan, MemoryPlan) and plan.property]
+    match span.role:
+        case Role.PERSON:
+            return _is_the_notes_subject(span, plans, scene)
+        case Role.WHEN:
+            is_dated = any(
+                getattr(plan, "due", None) or scene.view.periods.of(getattr(plan, "file", None) or "") for plan in plans
+            )
+            days = (scene.day_of(span.text), scene.day_of(span.text, past=False))
+            return (is_dated and (any(days) or bool(clause.all(Role.DAILY)))) or any(
+                str(day) in " ".join(written) for day in days if day
+            )
+        case Role.ITEM:  # a value is written in the note's own form, and a thing may be there under another name
+            return bool(values) or any(same_thing(span.text, item) for item in written)
+        case Role.OLD:
+            return bool(values)  # the reply names it
+        case Role.CATEGORY:
+            return bool(read_heading(span.text).categories) or span.text.lower() in ("thing", "things", "hobby")
+        case Role.NOTE | Role.DAILY | Role.HEADING:
+            return clause.intent is not Intent.FACT and any(isinstance(plan, NotePlan) for plan in plans)
+    return False
+
+
+def _is_the_notes_subject(span: Span, plans: Sequence[Plan], scene: Scene) -> bool:
+    if is_speaker(span.text) or is_pronoun(span.text):
+        return True
+    notes = [plan for plan in plans if isinstance(plan, NotePlan)]
+    if span.means:
+        return not notes or any(plan.file in span.means or plan.person in span.means for plan in notes)
+    found = scene.find(span.mention)
+    names = {found.new_name, *(person.name for person in found.candidates)}
+    return any(plan.person in names for plan in notes if plan.person)
+
+
+def _taste_of(plans: Sequence[Plan], proposal: Proposal, scene: Scene) -> Topic | None:
+    """The side, or the gift ideas, that the bullet goes under."""
+    places = [
+        (plan.file, (plan.to if isinstance(plan, MovePlan) else plan).location)
+        for plan in plans
+        if isinstance(plan, MemoryPlan | MovePlan) and plan.person
+    ]
+    places += [
+        (plan.get("file"), tuple(plan.get("location", ()))) for plan in (proposal.reply.plans if proposal.reply else ())
+    ]
+    for file, location in places[:1]:
+        person = scene.view.person_at(file or "")
+        profile = scene.subject(person).profile if person else scene.template()
+        purpose = (
+            profile.purpose_at(location)
+            if profile.outline.find(location)
+            else reduce(purpose_within, location, Purpose())
+        )
+        if purpose.topic in THINGS and not purpose.guessed:
+            return purpose.topic
+    return None
+
+
+def _unexplained_by_the_taste(
+    words: list[str], found: set[str], topic: Topic, clause: Clause, scene: Scene
+) -> list[str]:
+    """The verb that chose the heading is excused, if it and any negation with it really mean that side."""
+    hits = list(lexicon("speech.tastes").find(words))
+    rest = [_GAP if any(hit.start <= at < hit.end for hit in hits) else word for at, word in enumerate(words)]
+    rest = unlisted(rest, (*EMPTY, "speech.emphasis", "speech.keeping"))
+    negations = [
+        word
+        for word in rest
+        if word in word_set("things.negations") and (word not in found or topic is not Topic.DISLIKE)
+    ]
+    verbs = {hit.label for hit in hits}
+    is_hedged = (
+        "think" in words_of(clause.first(Role.HEDGE) or "") and len(words_of(clause.first(Role.HEDGE) or "")) > 2
+    )
+    is_denied, goes_on = bool(negations) or is_hedged, clause.start > 0 or clause.act is not Act.STATE
+    if topic is Topic.DISLIKE:
+        agrees = (verbs - {"wish"} == {"dislike"} and not negations) or (
+            is_denied and ("like" in verbs or (not verbs and goes_on))
+        )
+        agrees |= clause.change is Change.STARTS and "dislike" in verbs
+    else:
+        wanted = "like" if topic is Topic.LIKE else "wish"
+        agrees = not negations and "dislike" not in verbs and (wanted in verbs or (not verbs and goes_on))
+    unexcused = [
+        word for word in rest if word != _GAP and word not in word_set("things.negations") and word not in found
+    ]
+    return unexcused if agrees else [word for word in unlisted(words, EMPTY) if word not in found] or negations
+
+
+def _mended(word: str) -> str:
+    if len(word) < 4 or is_common(word):
+        return word
+    return next((verb for verb in _OFTEN_MISTYPED if OSA.distance(word, verb) <= 1), word)
+
+
+def _without_property_words(words: Sequence[str], plans: Sequence[Plan]) -> tuple[str, ...]:
+    keys = {standard_key(plan.property) for plan in plans if isinstance(plan, MemoryPlan) and plan.property}
+    labels = {"nickname" if key == "aliases" else key for key in keys} | {"any", "another"}
+    table = entry("speech.properties")
+    naming = {word for label in labels if label in table for phrase in split(table[label]) for word in words_of(phrase)}
+    return tuple(word for word in words if word not in naming)

@@ -1,0 +1,97 @@
+"""Parses a message, and hands each of its clauses to the handler of its intent."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from notes_connector.core.plans import Ask, MovePlan, RemovePlan, RetrievalPlan, StrikePlan
+from notes_connector.core.proposal_forms import doing, joined
+from notes_connector.core.proposals import Proposal
+from notes_connector.memory.conversation import Recap, last_entry, plans_of
+from notes_connector.memory.scene import Scene, Unsettled
+from notes_connector.memory.subjects import with_subjects
+from notes_connector.parse.clauses import Clause
+from notes_connector.parse.excuses import says_nothing
+from notes_connector.parse.guards import as_statement, guarded
+from notes_connector.parse.labels import Act, Intent
+from notes_connector.parse.parser import parse
+from notes_connector.pipeline.cover import with_every_word
+from notes_connector.pipeline.handlers import handler_of
+from notes_connector.remember.follow_ups import Again
+from notes_connector.remember.who import asking_who
+from notes_connector.vault.turn import Turn
+from notes_connector.vault.view import Person, View
+from notes_connector.vault.workspace import Workspace
+
+SURE = 0.8  # below this confidence in a clause, an LLM in `unsure` mode is consulted
+_STEERING = (Intent.UNDO, Intent.STOP, Intent.REPEAT, Intent.KEEP, Intent.SMALL_TALK, Intent.OTHER, Intent.FIX_PLACE)
+
+
+class OfflinePlanner:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._names: tuple[Sequence[Person], list[str]] = ((), [])
+
+    def read(self, text: str, turn: Turn) -> Scene:
+        scene = Scene(turn, self._workspace)
+        return replace(scene, clauses=with_subjects(guarded(parse(text, self._names_in(turn.view))), scene))
+
+    def propose(self, turn: Turn) -> Proposal:
+        return self.plan(self.read(turn.command.text, turn))
+
+    def plan(self, scene: Scene) -> Proposal:
+        # Beside anything else, small talk needs no reply of its own.
+        clauses = [one for one in scene.clauses if one.act is not Act.SMALL_TALK] or list(scene.clauses[:1])
+        proposals, done = [], []
+        waiting: dict[str, tuple[Unsettled, list[Clause]]] = {}
+        for clause in clauses:
+            try:
+                proposals.append(self._handle(clause, scene))
+                done += [clause] * (clause.intent not in _STEERING)
+            except Unsettled as unsettled:
+                waiting.setdefault(unsettled.mention, (unsettled, []))[1].append(clause)
+        asked = [asking_who(held, one.mention, one.found, scene) for one, held in waiting.values()]
+        proposal = joined([*asked, *proposals])
+        context = (Recap.of(done) if done else self._recap_kept(scene)) | proposal.context
+        is_sure = proposal.sure and all(clause.confidence >= SURE for clause in clauses)
+        return replace(proposal, context=context, sure=is_sure, private=proposal.private or scene.is_private)
+
+    def _handle(self, clause: Clause, scene: Scene) -> Proposal:
+        result = handler_of(clause.intent)(clause, scene)
+        if isinstance(result, Again):
+            return self._again(result, clause, scene)
+        if result is not None:
+            return with_every_word(result, clause, scene)
+        if clause.act is Act.ASK:
+            return doing(RetrievalPlan(ask=Ask.SEARCH, question=scene.words(clause)))
+        if says_nothing(clause.text):
+            return self._handle(replace(clause, intent=Intent.SMALL_TALK), scene)
+        if clause.intent in (Intent.TICK, Intent.SET) and not clause.people:  # "got a puncture" ticks nothing off
+            statement = replace(clause, intent=Intent.NEWS, mine=True)
+        else:
+            statement = as_statement(clause)
+        (statement,) = with_subjects([statement], scene)
+        return self._handle(statement, scene)
+
+    def _again(self, again: Again, follow_up: Clause, scene: Scene) -> Proposal:
+        proposal = self.plan(replace(scene, clauses=again.clauses))
+        if again.questions and any(isinstance(plan, MovePlan | RemovePlan | StrikePlan) for plan in proposal.plans):
+            return self.plan(replace(scene, clauses=again.questions))
+        if again.reverses and follow_up.intent is Intent.FIX_ITEM and (entry := last_entry(scene.turn)):
+            # What the first wording ended is struck in the notes as they stand, and must be again once it is undone.
+            strikes = [StrikePlan.model_validate(plan) for plan in plans_of(entry) if plan["type"] == "strike"]
+            kept = [plan for plan in proposal.plans if not isinstance(plan, StrikePlan)]
+            proposal = replace(proposal, plans=(*kept, *strikes))
+        return replace(proposal, reverses=again.reverses, lessons=again.lessons)
+
+    def _recap_kept(self, scene: Scene) -> dict[str, object]:
+        """After a bullet is moved, "and dates" still goes on from the sentence that filed it."""
+        entry = last_entry(scene.turn)
+        is_move = scene.clauses[0].intent is Intent.FIX_PLACE
+        return {"clauses": entry.context.get("clauses", [])} if entry and is_move else {}
+
+    def _names_in(self, view: View) -> list[str]:
+        """The same list for as long as the people are the same, so that the parser needn't index it again."""
+        people, names = self._names
+        if people is not (now := view.people()):
+            self._names = people, names = now, [name for person in now for name in (person.name, *person.aliases)]
+        return names

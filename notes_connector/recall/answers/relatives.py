@@ -1,0 +1,252 @@
+"""Who someone's relatives are, and what two people are to each other."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from notes_connector.core.messages import Reply
+from notes_connector.core.plans import Ask
+from notes_connector.memory.dossier import Dossier
+from notes_connector.memory.kinship import THE_OWNER, Family, Kin, Someone, family_of
+from notes_connector.memory.statement import Statement
+from notes_connector.memory.ties import FORMER, Role, group, kind_of, role_at, roles_in
+from notes_connector.parse.labels import Attribute, Change
+from notes_connector.recall.answers.inquiry import Asking, Said, Verdict
+from notes_connector.recall.answers.sentences import name, some_of, tell, tell_all, whose
+from notes_connector.text.lexicon import lexicon
+from notes_connector.text.numbers import number_at
+from notes_connector.text.things import covers, same_thing
+from notes_connector.text.words import words_of
+
+_FROM_WORK = frozenset({"work", "office", "job"})
+_FAMILY = frozenset({"family", "relatives", "relations", "related"})
+_SINGLE = frozenset({"single", "unmarried", "unattached"})
+_PARTED = frozenset({"divorced", "separated", "split", "broke", "broken", "widowed"})
+
+
+def someone_for(who: Dossier, asking: Asking, family: Family) -> Someone:
+    person = asking.turn.view.person_at(who.file)
+    if who.host:
+        return next((one for one in family.named(who.name) if one.host == who.file), Someone(who.name, None, who.file))
+    return family.someone(person) if person else THE_OWNER if not asking.sight.is_narrow else Someone(who.name)
+
+
+def dossiers_of(who: Dossier, relative: str, asking: Asking) -> list[Dossier]:
+    """The relatives meant by "Tom's wife", or by a name that only his note has: from their own notes and from his."""
+    words = words_of(relative)
+    role = role_at(words)
+    family = family_of(asking.turn.view, [role[0]]) if role and role[1] == len(words) else None
+    found = []
+    for kin in family.of(someone_for(who, asking, family), role[0]) if family and role else ():
+        if kin.who.file and (own := asking.dossier(kin.who.file)):
+            # What his note says of her stands if hers has nothing on the matter.
+            here = who.relative(relative)
+            is_only_here = here.own(asking.attribute) and not own.own(asking.attribute)
+            found.append(here if (is_only_here or not kin.sure) and here.statements else own)
+        elif kin.who.host and (host := asking.dossier(kin.who.host)):
+            found.append(host.relative(kin.who.name or (relative if host.file == who.file else kin.who.role)))
+    return found or [who.relative(relative)]
+
+
+def role_asked(asking: Asking) -> Role | None:
+    roles = roles_in(asking.item) or ([Role("colleague")] if set(words_of(asking.item)) & _FROM_WORK else [])
+    if not roles and asking.attribute is Attribute.PARTNER:
+        named = [role for role in roles_in(asking.question) if role.kind in group("couple")]
+        roles = named or [Role(next(iter(lexicon("kin.couples").labels(asking.question)), "partner"))]
+    if not roles and "ex" in words_of(asking.item):
+        roles = [Role("partner", frozenset({"ex"}))]
+    if roles and asking.change is Change.PAST and asking.plan.ask is not Ask.WHETHER:
+        return Role(roles[0].name, roles[0].details | {"former"})
+    return roles[0] if roles else None
+
+
+def tell_relatives(asking: Asking, who: Dossier) -> Reply:
+    """ "Who is Ana's husband", "how many kids has she", "how do I know Tom"."""
+    role = role_asked(asking)
+    family = family_of(asking.turn.view, [role] if role else [])
+    someone = someone_for(who, asking, family)
+    if asking.plan.other and not role:
+        return _between(asking, who, family)
+    if role is None:
+        kin = [one for one in family.all_of(someone) if not one.ended]
+        if asking.words & _FAMILY and not asking.words & {"how", "me"}:
+            said = relatives_told(who, [one for one in kin if kind_of(one.role) in group("family")], family, asking)
+        else:
+            said = to_the_owner(who, family, asking) or relatives_told(who, kin, family, asking)
+        return asking.answer(*said) if said else asking.unknown()
+    if "whose" in asking.words:  # "whose son is Otto"
+        said = [part for one in family.all_of(someone) for part in _lines(one, asking) if _has_role(part, role)]
+        return asking.answer(*said) if said else asking.unknown()
+    found = family.of(someone, role)
+    if asking.attribute is Attribute.PARTNER and asking.words & {"when", "long", "where", "how"}:
+        lines = who.own(Attribute.PARTNER)
+        said = [*tell_all(who, lines), *(part for kin in found if not lines for part in _lines(kin, asking))]
+        return asking.answer(*said) if any(one.day for one in lines) else asking.unknown("your notes don't say", *said)
+    if found:
+        return asking.answer(*_count(asking, found), *relatives_told(who, found, family, asking))
+    former = family.of(someone, Role(role.name, frozenset({"former"})))
+    over = [part for kin in former for part in _lines(kin, asking, last=True)]
+    over = over or tell_all(who, [one for one in who.own(Attribute.RELATION) if one.is_denial and _names(one, role)])
+    if over:
+        return asking.answer(f"your notes have no {role.name} for {name(who)} now", *over)
+    return asking.unknown(f"your notes don't say who {whose(who)} {role.name} is")
+
+
+def relatives_told(who: Dossier, found: Iterable[Kin], family: Family, asking: Asking) -> list[Said]:
+    by_role: dict[str, list[Kin]] = {}
+    for kin in found:
+        by_role.setdefault(f"{'former ' * kin.ended}{family.role_name(kin)}", []).append(kin)
+    said = []
+    for role, kins in by_role.items():
+        # Where their sex, and so the word for them, isn't known, the line says it best.
+        named = [kin for kin in kins if kin.who.name and " or " not in role]
+        names = [("you" if kin.who == THE_OWNER else kin.who.name) for kin in named]
+        if names:
+            several = (
+                "children" if role == "child" else role.replace("-in-law", "s-in-law") if "law" in role else f"{role}s"
+            )
+            title = f"{whose(who)} {several if len(names) > 1 else role}".replace("manager", _word_for_boss(asking))
+            said.append(Said(f"{some_of(names)} {'are' if len(names) > 1 or names == ['you'] else 'is'} {title}"))
+        for kin in kins:
+            is_told = kin in named and not (
+                kin.who.host and len(kin.lines) == 1 and len(kin.lines[0][1].words.split()) > 5
+            )
+            said += [part._replace(text="") if is_told else part for part in _lines(kin, asking)]
+    return said
+
+
+def to_the_owner(who: Dossier, family: Family, asking: Asking) -> list[Said]:
+    """What they are to the owner, and how the two met."""
+    someone = someone_for(who, asking, family)
+    own = [one for one in who.now(Attribute.RELATION) if not one.ties or any(tie.of[0] == "@" for tie in one.ties)]
+    own.sort(key=lambda one: not one.ties)
+    found = [kin for kin in family.between(THE_OWNER, someone) if not any(one in own for _, one in kin.lines)]
+    owner = Dossier(asking.speaker, "", (), asking.today, is_speaker=True)
+    return [*relatives_told(owner, [] if who.is_speaker else found, family, asking), *tell_all(who, own)]
+
+
+def whether_related(asking: Asking, who: Dossier) -> Reply:
+    """ "Is Leo still with Mara", "is she married", "does he have kids", "is Nils my cousin"."""
+    role = role_asked(asking)
+    family = family_of(asking.turn.view, [role] if role else [])
+    someone, other = someone_for(who, asking, family), _other(asking, family)
+    if role is None:
+        return _between(asking, who, family, yes_or_no=True) if other else asking.unknown()
+    is_couple = role.kind in group("couple")
+    has = bool(asking.words & {"have", "has", "got", "any"}) and not asking.words & {"my", "our"}
+    if not other and not has and asking.attribute is Attribute.RELATION and asking.words & {"my", "our"}:
+        other = THE_OWNER
+    of, holder = (other, someone) if other and not is_couple else (someone, other)
+    asked = Role(role.name, role.details - FORMER)
+    now, once = (family.of(of, one) for one in (asked, Role(asked.name, frozenset({"former"}))))
+    if holder:
+        now, once = ([kin for kin in kins if _is_same(kin.who, holder)] for kins in (now, once))
+    if role.name == "spouse":
+        now = [kin for kin in now if kind_of(kin.role) == "spouse"]
+    denials = [one for one in who.own(asking.attribute, Attribute.PARTNER) if _denies(one, role) and not holder]
+    said = [part for kin in now for part in _lines(kin, asking)]
+    ended = [part for kin in once for part in _lines(kin, asking, last=True)] + tell_all(who, denials)
+    if not said and not ended:
+        near = [part for kin in (family.of(of, Role("partner")) if is_couple else ()) for part in _lines(kin, asking)]
+        return asking.unknown("your notes don't say", *near)
+    holds = bool(said) or (asking.change is Change.PAST and bool(once))
+    is_turned = asking.change is Change.ENDS or bool(asking.words & (_SINGLE | _PARTED))
+    if asking.words & _SINGLE and not said and not denials:
+        return asking.answer(*ended)
+    verdict: Verdict = "yes" if holds != is_turned else "no"
+    return asking.answer(*(said or ended), verdict=verdict)
+
+
+def who_is_related(asking: Asking) -> Reply:
+    """ "Who are my cousins", "whose husband is Raj", "who is married", "who do I know from choir"."""
+    role, sight = role_asked(asking), asking.sight
+    family = family_of(asking.turn.view, [role] if role else [])
+    owner = Dossier(asking.speaker, "", (), asking.today, is_speaker=True)
+    if role and (other := _other(asking, family)):
+        lines = [part for kin in family.all_of(other) if not kin.ended for part in _lines(kin, asking)]
+        said = [part for part in lines if _has_role(part, role)]
+    elif role and (asking.attribute is Attribute.PARTNER or asking.words & {"has", "got"}):
+        people = [(one, family.of(family.someone(one), role)) for one in sight.view.people()]
+        is_parted = bool(asking.words & (_SINGLE | _PARTED))
+        parted = [part for one in sight.everyone(Attribute.PARTNER) for part in _parted(one, asking)]
+        said = parted if is_parted else [part for _, kins in people for kin in kins for part in _lines(kin, asking)]
+    elif role or set(words_of(asking.item)) & _FAMILY:
+        is_family = [kin for kin in family.all_of(THE_OWNER) if kind_of(kin.role) in group("family") and not kin.ended]
+        found = family.of(THE_OWNER, role) if role else is_family
+        said = [*_count(asking, found), *relatives_told(owner, found, family, asking)] if found else []
+    else:
+        said = []
+    if not said and (words := " ".join(filter(None, [asking.item, asking.plan.other]))) and not roles_in(words):
+        people_met = sight.everyone_with(words, (Attribute.RELATION,))
+        said = [tell(one, line) for one in people_met for line in one.own(Attribute.RELATION) if not line.ended]
+    return asking.answer(*said) if said else asking.unknown()
+
+
+def _parted(who: Dossier, asking: Asking) -> list[Said]:
+    lines = [one for one in who.own(Attribute.PARTNER) if not one.ended]
+    return tell_all(who, [one for one in lines if asking.words & set(words_of(one.words)) & (_SINGLE | _PARTED)])
+
+
+def _between(asking: Asking, who: Dossier, family: Family, *, yes_or_no: bool = False) -> Reply:
+    other = _other(asking, family)
+    found = family.between(someone_for(who, asking, family), other) if other else []
+    if not found:
+        return asking.unknown(f"your notes don't say how {name(who)} and {asking.plan.other} are connected")
+    said = relatives_told(who, found, family, asking)
+    is_family = any(kind_of(kin.role) in group("family") for kin in found) or "related" not in asking.words
+    return asking.answer(*said, verdict="yes" if yes_or_no and is_family else None)
+
+
+def _other(asking: Asking, family: Family) -> Someone | None:
+    if not (said := asking.plan.other):
+        return None
+    if same_thing(said, asking.speaker):
+        return THE_OWNER
+    people = asking.turn.view.people_named(said)
+    return family.someone(people[0]) if len(people) == 1 else next(iter(family.named(said)), Someone(said))
+
+
+def _is_same(one: Someone, other: Someone) -> bool:
+    return one == other or (not (one.file and other.file) and bool(one.name) and covers(other.name, one.name))
+
+
+def _lines(kin: Kin, asking: Asking, *, last: bool = False) -> list[Said]:
+    """The lines that state a tie; or the `last` word on one that has ended."""
+    said = []
+    for file, one in kin.lines[-1:] if last else kin.lines:
+        if (person := asking.turn.view.person_at(file)) is None:
+            continue
+        who = asking.sight.dossier(person) if one.ended_by else asking.sight.narrowed(person, ())
+        ender = who.ender_of(one) if one.ended_by else None
+        said += [tell(who, ender), Said("", file, one)] if ender else [tell(replace(who, statements=[one]), one)]
+    return said
+
+
+def _has_role(said: Said, role: Role) -> bool:
+    return bool(said.statement and _names(said.statement, role))
+
+
+def _names(one: Statement, role: Role) -> bool:
+    kinds = group("couple") if role.kind in group("couple") else (role.kind,)
+    return any(kind_of(tie.role) in kinds for tie in one.ties) or any(r.kind in kinds for r in roles_in(one.words))
+
+
+def _denies(one: Statement, role: Role) -> bool:
+    if role.kind in group("couple") and one.holds and set(words_of(one.words)) & _SINGLE:
+        return True
+    is_as_wide = role.kind in group("couple") or any(not r.gender or r.name == role.name for r in roles_in(one.words))
+    return one.change is Change.DENIES and not one.ended and _names(one, role) and is_as_wide
+
+
+def _count(asking: Asking, found: list[Kin]) -> list[Said]:
+    """Only where every one is named: "has two sons" counts itself."""
+    is_told = any(not kin.who.name or _has_a_number(one) for kin in found for _, one in kin.lines)
+    return [Said(f"your notes name {len(found)}")] if asking.plan.ask is Ask.COUNT and not is_told else []
+
+
+def _has_a_number(one: Statement) -> bool:
+    said = words_of(one.words)
+    return any(number_at(said, at) for at in range(min(3, len(said))))
+
+
+def _word_for_boss(asking: Asking) -> str:
+    return "manager" if "manager" in asking.words else "boss"

@@ -1,0 +1,190 @@
+"""Turns a question about people into retrieval plans, with each person settled."""
+
+from dataclasses import replace
+from itertools import zip_longest
+from typing import NamedTuple
+
+from notes_connector.core.plans import Ask, RetrievalPlan, Topic
+from notes_connector.core.proposal_forms import doing
+from notes_connector.core.proposals import Proposal
+from notes_connector.memory.kinship import THE_OWNER, family_of
+from notes_connector.memory.resolver import is_pronoun
+from notes_connector.memory.scene import Scene
+from notes_connector.memory.ties import role_at
+from notes_connector.parse.clauses import Clause, Span
+from notes_connector.parse.labels import Attribute, Intent, Role
+from notes_connector.recall.answers.record_answers import about_a_field
+from notes_connector.text.lexicon import word_set
+from notes_connector.text.words import words_of
+
+ASKS = {
+    Intent.ASK_WHETHER: Ask.WHETHER,
+    Intent.ASK_WHAT: Ask.SECTION,
+    Intent.ASK_WHO: Ask.WHO,
+    Intent.ASK_COUNT: Ask.COUNT,
+    Intent.ASK_COMMON: Ask.COMMON,
+    Intent.ASK_COMPARE: Ask.COMPARE,
+    Intent.ASK_BIRTHDAYS: Ask.NEXT_BIRTHDAY,
+    Intent.ASK_GIFTS: Ask.GIFTS,
+    Intent.ASK_MEAL: Ask.MEAL,
+    Intent.ASK_BRIEFING: Ask.BRIEFING,
+    Intent.ASK_OVERDUE: Ask.OVERDUE,
+    Intent.ASK_DAY: Ask.DAY,
+    Intent.ASK_TOLD: Ask.TOLD,
+    Intent.ASK_SEARCH: Ask.SEARCH,
+}
+_TOPICS = {Attribute.LIKE: Topic.LIKE, Attribute.DISLIKE: Topic.DISLIKE, Attribute.WISH: Topic.GIFT}
+_TOGETHER = (Ask.MEAL, Ask.COMMON, Ask.COMPARE)
+_OF_EVERYONE = (Ask.WHO, Ask.COUNT, Ask.NEXT_BIRTHDAY, Ask.COMPARE, Ask.OVERDUE, Ask.DAY, Ask.TOLD)
+_WITH_THE_SPEAKER = (Attribute.CONTACT, Attribute.GAVE, Attribute.GOT, Attribute.LENT, Attribute.BORROWED)
+
+
+class Meant(NamedTuple):
+    name: str
+    file: str | None
+    relative: str | None = None  # the one meant is this person's relative
+    is_speaker: bool = False
+
+
+def asking(clause: Clause, scene: Scene) -> Proposal:
+    """The handler of every question about people, days and the vault at large."""
+    clause = _with_role_as_item(clause)
+    plan = _plan(clause, scene)
+    ask, attribute = plan.ask, clause.attribute
+    named = [span for span in clause.people if not _is_the_speaker(span)]
+    is_of_a_note = ask in (Ask.SECTION, Ask.WHO) and not named and attribute in (Attribute.NONE, Attribute.PROPERTY)
+    if (ask is Ask.SEARCH or is_of_a_note) and (field := about_a_field(clause, scene)):
+        return field
+    if ask in (Ask.OVERDUE, Ask.DAY) or (
+        ask in _OF_EVERYONE and not named and not (ask is Ask.COMPARE and clause.people)
+    ):
+        return doing(plan)
+    if ask is Ask.SEARCH and (len(named) != 1 or not _is_known(named[0], scene)):
+        return doing(plan)
+    if named and (
+        (ask not in _TOGETHER and attribute not in (Attribute.RELATION, Attribute.PARTNER)) or ask is Ask.TOLD
+    ):
+        clause = replace(clause, spans=tuple(span for span in clause.spans if not _is_the_speaker(span)))
+    people = _people(clause, scene)
+    if not people or (people[0].is_speaker and attribute in _WITH_THE_SPEAKER and len(people) == 1):
+        is_of_everyone = attribute is not Attribute.NONE and ask in (Ask.SECTION, Ask.WHETHER) and (people or plan.item)
+        return doing(plan.model_copy(update={"ask": Ask.WHO if is_of_everyone else Ask.SEARCH}))
+    if ask is Ask.TOLD:
+        ask = Ask.TOLD if plan.when else Ask.BRIEFING
+    elif ask is Ask.WHO:
+        ask = Ask.SECTION
+    if ask is Ask.COMMON and len(people) == 1:
+        people.append(Meant(_speaker(scene), None))
+    first, *rest = people
+    plan = plan.model_copy(update={"ask": ask})
+    if ask in _TOGETHER:
+        first, *rest = sorted(people, key=lambda one: one.relative is None)
+        return doing(_about(plan, first).model_copy(update={"company": tuple(one.file or one.name for one in rest)}))
+    if len(rest) == 1 and attribute in (Attribute.RELATION, Attribute.PARTNER) and not plan.other:
+        first, second = (rest[0], first) if first.is_speaker else (first, rest[0])
+        return doing(_about(plan, first).model_copy(update={"other": second.name}))
+    return doing(*(_about(plan, one) for one in people))
+
+
+def searching(scene: Scene) -> Proposal:
+    return doing(RetrievalPlan(ask=Ask.SEARCH, question=scene.said))
+
+
+def _with_role_as_item(clause: Clause) -> Clause:
+    """In "who is Tom's wife" and "who is my boss" the role is what is asked, however it was marked."""
+    last = clause.all(Role.PERSON, Role.RELATIVE)[-1:]
+    if clause.attribute is not Attribute.RELATION or clause.items or not last or clause.intent is Intent.ASK_WHETHER:
+        return clause
+    span, (owner, _, rest) = last[0], last[0].text.partition(" ")
+    if span.role is Role.RELATIVE:
+        marked = [replace(span, role=Role.ITEM)]
+    elif (
+        owner.lower() in word_set("people.possessives")
+        and (role := role_at(words_of(rest)))
+        and role[1] == len(words_of(rest))
+    ):
+        marked = [
+            Span(Role.PERSON, span.start, span.start + len(owner), owner),
+            Span(Role.ITEM, span.end - len(rest), span.end, rest),
+        ]
+    else:
+        return clause
+    return replace(clause, spans=tuple(one for old in clause.spans for one in (marked if old is span else [old])))
+
+
+def _plan(clause: Clause, scene: Scene) -> RetrievalPlan:
+    things = clause.items or tuple(span.text for span in clause.all(Role.OLD))
+    other = clause.first(Role.OTHER)
+    person = scene.find(other).person if other else None
+    return RetrievalPlan(
+        ask=ASKS[clause.intent],
+        question=scene.words(clause),
+        attribute=clause.attribute,
+        change=clause.change,
+        topic=_TOPICS.get(clause.attribute),
+        item=" ".join(filter(None, [" and ".join(things), clause.first(Role.QUALIFIER)])) or None,
+        property=clause.first(Role.PROPERTY),
+        category=clause.first(Role.CATEGORY),
+        when=clause.first(Role.WHEN),
+        other=person.name if person else other,
+    )
+
+
+def _about(plan: RetrievalPlan, one: Meant) -> RetrievalPlan:
+    return plan.model_copy(update={"person": one.name, "file": one.file, "relative": one.relative})
+
+
+def _people(clause: Clause, scene: Scene) -> list[Meant]:
+    """Relatives who have no notes are found here, since the resolver knows only people who have."""
+    people, relatives = [], clause.all(Role.RELATIVE)
+    for span, following in zip_longest(clause.people, clause.people[1:]):
+        meant = _without_a_note(span, scene)
+        if not meant and _is_the_speaker(span):
+            person = scene.find("I").person
+            meant = [
+                Meant(person.name, person.file, is_speaker=True)
+                if person
+                else Meant(_speaker(scene), None, is_speaker=True)
+            ]
+        meant = meant or [Meant(one.name, one.file) for one in scene.people(replace(clause, spans=(span,)))]
+        own = [one for one in relatives if one.start >= span.end and not (following and one.start > following.start)]
+        people += [Meant(one.name, one.file, own[-1].text) if own and not one.relative else one for one in meant]
+    return list(dict.fromkeys(people))
+
+
+def _without_a_note(span: Span, scene: Scene) -> list[Meant]:
+    """ "Raj", whom only Priya's note names, or "my niece", or "my cousins"."""
+    said, view = span.mention, scene.view
+    words = words_of(said)
+    if _is_the_speaker(span) or is_pronoun(said) or not words or view.people_named(said):
+        return []
+    mine = words[0] in word_set("people.possessives")
+    if (role := role_at(words, int(mine))) and role[1] == len(words):
+        is_several = words[-1] in ("children", "twins", "kids") or (
+            words[-1][-1] == "s" and not role_at([f"{words[-1]}s"])
+        )
+        if span.means or (scene.find(said).candidates and not is_several):
+            return []
+        kin = family_of(view, [role[0]]).of(THE_OWNER, role[0])
+        return [Meant(_speaker(scene), None, " ".join(words[mine:]))] if kin or mine else []
+    # A relative's own name comes before another person's that merely sounds like it.
+    for name in () if view.people_named(said.removesuffix("s")) else dict.fromkeys([said, said.removesuffix("s")]):
+        named = family_of(view, words=words_of(name)[:1]).named(name)
+        if hosts := [(one, host) for one in named if (host := view.person_at(one.host))]:
+            return [Meant(host.name, host.file, one.name) for one, host in hosts]
+    return []
+
+
+def _is_known(span: Span, scene: Scene) -> bool:
+    """A search never stops to ask who is meant."""
+    return bool(span.means or _without_a_note(span, scene))
+
+
+def _is_the_speaker(span: Span) -> bool:
+    said = words_of(span.mention)
+    return span.role is Role.PERSON and len(said) == 1 and said[0] in word_set("people.self") | {"we", "us", "our"}
+
+
+def _speaker(scene: Scene) -> str:
+    sender = scene.turn.command.sender
+    return sender.name if sender.role == "member" else scene.view.owner

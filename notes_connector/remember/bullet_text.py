@@ -1,0 +1,143 @@
+"""The words of a bullet: the speaker's own, less the subject that the note stands for."""
+
+import re
+from datetime import date
+
+from notes_connector.memory.kinship import role_at
+from notes_connector.memory.resolver import is_pronoun, is_speaker
+from notes_connector.memory.scene import Scene
+from notes_connector.memory.subjects import DEALINGS
+from notes_connector.parse.clauses import Clause, Span
+from notes_connector.parse.excuses import says_nothing, words_between, words_kept
+from notes_connector.parse.labels import Attribute, Change, Intent, Role
+from notes_connector.text.lexicon import lexicon, word_set
+from notes_connector.text.things import is_negated
+from notes_connector.text.words import Spans, capitalised, words_of
+
+_BEFORE_THE_PREDICATE = re.compile(
+    r"(?i)(?:['’]s\b|['’](?= ))?[ ,:]*(?:(?:is that|is|who|and) +(?=s?he\b))?"
+    r"(?:s?he(?:['’]?s)?\b *)?(?:(?:also|who) +)?"
+)
+_DAY_WORDS = frozenset({"today", "yesterday", "on", "last", "the", "day", "before", "days", "ago"})
+
+
+def tidy(said: str) -> str:
+    """Without hesitations or closing marks, and with the apostrophes that speech leaves out."""
+    words = [word for word in said.split() if word.strip(",.").lower() not in word_set("speech.hesitations")]
+    text = " ".join(lexicon("wording.apostrophes").label([word]) or word for word in words).strip(" ,;:")
+    is_abbreviated = "." in text.rpartition(" ")[2].rstrip(".") and text[-2:-1].isupper()
+    return text if is_abbreviated else text.rstrip(".!, ") or said
+
+
+def thing_of(said: str) -> str:
+    """ "a chess set" gives "Chess set". A capital "The" or "A" begins a title, and stays."""
+    text = tidy(said)
+    first, _, rest = text.partition(" ")
+    is_article = first.lower() in ("a", "an", "some") and (first.islower() or not rest[:1].isupper())
+    counts = rest.split()[:1] in (["few"], ["lot"], ["bit"], ["little"], ["dozen"], ["couple"])
+    is_own = first in ("his", "her", "their", "my") and not role_at(words_of(rest.replace("'s", "").replace("’s", "")))
+    is_empty = is_own or (is_article and not counts) or (first == "it" and rest.startswith(("when", "if")))
+    return capitalised(rest if rest and is_empty else text)
+
+
+def without_smell(thing: str) -> str | None:
+    """ "The smell of rain" gives "Rain"."""
+    spans = Spans(thing)
+    at = int(spans.words[:1] == ("the",))
+    is_smell_of = spans.words[at + 1 : at + 2] == ("of",) and spans.words[at] in word_set("things.smell")
+    return thing_of(spans.after(at + 2)) if is_smell_of else None
+
+
+def with_remarks(thing: str, item: Span, clause: Clause) -> str:
+    """With the qualifier that follows it, and the hedge of its clause."""
+    following = next((one.start for one in clause.all(Role.ITEM) if one.start > item.start), clause.end)
+    is_first = item == clause.all(Role.ITEM)[0]
+    for span in clause.all(Role.QUALIFIER):
+        if (item.end <= span.start < following) or (is_first and span.end <= item.start):
+            is_aside = words_of(span.text)[:1] in (("but",), ("only",), ("though",), ("especially",), ("the",))
+            thing += f"{',' * is_aside} {tidy(span.text)}"
+    if hedge := clause.first(Role.HEDGE):
+        # The side has taken up the negation of "I don't think she likes it".
+        is_spent = clause.attribute is Attribute.DISLIKE and is_negated(hedge) and "think" in words_of(hedge)
+        thing += " (I think)" if is_spent else f" ({tidy(hedge)})"
+    return thing
+
+
+def whole_text(clause: Clause, scene: Scene) -> str:
+    """ "Tom is allergic to nuts" gives "Allergic to nuts", and "Tom's car is red" "Car is red"."""
+    text = capitalised(tidy(_predicate(clause) or _ellipsis(clause, scene) or words_kept(clause)))
+    when = clause.first(Role.WHEN)
+    if clause.attribute is Attribute.CONTACT and not clause.all(Role.RELATIVE):
+        return _contact(clause, scene)
+    is_dated = clause.intent is Intent.NEWS or clause.attribute in (Attribute.AGE, *DEALINGS)
+    if not (is_dated or when or clause.change in (Change.STARTS, Change.ENDS, Change.POSSIBLE)):
+        return text
+    if day := day_meant(clause, scene):
+        return text if str(day) in text else f"{text} ({day})"
+    return text if re.search(r"\b(19|20)\d\d\b", when or "") else f"{text} (noted {scene.today})"
+
+
+def day_meant(clause: Clause, scene: Scene) -> date | None:
+    """None where the words are vague, or could look back or ahead, as "on Friday" may."""
+    when = clause.first(Role.WHEN)
+    if when is None or lexicon("wording.present").label(words_of(when)):
+        return scene.today
+    behind, ahead = scene.day_of(when), scene.day_of(when, past=False)
+    is_behind = clause.attribute in (*DEALINGS, Attribute.DEATH) or clause.change is Change.ENDS
+    return behind if behind == ahead or is_behind else None
+
+
+def _contact(clause: Clause, scene: Scene) -> str:
+    """A vague time such as "last week" stays in words, beside the day on which it was told."""
+    day = day_meant(clause, scene)
+    spent = [
+        span
+        for span in clause.all(Role.WHEN)[:1]
+        if day and all(word in _DAY_WORDS or word.endswith("day") for word in words_of(span.text))
+    ]
+    return f"{day or scene.today}: {capitalised(tidy(words_kept(clause, without=spent)))}"
+
+
+def _predicate(clause: Clause) -> str | None:
+    """What is said of a lone subject that opens the clause, or that closes "my boss is Karen"."""
+    said = [span for span in clause.people if span.text]
+    if len({span.start for span in said}) != 1 or len(clause.people) > 1:
+        return None
+    (span,) = said
+    opening, rest = words_between(clause, clause.start, span.start), words_between(clause, span.end, clause.end)
+    if clause.attribute is Attribute.RELATION and not words_of(rest):
+        named = re.fullmatch(r"(?i)((?:my|our) [\w -]+?)(?: is|['’]s)(?: called| named)?", opening)
+        return named[1] if named else None
+    is_owner = words_of(span.text)[0] in ("his", "her", "their", "my", "our") and len(words_of(span.text)) == 1
+    if is_owner or not set(words_of(opening)) <= {"and", "but", "also", "so", "that", "about", "for", "plus"}:
+        return None
+    if is_speaker(span.text):
+        am = re.match(r"(?i)(['’]m|am) +", rest)
+        return rest[am.end() :] if am and rest[am.end() :].split()[0] not in word_set("wording.needs_is") else None
+    opener = _BEFORE_THE_PREDICATE.match(rest)
+    predicate = rest[opener.end() :] if opener else rest
+    if re.match(r"(?i)(and|or|&)\b|['’]", predicate) or says_nothing(predicate):
+        return None
+    is_contracted = bool(opener and re.search(r"['’]s\b|hes\b", opener[0])) or (
+        is_pronoun(span.text) and span.text.endswith("s")
+    )
+    verb, _, remainder = predicate.partition(" ")
+    return (
+        _after_is(remainder) if verb.lower() in ("is", "are") else _after_is(predicate) if is_contracted else predicate
+    )
+
+
+def _after_is(words: str) -> str:
+    return f"Is {words}" if words.partition(" ")[0] in word_set("wording.needs_is") else words
+
+
+def _ellipsis(clause: Clause, scene: Scene) -> str | None:
+    """In "Karen isn't my boss any more, Steve is", Steve is "my boss"."""
+    at = scene.clauses.index(clause) if clause in scene.clauses else 0
+    if not at or not says_nothing(words_between(clause, clause.start, clause.end, without=clause.people)):
+        return None
+    before = scene.clauses[at - 1]
+    if not (old := before.all(Role.OLD)) or before.attribute is not clause.attribute:
+        return f"{words_kept(before)}, {words_kept(clause)}"
+    is_mine = words_of(before.message[before.start : old[0].start])[-1:] in (("my",), ("our",))
+    return f"my {old[0].text}" if is_mine else f"{words_kept(before)}, {words_kept(clause)}"
