@@ -119,7 +119,7 @@ class Editing:
         if private and self._is_discreet():
             return Report(Status.SAVED, f"{opening}Filed that privately in {self._whose(target)}.", private=True)
         source = self._source(target.file, edit, make_inert(plan.item, links))
-        place = f"{self._whose(target)}{under(edit.location)}"
+        place = f"{self._where(target, edit)}"
         if not edit.changed:
             return Report(Status.DUPLICATE, "I already have ", edit.item, f" in {place}.", source, private)
         due = f", due {spell(plan.due, plan.at)}" if plan.due else ""
@@ -195,7 +195,11 @@ class Editing:
         self._draft.write(target.file, edit.text)
         source = self._source(target.file, edit, edit.item)
         return Report(
-            Status.REMOVED, "Removed ", edit.item, f" from {self._whose(target)}{under(edit.location)}.", source
+            Status.REMOVED,
+            "Removed ",
+            task_lines.title_of_task(plan.item) if plan.ticked else edit.item,
+            f" from {self._where(target, edit)}.",
+            source,
         )
 
     def _tick(self, target: Target, plan: TickPlan) -> Report:
@@ -253,7 +257,7 @@ class Editing:
             old, new = (" > ".join(side.location[-2:]) or "the top" for side in (out, edit))
             journey = f" from {old} to {new} in {self._whose(origin)}."
         else:
-            journey = f" from {self._whose(origin)} to {self._whose(target)}{under(edit.location)}."
+            journey = f" from {self._whose(origin)} to {self._where(target, edit)}."
         return Report(Status.SAVED, f"{opening}Moved ", edit.item, journey, self._source(target.file, edit, edit.item))
 
     def _open(self, target: Target) -> tuple[Target, str, str]:
@@ -282,6 +286,11 @@ class Editing:
         if target.person == self._turn.view.owner and self._turn.command.sender.name in ("owner", "room"):
             return "your note"
         return f"{target.person}'s note" if target.person else target.title
+
+    def _where(self, target: Target, edit: bullets.Edit) -> str:
+        """Without a heading that only repeats the note's name."""
+        is_titled = edit.location and fold(edit.location[0]) == fold(target.title)
+        return f"{self._whose(target)}{under(edit.location[1:] if is_titled else edit.location)}"
 
     def _source(self, file: str, edit: bullets.Edit, text: str) -> Source:
         return self._turn.view.source(file, edit.location, edit.line, text)

@@ -1,5 +1,6 @@
 """Sums up a command's edits in one short reply."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -12,6 +13,7 @@ from notes_connector.vault.vault import Vault
 
 MOST_SOURCES = 5
 LONGEST_QUOTE = 160
+_NEW_NOTE = re.compile(r"^Started a note .*\. (?=Added $)")
 _CLOSED = "Most notes are closed from here until the owner has checked the private folders."
 _STRONGEST_FIRST = (Status.SAVED, Status.REMOVED, Status.INBOX, Status.UNDONE, Status.DUPLICATE, Status.UNKNOWN)
 
@@ -30,9 +32,10 @@ class Report:
 
 def sum_up(reports: Sequence[Report]) -> Reply:
     sentences = []
-    for (before, after), alike in groupby(reports, key=lambda report: (report.before, report.after)):
+    for _, group in groupby(reports, key=lambda report: (_NEW_NOTE.sub("", report.before), report.after)):
+        alike = list(group)
         items = [quoted(report.item) for report in alike if report.item]
-        sentences.append(f"{before}{listed(items)}{after}")
+        sentences.append(f"{alike[0].before}{listed(items)}{alike[0].after}")
     return Reply(
         status=min((report.status for report in reports), key=_STRONGEST_FIRST.index),
         text=" ".join(sentences),

@@ -132,7 +132,7 @@ def _is_done_by(item: Item, verb: str, said: set[str], head: set[str]) -> bool:
     if verb == DONE:
         has_particle = not word_set("notes.particles").isdisjoint(words_of(item.title)[1:2])
         return said - {DONE} in (set(words) - {DONE}, set() if has_particle else set(words[1:]))
-    is_promise = verb in words and any(word.startswith(("promis", "said", "tell")) for word in words[:2])
+    is_promise = verb in words and any(word.startswith(("promi", "said", "tell")) for word in words[:2])
     task = set(words[words.index(verb) :] if is_promise else words)
     is_its_verb = is_promise or words[:1] == [verb]
     return is_its_verb and len(task) > 1 and task <= said and (head - _PRONOUNS <= set(words) or task == said)
