@@ -57,6 +57,9 @@ class Editing:
         if isinstance(plan, ImportPlan):
             return fill_notes(plan, self._draft, self._turn, self._vault, self._checker)
         assert isinstance(plan, NotePlan)
+        return self._change(plan)
+
+    def _change(self, plan: NotePlan) -> Report:
         target = self._checker.locate(plan, self._turn)
         if isinstance(plan, RemovePlan | MovePlan | TickPlan | StrikePlan) and not self._vault.is_shared_list(
             target.file
