@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import datetime, timedelta
 
 from notes_connector.actions.request import Request
@@ -16,7 +16,8 @@ _TOLD_DOORS = ("telegram", "page")  # a text costs money, and the speaker would 
 @contextmanager
 def progress_for(name: str, request: Request) -> Iterator[Callable[[float], None]]:
     if request.turn.command.door != "terminal":
-        yield _Messages(name, request).show
+        with closing(_Messages(name, request)) as messages:
+            yield messages.show
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
@@ -36,6 +37,15 @@ class _Messages:
         self._began = self._told = time.monotonic()
         self._quarter = -1
 
+    @property
+    def _key(self) -> str:
+        return f"progress/{self._command.id}/{self._quarter}"
+
+    def close(self) -> None:
+        """The page shows a message until it is withdrawn."""
+        if self._quarter >= 0:
+            self._outbox.withdraw(self._key)
+
     def show(self, share: float) -> None:
         now, command = time.monotonic(), self._command
         if (
@@ -44,11 +54,12 @@ class _Messages:
             or not self._quarter < share * 4 // 1 < 4
         ):
             return
+        self.close()
         self._told, self._quarter = now, int(share * 4)
         left = (now - self._began) * (1 - share) / max(share, 0.01)
         text = f"Rendering {self._name}: {share:.0%} done, with about {max(1, round(left / 60))} min to go."
         notice = Notice(
-            key=f"progress/{command.id}/{self._quarter}",
+            key=self._key,
             text=text,
             kind="reply",
             recipient=command.sender.name,
