@@ -113,7 +113,8 @@ class Scene:
         if not writing and not found.candidates:
             is_nobody = is_pronoun(span.mention) or not span.mention
             return [] if is_nobody else [found.new_name or span.mention]
-        is_doubted = self.turn.command.spoken or span.confidence < SURE_OF_A_NAME
+        is_typed_as_a_name = span.mention.istitle() and span.start > 0
+        is_doubted = self.turn.command.spoken or (span.confidence < SURE_OF_A_NAME and not is_typed_as_a_name)
         if found.sure and found.new_name and (found.is_speaker or not is_doubted):
             return [found.new_name]
         raise Unsettled(span.mention, found if writing else replace(found, new_name=None))

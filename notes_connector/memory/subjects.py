@@ -18,6 +18,9 @@ from notes_connector.text.words import words_of
 DEALINGS = (Attribute.CONTACT, Attribute.GAVE, Attribute.GOT, Attribute.LENT, Attribute.BORROWED)
 _OF_PEOPLE = (Intent.FACT, Intent.NEWS)
 _NEXT_WORD = re.compile(r" ([^\W\d_][\w-]*)")
+_DEPENDENT = re.compile(
+    r"(?i)(?:but |and )?(?:who|which|only|unless|except|because|cause|so|when|if|especially)(?:s\b|\b)"
+)
 _LEFT_OUT = (Role.LEAD, Role.KEEP, Role.PRIVATE, Role.RETRACTED)
 
 
@@ -73,6 +76,8 @@ def _belongs_to(clause: Clause, before: Clause, scene: Scene) -> bool:
     is_own_news = [
         one.intent is Intent.NEWS and not others_in(one) and one.attribute not in DEALINGS for one in (before, clause)
     ]
+    if not clause.people and _DEPENDENT.match(clause.text):
+        return True
     if all(is_own_news) or (clause.intent is Intent.LOOSE and clause.attribute is Attribute.NONE and not named):
         return True
     if named or (clause.mine and clause.intent is Intent.NEWS):
@@ -150,8 +155,12 @@ def _unsaid(clause: Clause, earlier: Sequence[Clause], scene: Scene) -> list[Spa
         last.candidates and is_dealing and (clause.change is Change.ENDS or goes_on or "we" in opening)
     ):
         return [replace(empty, means=_files(last))]
-    is_in_doubt = clause.intent is Intent.FACT and not is_own and last.candidates
+    is_in_doubt = clause.intent is Intent.FACT and not is_own and (last.candidates or _names_someone(clause, scene))
     return [empty] if is_in_doubt else speaker
+
+
+def _names_someone(clause: Clause, scene: Scene) -> bool:
+    return any(scene.view.people_named(word) for word in clause.text.split() if not is_speaker(word))
 
 
 def _opens_with_a_verb(clause: Clause) -> bool:

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from rapidfuzz.distance import OSA
+
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Role
 from notes_connector.text.lexicon import lexicon, word_set
-from notes_connector.text.words import words_of
+from notes_connector.text.words import is_common, words_of
 
 LONGEST_ABANDONED = 10  # words, with the mark of correction
 EMPTY = ("speech.grammar", "speech.hesitations", "speech.fillers")
+_OFTEN_MISTYPED = ("likes", "loves", "hates", "dislikes", "enjoys", "wants", "doesnt", "favourite", "really", "present")
 _JOINING = re.compile(r"(?i)^(?:(?:and|but|also|plus|&),? +)+")
 _LOOSE_MARKS = re.compile(r"\s*([,;:])(?:\s*[,;:])+|\s+(?=[,;.!?](?:\s|$))")
 
@@ -22,6 +25,16 @@ def unlisted(words: Sequence[str], lists: Iterable[str]) -> list[str]:
 
 def says_nothing(text: str) -> bool:
     return not unlisted(words_of(text), EMPTY)
+
+
+def mended(text: str) -> list[str]:
+    """The words, with any typo in a verb of taste put right."""
+    return [
+        word
+        if len(word) < 4 or is_common(word)
+        else next((one for one in _OFTEN_MISTYPED if OSA.distance(word, one) <= 1), word)
+        for word in words_of(text)
+    ]
 
 
 def idle_spans(clause: Clause) -> list[Span]:

@@ -1,12 +1,14 @@
 """The rules that stand above the model, in one table. Each makes a clause safer, and none changes its words."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from notes_connector.parse.clauses import Clause
-from notes_connector.parse.excuses import idle_spans, says_nothing, unlisted, words_between
+from notes_connector.parse.excuses import idle_spans, mended, says_nothing, unlisted, words_between
 from notes_connector.parse.labels import Act, Attribute, Change, Intent, Role
-from notes_connector.text.lexicon import lexicon
+from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.things import is_negated
 from notes_connector.text.words import words_of
 
@@ -17,6 +19,7 @@ SURE_TO_DESTROY = 0.6
 SURE_OF_TASTE = 0.6
 
 TASTES = (Attribute.LIKE, Attribute.DISLIKE, Attribute.WISH)
+_JOINT = re.compile(r"(?i)(?:,|&|\+|\b(?:and|nor|with|plus)\b)(?: +\w+){0,2} *$")
 _DESTRUCTIVE = (Intent.FORGET, Intent.CLEAR, Intent.UNDO, Intent.FIX_ITEM, Intent.FIX_PERSON)
 
 
@@ -68,7 +71,7 @@ def _contrary_verb(clause: Clause) -> Clause | None:
     """The listed verbs and negations around the things mean another side, or neither, as "doesn't hate" does."""
     if clause.act is not Act.STATE or clause.attribute not in TASTES:
         return None
-    words = words_of(words_between(clause, clause.start, clause.end, without=clause.all(Role.ITEM, Role.QUALIFIER)))
+    words = mended(words_between(clause, clause.start, clause.end, without=clause.all(Role.ITEM, Role.QUALIFIER)))
     verbs = {hit.label for hit in lexicon("speech.tastes").find(words)}
     is_denied = is_negated(" ".join(unlisted(words, ["speech.tastes"])))
     if clause.attribute is Attribute.DISLIKE:
@@ -76,6 +79,19 @@ def _contrary_verb(clause: Clause) -> Clause | None:
     else:
         is_contrary = is_denied or ("dislike" in verbs and not (clause.change is Change.STARTS and "like" in verbs))
     return replace(clause, attribute=Attribute.NONE) if is_contrary else None
+
+
+def _unjoined_subject(clause: Clause) -> Clause | None:
+    """A second subject shares the first one's clause only where something joins them."""
+    apart = [
+        later
+        for first, later in pairwise(clause.people)
+        if not _JOINT.search(clause.message, first.end, later.start)
+        and words_of(first.text)[0] not in word_set("people.self")
+    ]
+    if clause.act is not Act.STATE or not apart:
+        return None
+    return clause.with_spans(*(replace(span, role=Role.OTHER) for span in apart), without=apart)
 
 
 def _allergy(clause: Clause) -> Clause | None:
@@ -92,6 +108,7 @@ GUARDS: tuple[Callable[[Clause], Clause | None], ...] = (
     _unsure_taste,
     _contrary_verb,
     _allergy,
+    _unjoined_subject,
 )
 
 

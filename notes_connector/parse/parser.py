@@ -97,8 +97,8 @@ def _spans(text: str, tokens: Tokens, outputs: dict[str, Vectors], words: range)
             start, end = bounds[tagged.start][0], bounds[tagged.stop - 1][1]
             if link := _LINK.match(text, bounds[tagged.stop - 1][0]):
                 end = link.end()
-            if role is Role.ITEM:
-                runs_on = not tokens.whole and len(bounds) - tagged.stop < 3
+            if role in (Role.ITEM, Role.NOTE):
+                runs_on = role is Role.ITEM and not tokens.whole and len(bounds) - tagged.stop < 3
                 start, end = _with_its_marks(text, start, len(text.rstrip()) if runs_on else end)
             said = text[start:end].strip(" \t\r\n,;:")
             if any(not mark.isascii() or mark.isalnum() for mark in said):

@@ -6,26 +6,24 @@ So a planner's mistake can cost a tidy heading, but never a word.
 from collections.abc import Sequence
 from functools import reduce
 
-from rapidfuzz.distance import OSA
-
 from notes_connector.core.plans import InboxPlan, MemoryPlan, MovePlan, NotePlan, Plan, StrikePlan, TickPlan, Topic
 from notes_connector.core.proposal_forms import doing, joined, to_inbox
 from notes_connector.core.proposals import Proposal
 from notes_connector.memory.resolver import is_pronoun, is_speaker
 from notes_connector.memory.scene import Scene
-from notes_connector.memory.sections import THINGS, Purpose, purpose_within, read_heading
+from notes_connector.memory.sections import SIDES, THINGS, Purpose, purpose_within, read_heading
 from notes_connector.parse.clauses import Clause, Span
-from notes_connector.parse.excuses import EMPTY, unlisted, words_between
+from notes_connector.parse.excuses import EMPTY, mended, unlisted, words_between
 from notes_connector.parse.labels import Act, Change, Intent, Role
 from notes_connector.remember.facts import state_whole
 from notes_connector.remember.property_values import standard_key
 from notes_connector.text.lexicon import entry, lexicon, split, word_set
-from notes_connector.text.things import covers, same_thing
-from notes_connector.text.words import is_common, words_of
+from notes_connector.text.things import covers, is_negated, same_thing
+from notes_connector.text.words import words_of
 
 _COVERED = (Intent.ADD, Intent.DICTATE)
+_VERBS = {Topic.LIKE: {"like"}, Topic.DISLIKE: {"like", "dislike"}, Topic.GIFT: {"wish"}}
 _GAP = "\0"  # stands where words were found in a bullet, so that no phrase is matched across them
-_OFTEN_MISTYPED = ("likes", "loves", "hates", "dislikes", "enjoys", "wants", "doesnt", "favourite", "really")
 
 
 def must_be_covered(clause: Clause) -> bool:
@@ -67,8 +65,8 @@ def lost_words(clause: Clause, proposal: Proposal, scene: Scene) -> list[str]:
     said = words_of(words_between(clause, clause.start, clause.end, without=excused))
     if topic and not found.issuperset(unlisted(said, EMPTY)):
         items = [item for item in clause.all(Role.ITEM, Role.QUALIFIER, Role.HEDGE) if covers(kept, item.text)]
-        around = words_of(words_between(clause, clause.start, clause.end, without=[*excused, *items]))
-        return _unexplained_by_the_taste([_mended(word) for word in around], found, topic, clause, scene)
+        around = mended(words_between(clause, clause.start, clause.end, without=[*excused, *items]))
+        return _unexplained_by_the_taste(around, found, topic, clause)
     lists = [*EMPTY]
     if any(isinstance(plan, MemoryPlan) and plan.property for plan in plans):
         said = _without_property_words(said, plans)
@@ -155,41 +153,23 @@ def _taste_of(plans: Sequence[Plan], proposal: Proposal, scene: Scene) -> Topic 
     return None
 
 
-def _unexplained_by_the_taste(
-    words: list[str], found: set[str], topic: Topic, clause: Clause, scene: Scene
-) -> list[str]:
+def _unexplained_by_the_taste(words: list[str], found: set[str], topic: Topic, clause: Clause) -> list[str]:
     """The verb that chose the heading is excused, if it and any negation with it really mean that side."""
-    hits = list(lexicon("speech.tastes").find(words))
+    own = _VERBS[topic] | ({"like", "dislike"} if clause.change is Change.STARTS and topic in SIDES else set())
+    hits = [hit for hit in lexicon("speech.tastes").find(words) if hit.label in own]
     rest = [_GAP if any(hit.start <= at < hit.end for hit in hits) else word for at, word in enumerate(words)]
-    rest = unlisted(rest, (*EMPTY, "speech.emphasis", "speech.keeping"))
-    negations = [
-        word
-        for word in rest
-        if word in word_set("things.negations") and (word not in found or topic is not Topic.DISLIKE)
-    ]
+    rest = [word for word in unlisted(rest, (*EMPTY, "speech.emphasis", "speech.keeping")) if word != _GAP]
+    negations = [word for word in rest if word in word_set("things.negations")]
     verbs = {hit.label for hit in hits}
-    is_hedged = (
-        "think" in words_of(clause.first(Role.HEDGE) or "") and len(words_of(clause.first(Role.HEDGE) or "")) > 2
-    )
-    is_denied, goes_on = bool(negations) or is_hedged, clause.start > 0 or clause.act is not Act.STATE
+    goes_on = not verbs and (clause.start > 0 or clause.act is not Act.STATE)  # "but not apples"
     if topic is Topic.DISLIKE:
-        agrees = (verbs - {"wish"} == {"dislike"} and not negations) or (
-            is_denied and ("like" in verbs or (not verbs and goes_on))
-        )
-        agrees |= clause.change is Change.STARTS and "dislike" in verbs
+        is_denied = bool(negations) or is_negated(clause.first(Role.HEDGE) or "")
+        agrees = ("like" in verbs or goes_on) if is_denied else "dislike" in verbs
     else:
-        wanted = "like" if topic is Topic.LIKE else "wish"
-        agrees = not negations and "dislike" not in verbs and (wanted in verbs or (not verbs and goes_on))
-    unexcused = [
-        word for word in rest if word != _GAP and word not in word_set("things.negations") and word not in found
-    ]
-    return unexcused if agrees else [word for word in unlisted(words, EMPTY) if word not in found] or negations
-
-
-def _mended(word: str) -> str:
-    if len(word) < 4 or is_common(word):
-        return word
-    return next((verb for verb in _OFTEN_MISTYPED if OSA.distance(word, verb) <= 1), word)
+        agrees = not negations and (bool(verbs & _VERBS[topic]) or goes_on)
+    if agrees:
+        return [word for word in rest if word not in negations and word not in found]
+    return [word for word in unlisted(words, EMPTY) if word not in found] or negations or words
 
 
 def _without_property_words(words: Sequence[str], plans: Sequence[Plan]) -> tuple[str, ...]:

@@ -96,13 +96,11 @@ def _filed(clause: Clause, scene: Scene, *, whole: bool) -> Proposal:
 
 
 def _with_unnoted_relatives(clause: Clause, scene: Scene) -> Clause:
-    """ "My uncle", who has no note, stays in the speaker's."""
+    """ "My uncle", who has no note, stays in the speaker's; and what a stranger did is part of the speaker's day."""
     for span in clause.people:
-        if (
-            not span.means
-            and words_of(span.mention)[:1] in (("my",), ("our",), ("the",), ("a",))
-            and not is_speaker(span.mention)
-        ):
+        first, *rest = words_of(span.mention) or [""]
+        is_a_stranger = first in ("the", "a", "an", "some") and (clause.intent is Intent.NEWS or role_at(rest))
+        if not span.means and rest and (first in ("my", "our") or is_a_stranger):
             found = scene.find(span.mention)
             if not (found.candidates or found.hidden or (found.sure and found.new_name)):
                 unsaid = Span(Role.PERSON, clause.start, clause.start, "", stands_for="I")

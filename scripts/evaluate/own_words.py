@@ -23,6 +23,12 @@ ALLOWED_IN_A_TASTE = 2
 TASTES = {"Likes", "Dislikes", "Gift Ideas"}
 
 
+def nearly_empty(vault: Path) -> Path:
+    """A vault that becomes quite empty is taken for an unmounted disk."""
+    (vault / "Home.md").touch()
+    return vault
+
+
 def changes(trials: Trials, texts: Iterable[str]) -> Iterator[tuple[str, Change]]:
     for text in texts:
         with trials.conversation([text]):
@@ -83,7 +89,7 @@ def main() -> None:
     with (
         tempfile.TemporaryDirectory() as empty,
         tempfile.TemporaryDirectory() as scratch,
-        closing(Trials(Path(empty), Path(scratch), {}, {})) as trials,
+        closing(Trials(nearly_empty(Path(empty)), Path(scratch), {}, {})) as trials,
     ):
         stated = ((text, outcome(text, change), change) for text, change in changes(trials, statements))
         report("Statements", stated, "whole, in the owner's note or the day's", show=options.show)

@@ -15,7 +15,7 @@ from scripts.train.noise import Noise
 from scripts.train.notation import Grammar, Rule, read_rules
 from scripts.train.public import public_rules
 
-SHARES = {"message": 52, "joined": 7, "sentence": 25, "public-other": 7, "public-request": 3}
+SHARES = {"message": 48, "joined": 7, "sentence": 30, "public-other": 7, "public-request": 3}
 SHARES |= {"public-correction": 2, "public-talk": 2, "public-prose": 2}
 NAMES_SWAPPED, THINGS_SWAPPED, LONGEST_SWAPPED = 0.75, 0.3, 3
 
