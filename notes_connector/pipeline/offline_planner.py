@@ -16,6 +16,7 @@ from notes_connector.parse.labels import Act, Intent
 from notes_connector.parse.parser import parse
 from notes_connector.pipeline.cover import with_every_word
 from notes_connector.pipeline.handlers import handler_of
+from notes_connector.pipeline.note_spans import with_notes
 from notes_connector.remember.follow_ups import Again
 from notes_connector.remember.who import asking_who
 from notes_connector.vault.turn import Turn
@@ -33,7 +34,8 @@ class OfflinePlanner:
 
     def read(self, text: str, turn: Turn) -> Scene:
         scene = Scene(turn, self._workspace)
-        return replace(scene, clauses=with_subjects(guarded(parse(text, self._names_in(turn.view))), scene))
+        clauses = with_notes(guarded(parse(text, self._names_in(turn.view))), scene)
+        return replace(scene, clauses=with_subjects(clauses, scene))
 
     def propose(self, turn: Turn) -> Proposal:
         return self.plan(self.read(turn.command.text, turn))

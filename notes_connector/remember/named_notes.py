@@ -30,6 +30,7 @@ from notes_connector.remember.clause_items import SHORT_THING_WORDS, all_said, h
 from notes_connector.remember.links import links_in
 from notes_connector.remember.note_spots import named_spot, outline_of, spot_for_remarks, spot_on_list
 from notes_connector.remember.task_plans import tasks_for
+from notes_connector.text.lexicon import word_set
 from notes_connector.text.names import title_of
 from notes_connector.text.words import capitalised, words_of
 from notes_connector.vault.confinement import valid_name
@@ -152,7 +153,9 @@ def _to_no_note(clause: Clause, scene: Scene) -> Proposal | None:
         return doing(*_plans(places[0], replace(clause, spans=spans), scene))
     if latest and scene.view.person_at(latest):
         return facts.under_heading(clause, scene) if heading else None
-    return doing(*_plans(Place(latest), clause, scene)) if latest else None
+    rest = set(words_of(words_outside(clause, Role.ITEM, Role.HEADING, Role.NOTE)))
+    is_all_read = rest <= word_set("notes.task_frame") | word_set("notes.chaff") | word_set("speech.keeping")
+    return doing(*_plans(Place(latest), clause, scene)) if latest and is_all_read else None
 
 
 def _to_new_list(name: str, clause: Clause, scene: Scene) -> Proposal:
@@ -178,7 +181,8 @@ def _as_title(name: str) -> str:
 
 
 def _plans(place: Place, clause: Clause, scene: Scene, *, as_list: bool = False) -> list[Plan]:
-    if place.kind == TODO and clause.intent is not Intent.DICTATE:
+    says_task = not {"task", "todo"}.isdisjoint(words_of(words_outside(clause, Role.ITEM, Role.NOTE)))
+    if (says_task or place.kind == TODO) and clause.intent is not Intent.DICTATE:
         return [*tasks_for(place, clause, scene)]
     note, outline = scene.view.read(place.file), outline_of(place.file, scene)
     is_a_day = bool(scene.view.periods.of(place.file) or (not clause.first(Role.NOTE) and clause.first(Role.DAILY)))

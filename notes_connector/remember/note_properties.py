@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from notes_connector.core.plans import MemoryPlan, Plan, TickPlan
-from notes_connector.core.proposal_forms import doing
+from notes_connector.core.proposal_forms import doing, to_inbox
 from notes_connector.core.proposals import Proposal
 from notes_connector.memory import known_lists
 from notes_connector.memory.known_lists import READING, WATCHING, Place
@@ -48,7 +48,7 @@ def set_value(clause: Clause, scene: Scene) -> Proposal | None:
     ):
         return property_values.set_for_person(about, scene)
     if not value:
-        return None
+        return to_inbox(scene.words(clause)) if _is_outright(clause) else None
     is_status = not key or "status" in keys_like(key)
     is_outright = _is_outright(clause)
     ticks = (
@@ -125,7 +125,9 @@ def _subject(clause: Clause, scene: Scene) -> tuple[str | None, list[str]]:
     is_of_a_day = names_a_period(said, scene) if said else key and clause.first(Role.WHEN) and clause.items
     if clause.first(Role.DAILY) or is_of_a_day:
         return said, list(filter(None, [periodic_note(clause, scene)]))
-    return said, [] if said or clause.people else _notes_called("it", clause, scene)
+    rest = set(words_of(words_outside(clause, Role.PROPERTY, Role.ITEM))) - word_set("notes.chaff")
+    is_of_the_last = not (said or clause.people) and len(clause.items) == 1 and rest <= word_set("notes.outright")
+    return said, _notes_called("it", clause, scene) if is_of_the_last and (key or rest) else []
 
 
 def _notes_called(said: str, clause: Clause, scene: Scene) -> list[str]:

@@ -11,7 +11,14 @@ from notes_connector.markdown.outline import Section
 from notes_connector.memory import known_lists, list_items
 from notes_connector.memory.known_lists import Place, items_at
 from notes_connector.memory.list_items import Fit, Item, Location, items_of, purpose_of, section_called
-from notes_connector.memory.note_names import distinct_names, is_pointer, words_outside
+from notes_connector.memory.note_names import (
+    distinct_names,
+    find_notes,
+    is_pointer,
+    title_in,
+    without_kinds,
+    words_outside,
+)
 from notes_connector.memory.records import PLANNED, Record, records_of, values_of
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause
@@ -19,7 +26,8 @@ from notes_connector.parse.labels import Role
 from notes_connector.recall.answers.note_replies import all_of, answer, not_noted, proposing
 from notes_connector.recall.answers.open_tasks import ask_tasks
 from notes_connector.text.lexicon import lexicon, word_set
-from notes_connector.text.words import capitalised, words_of
+from notes_connector.text.names import fold
+from notes_connector.text.words import capitalised, replace_words, words_of
 from notes_connector.vault.view import Note, View
 
 MOST_LISTS_READ = 3
@@ -50,6 +58,25 @@ def ask_note(clause: Clause, scene: Scene) -> Proposal | None:
         name = said if is_named else known_lists.new_list(kind, scene).lower() if kind else "list"
         return proposing(not_noted(f"Your notes don't have a {name}."))
     return None
+
+
+def about_a_heading(clause: Clause, scene: Scene) -> Proposal | None:
+    """For a question that has a note's title and otherwise only asks for one heading: "what do I need for pesto"."""
+    said = clause.first(Role.NOTE) or title_in(clause.text, scene.view)
+    notes = [note for file in find_notes(said or "", scene.view, whole=True) if (note := scene.view.read(file))]
+    if not said or len(notes) != 1 or scene.view.person_at(notes[0].file):
+        return None
+    asked = replace_words(fold(words_outside(clause)), fold(said), " ")
+    section = _implied(asked, notes[0])
+    rest = (
+        set(words_of(without_kinds(asked)))
+        - word_set("notes.chaff")
+        - word_set("notes.asking")
+        - {"make", "cook", "buy"}
+    )
+    if section is None or (rest - set(words_of(section.path[-1])) and not purpose_of(" ".join(rest))):
+        return None
+    return proposing(read_out(notes[0], section.path, scene.view, notes[0].title))
 
 
 def recommended_by(clause: Clause, items: Sequence[Item], scene: Scene) -> Reply | None:
@@ -124,7 +151,14 @@ def _of_a_person(clause: Clause, heading: str, scene: Scene) -> Proposal | None:
 
 def _from_lists(places: Sequence[Place], wanted: Sequence[Record], clause: Clause, scene: Scene) -> Reply | None:
     """`wanted` are notes of books or films whose properties say that they are still to come."""
-    if clause.items and places:
+    is_a_heading = any(
+        section_called(note.outline, item)
+        for item in clause.items
+        if "under" in clause.text
+        for one in places
+        if (note := scene.view.read(one.file))
+    )
+    if clause.items and places and not is_a_heading:
         return _whether_on(clause, places, scene)
     if credited := recommended_by(clause, items_at(places, scene.view), scene):
         return credited

@@ -49,12 +49,12 @@ def ask_records(clause: Clause, scene: Scene) -> Proposal | None:
     if not kind.records:
         places = known_lists.lists_called(kind.name, scene) if kind.name else []
         is_whole = not query.tests or any(known_lists.names_a_list(place.name) for place in places)
-        return proposing(_from_a_list(places, scene) if is_whole else None) or about_a_field(clause, scene)
+        return proposing(_from_a_list(places, scene) if is_whole else None)
     sought = set(
         words_of(" ".join(span.text for span in clause.all(Role.ITEM, Role.PERSON, Role.OTHER, Role.CATEGORY)))
     )
     if any(sought.isdisjoint(words) for words in query.unread) or not (kind.name or query.tests or query.order):
-        return about_a_field(clause, scene)
+        return None
     fitting = [record for record in kind.records if all(test(record) for test in query.tests)]
     if fitting:
         return proposing(_ranked(fitting, query, kind, scene) if query.order else _listed(fitting, query, kind, scene))
