@@ -28,6 +28,7 @@ _WRITES = (Intent.ADD, Intent.DICTATE, Intent.TASK)
 _OF_ONE_NOTE = (Intent.SET, Intent.ASK_NOTE, Intent.ASK_TASKS, Intent.CLEAR)
 _OF_NOTES = (*_WRITES, *_OF_ONE_NOTE, Intent.CREATE, Intent.TICK, Intent.UNTICK, Intent.FORGET, Intent.ASK_SEARCH)
 _COLON = re.compile(r":(?:\s+|$)")
+_GLUED = re.compile(r"[^\s,:]*[^\s,:.!]")  # the rest of "TCP/IP" or "C#"
 _BEFORE_A_PLACE = re.compile(r"\b(?:to|in|into|on|onto|for)(?: my| the| our)? $", re.IGNORECASE)
 _BEFORE_A_HEADING = re.compile(r"\bunder(?: the)? $", re.IGNORECASE)
 _DAY_AT_END = re.compile(
@@ -117,6 +118,9 @@ def _with_title(clause: Clause, scene: Scene) -> Clause:
             return clause.with_spans(replace(first, role=Role.HEADING), without=[first, *clause.all(Role.HEADING)])
         if clause.intent is Intent.CREATE and len(clause.message[first.end : second.start].split()) <= 2:
             return clause.with_spans(_span(clause, Role.NOTE, first.start, second.end), without=notes[:2])
+    if clause.intent is Intent.CREATE and notes and (glued := _GLUED.match(clause.message, notes[0].end, clause.end)):
+        whole = _span(clause, Role.NOTE, notes[0].start, glued.end())
+        return clause.with_spans(whole, without=_over(clause, whole.start, whole.end))
     if clause.intent is Intent.CREATE or (notes and scene.view.notes_named(notes[0].text) and " " in notes[0].text):
         return clause
     colon = _colon_in(clause) if clause.intent in _WRITES else None

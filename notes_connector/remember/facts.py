@@ -92,7 +92,8 @@ def _filed(clause: Clause, scene: Scene, *, whole: bool) -> Proposal:
     introductions = [
         _introduction(span, subject, scene) for span, subject in zip(clause.people, subjects, strict=False)
     ]
-    return joined([*filed, *filter(None, introductions)])
+    ticks = lists.ticks_for(clause, scene) if clause.intent is Intent.NEWS and not whole else []
+    return joined([*filed, *filter(None, introductions), *ticks])
 
 
 def _with_unnoted_relatives(clause: Clause, scene: Scene) -> Clause:

@@ -94,26 +94,40 @@ def clear(clause: Clause, scene: Scene) -> Proposal | None:
 
 def settled_by(clause: Clause, scene: Scene) -> Proposal | None:
     """What the speaker's news plainly settles. If it says more than that, the day's note gets it too."""
-    said = words_outside(clause, Role.WHEN).strip(" .!")
-    if is_negated(said) or "but" in words_of(said):
+    if _is_undone(clause):
         return None
     if settled := note_properties.settled(clause, scene):
         return settled
+    done, is_all = _done_by(clause, scene)
+    if not done:
+        return None
+    ticks = doing(*(_plan(Intent.TICK, item) for item in done))
+    day = scene.day_of(clause.first(Role.WHEN)) or scene.today
+    return ticks if is_all and day == scene.today else joined([ticks, to_daily_note(scene.words(clause), day, scene)])
+
+
+def ticks_for(clause: Clause, scene: Scene) -> list[Proposal]:
+    """For news that is filed under a person all the same: "called Mum" does the task "Call Mum"."""
+    return [] if _is_undone(clause) else [doing(_plan(Intent.TICK, item)) for item in _done_by(clause, scene)[0]]
+
+
+def _is_undone(clause: Clause) -> bool:
+    return is_negated(clause.text) or "but" in words_of(clause.text)
+
+
+def _done_by(clause: Clause, scene: Scene) -> tuple[list[Item], bool]:
+    """The items that a sentence which opens with a past tense has done, and whether it says nothing else."""
+    said = words_outside(clause, Role.WHEN).strip(" .!")
     verb, *rest = telling_words(said) or [""]
     opening = next((word for word in words_of(said) if word not in word_set("notes.chaff") or word == "did"), "")
     is_past = opening.endswith("ed") or (lexicon("notes.verbs").label([opening]) and not opening.endswith("ing"))
     if not rest or not (is_past or opening in ("put", "cut", "set", "read")):
-        return None
-    done, is_all = _bought(said, clause, scene) if verb == BUY else ([], False)
-    if not done:
-        words, head = {verb, *rest}, set(telling_words(_AFTERWORD.split(said.partition(",")[0])[0]))
-        done = [item for item in boxes_with(rest, scene) if item.is_open and _is_done_by(item, verb, words, head)][:1]
-        is_all = any(words <= {*telling_words(item.title), DONE} for item in done)
-    if not done:
-        return None
-    ticks = doing(*(_plan(Intent.TICK, item) for item in dict.fromkeys(done)))
-    day = scene.day_of(clause.first(Role.WHEN)) or scene.today
-    return ticks if is_all and day == scene.today else joined([ticks, to_daily_note(scene.words(clause), day, scene)])
+        return [], False
+    if verb == BUY and (bought := _bought(said, clause, scene))[0]:
+        return bought
+    words, head = {verb, *rest}, set(telling_words(_AFTERWORD.split(said.partition(",")[0])[0]))
+    done = [item for item in boxes_with(rest, scene) if item.is_open and _is_done_by(item, verb, words, head)][:1]
+    return done, any(words <= {*telling_words(item.title), DONE} for item in done)
 
 
 def _bought(said: str, clause: Clause, scene: Scene) -> tuple[list[Item], bool]:
@@ -123,7 +137,7 @@ def _bought(said: str, clause: Clause, scene: Scene) -> tuple[list[Item], bool]:
     items = [item for tier in tiers for item in tier if item.is_open and is_for_buying(item)]
     parts = [things] if best_fits(things, items)[0] >= Fit.SAME else _AND.split(things)
     done = [found[0] for how, found in (best_fits(part, items) for part in parts) if how >= Fit.SAME]
-    return done, len(done) == len(parts) and not afterwords
+    return list(dict.fromkeys(done)), len(done) == len(parts) and not afterwords
 
 
 def _is_done_by(item: Item, verb: str, said: set[str], head: set[str]) -> bool:
@@ -148,7 +162,8 @@ def _plan(intent: Intent, item: Item) -> Plan:
 
 def _changing(search: ItemSearch, *, is_outright: bool) -> Proposal | None:
     clause, scene = search.clause, search.scene
-    things = things_in(clause) or ["everything"] * bool(search.places and clause.intent is Intent.UNTICK)
+    is_of_all = not word_set("notes.everything").isdisjoint(words_of(search.around))
+    things = things_in(clause) or ["everything"] * is_of_all
     if search.places == [] and not search.is_vague:
         return _no_list(clause) if things else None
     proposals = {thing: _one(thing, search, is_outright=is_outright) for thing in things}

@@ -34,6 +34,7 @@ LONGEST_TITLE_WORDS = 10
 # These say of a note that it is finished only if it has a property to say so with.
 _OFTEN_MERE_NEWS = frozenset({"read", "watched", "saw", "seen", "played", "visited", "closed", "listened", "delivered"})
 _AFTER_A_TITLE = frozenset({"again", "at", "after", "with", "and", "on", "in", "finally", "today", "by", "for"})
+_NAMES_A_STATUS = re.compile(r"\b(?:mark|flag|label)\b", re.IGNORECASE)
 _AGAIN = re.compile(r"\bre-?(?=watched|read\b)", re.IGNORECASE)
 
 
@@ -62,9 +63,12 @@ def set_value(clause: Clause, scene: Scene) -> Proposal | None:
 
     def setting(place: Place) -> Proposal:
         shelf = Shelf.of(place.file, scene)
-        if not is_status or is_score(value):
-            return doing(*_valued(shelf, key or "rating", value, clause))
         spare = words_outside(clause, *(role for role in Role if role is not Role.QUALIFIER))
+        named = key if key or state_named(value) else _key_among(spare, shelf) or "rating" * is_score(value)
+        if named and "status" not in keys_like(named):
+            return doing(*_valued(shelf, named, value, clause))
+        if not (named or state_named(value) or shelf.has_status(value) or _NAMES_A_STATUS.search(spare)):
+            return to_inbox(scene.words(clause), "I can't tell which property that is.")
         return doing(*_standing(shelf, value, clause, says_more=not is_outright and _says_more(spare)), *ticks)
 
     return in_one_of([Place(file) for file in files], setting, scene.words(clause))
@@ -149,6 +153,12 @@ def _notes_called(said: str, clause: Clause, scene: Scene) -> list[str]:
     return [one.note.file for one in (under_way if len(under_way) == 1 else found)]
 
 
+def _key_among(words: str, shelf: Shelf) -> str | None:
+    """A property that the parser didn't mark, but that these notes have."""
+    telling = (word for word in words_of(words) if word not in word_set("notes.chaff"))
+    return next((word for word in telling if "tags" in keys_like(word) or shelf.key_for(word)), None)
+
+
 def _is_outright(clause: Clause) -> bool:
     return not word_set("notes.outright").isdisjoint(words_of(words_outside(clause, Role.ITEM, Role.NOTE)))
 
@@ -179,7 +189,7 @@ def _ticks(title: str, scene: Scene, *, any_task: bool, loosely: bool) -> list[P
 def _valued(shelf: Shelf, said: str, value: str, clause: Clause) -> Sequence[MemoryPlan]:
     """A property that nothing nearby has is made only if it was asked for by name."""
     if "tags" in keys_like(said):
-        return [shelf.setting("tags", item, also=True) for item in clause.items]
+        return [shelf.setting("tags", item, also=True) for item in clause.items or [value]]
     key, verbs = shelf.key_for(said), set(words_of(words_outside(clause, Role.ITEM, Role.NOTE)))
     if key is None and "rating" in keys_like(said) and verbs.isdisjoint({"set", "change", "update"}):
         stars = " stars" * ("stars" in verbs)

@@ -61,6 +61,9 @@ class Shelf:
         counts = Counter(found.path for found in theirs)
         return max(theirs, key=lambda found: counts[found.path], default=None)
 
+    def has_status(self, said: str) -> bool:
+        return any(fold(value) == fold(said) for one in self.everyone for value in one.values("status"))
+
     def setting(self, key: Property | str, said: str, *, also: bool = False) -> MemoryPlan:
         if isinstance(key, str):
             name, value, inline = key, in_form(said, (), key, self.scene), False

@@ -8,8 +8,9 @@ from notes_connector.memory.known_lists import Place
 from notes_connector.memory.list_items import purpose_of
 from notes_connector.memory.note_names import is_pointer, words_outside
 from notes_connector.memory.scene import Scene, Subject
-from notes_connector.parse.clauses import Clause
+from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Role
+from notes_connector.remember.links import links_in
 from notes_connector.remember.named_notes import as_persons, in_one_of
 from notes_connector.remember.task_plans import tasks_for, titles_in
 from notes_connector.text.lexicon import lexicon
@@ -20,6 +21,9 @@ FOR_NEXT_TIME = "Next time"
 
 def task(clause: Clause, scene: Scene) -> Proposal | None:
     about = as_persons(clause, scene)
+    if not (about or clause.people) and _is_for_next_time(clause):
+        names = list(links_in(clause.text, scene.view))[:1]
+        clause = clause.with_spans(*(Span(Role.PERSON, clause.start, clause.start, name) for name in names))
     if about or (clause.people and _is_for_next_time(clause)):
         people = [one for one in scene.people(about or clause, writing=True) if one.name != scene.view.owner]
         if people:
