@@ -141,6 +141,7 @@ class EventAddPlan(CalendarChange):
     repeat: Rule | None = Field(default=None, description="An iCalendar rule, such as FREQ=WEEKLY;BYDAY=TU")
     place: Line | None = None
     zone: Zone | None = Field(default=None, description="Such as Asia/Tokyo, if the user named one")
+    private: bool = Field(default=False, description="Leave empty: it was said in confidence")
 
     def confirmation(self) -> str | None:
         if not self.guests:
@@ -221,6 +222,7 @@ class ReminderAddPlan(ActionPlan):
     at: Clock | None = None
     repeat: Rule | None = Field(default=None, description="An iCalendar rule, such as FREQ=DAILY")
     also: tuple[Occasion, ...] = Field(default=(), description="Leave empty: further times for the same task")
+    private: bool = Field(default=False, description="Leave empty: it was said in confidence")
 
     def needs(self) -> Permission:
         return Permission.REMEMBER

@@ -13,7 +13,7 @@ from notes_connector.actions.open_request import Missing, OpenRequest
 from notes_connector.actions.phrasings import is_only
 from notes_connector.actions.reminders.due_tasks import DueTask, due_tasks
 from notes_connector.actions.reminders.finder import TaskFinder
-from notes_connector.actions.request import NotFound, NotInCalendar, OnlyAStatement, Request
+from notes_connector.actions.request import NotFound, NotInCalendar, OnlyAStatement, Request, changed
 from notes_connector.core.errors import NotesError, ServiceDown, Unavailable
 from notes_connector.core.messages import Reply, Status
 from notes_connector.core.plans import ActionPlan, Ask, RetrievalPlan
@@ -33,9 +33,9 @@ class Actions:
         self._workspace = workspace
         self._tasks = TaskFinder(workspace)
 
-    def propose(self, kind: Intent, text: str, turn: Turn) -> Proposal | None:
+    def propose(self, kind: Intent, text: str, turn: Turn, *, private: bool = False) -> Proposal | None:
         """None if the words turn out to be only a statement."""
-        return self._read(OpenRequest(kind=kind, text=text), turn)
+        return self._read(OpenRequest(kind=kind, text=text, private=private), turn)
 
     def answer(self, turn: Turn) -> Proposal | None:
         """None unless a question of ours is open, and the words answer it."""
@@ -101,6 +101,8 @@ class Actions:
     def _proposal(self, read: Callable[[], ActionPlan], request: Request, state: OpenRequest) -> Proposal:
         try:
             plan = read()
+            if state.private and state.kind in _TO_BE_KEPT:
+                plan = changed(plan, private=True)
             # Looking things up would tell a sender what the checker is about to refuse them.
             may_ask = plan.needs() in request.turn.rights or (
                 plan.confirmation() and Permission.DRAFT in request.turn.rights

@@ -22,7 +22,8 @@ def act(clause: Clause, scene: Scene) -> Proposal | None:
     text = without_courtesies(_after_lead_in(clause) if clause.intent in _QUOTING else scene.words(clause))
     only_asks = take("a_question", text)[0] is not None and not mentions("a_wish", text)
     intent = _AS_A_QUESTION.get(clause.intent, clause.intent) if only_asks else clause.intent
-    return Actions(scene.workspace).propose(intent, text, scene.turn)
+    private = scene.is_private or scene.workspace.vault.is_marked_private(clause.message)
+    return Actions(scene.workspace).propose(intent, text, scene.turn, private=private)
 
 
 def _after_lead_in(clause: Clause) -> str:

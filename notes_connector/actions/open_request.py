@@ -28,6 +28,7 @@ class OpenRequest(Record):
     kind: Intent | None = None  # None if the plan came ready made, and so has no words to read again
     text: str = ""
     answers: tuple[tuple[Need, str], ...] = ()  # oldest first
+    private: bool = False
     # For an address: the plan that lacks it, whose it is, and the note that should keep it.
     plan: dict[str, Any] | None = None
     name: str = ""

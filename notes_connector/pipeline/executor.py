@@ -68,7 +68,7 @@ class Carrier:
             if asked and asked.waiting and reply.status in (Status.SAVED, Status.DONE, Status.DUPLICATE):
                 inbox.release(draft, self._workspace.vault, asked.waiting, private=asked.private)
             outcome = _outcome(proposal, turn, reply)
-            private = (asked and asked.private) or self._workspace.vault.is_marked_private(turn.command.text)
+            private = proposal.private or any(getattr(plan, "private", False) for plan in proposal.plans)
             return _as_private(outcome, turn) if private else outcome
 
         return self._workspace.writer.commit(turn.command, build)

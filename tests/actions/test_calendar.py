@@ -280,3 +280,17 @@ def test_undoing_an_early_event_spares_the_later_ones(talk, vault):
     assert talk.plan(type="undo", command=first.id).status == "undone"
     [event] = icalendar.Calendar.from_ical((vault / "Calendar.ics").read_bytes()).events
     assert (event["SUMMARY"], event.start.hour) == ("Haircut", 16)
+
+
+def test_an_event_added_in_confidence_shows_only_its_time_to_the_room(talk, stored):
+    added = talk("put counselling in my calendar on 3 March at 4 pm #private", sender=ROOM)
+    assert (added.status, "ounselling" in added.model_dump_json(), stored()[0]["CLASS"]) == ("done", False, "PRIVATE")
+    assert "Private event" in talk("what's in my calendar on 3 March", sender=ROOM).text
+
+
+def test_an_event_waits_in_the_inbox_for_its_day_and_for_the_yes(talk, vault, stored):
+    talk("schedule lunch with Yuki and invite her")
+    talk("on Friday at one")
+    assert "lunch with Yuki" in (vault / "Inbox.md").read_text()
+    talk("yes")
+    assert ("lunch" in (vault / "Inbox.md").read_text(), len(stored())) == (False, 1)

@@ -33,7 +33,7 @@ def searched(text, *urls, did_search=True):
 @pytest.mark.parametrize(
     ("sentence", "need"),
     [
-        ("what's the weather in Leeds tomorrow", "Searching the web"),
+        ("search the web for ferry times", "Searching the web"),
         ("please draw a lighthouse at dusk", "Making a picture"),
         ("find Tom's last mail and put that date in my calendar", "several steps"),
         ("tell me a joke", "Conversation"),

@@ -26,6 +26,7 @@ from notes_connector.core.descriptions import listed
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Reply, Status
 from notes_connector.core.plans import ActionPlan
+from notes_connector.core.rights import Permission
 from notes_connector.text.when.clocks import after, moment_of
 from notes_connector.text.when.repeats import first_day, spell_rule
 from notes_connector.text.when.spoken_times import spell
@@ -50,8 +51,10 @@ def add(plan: EventAddPlan, request: Request) -> Reply | Edit:
     when = event.when if event.all_day else f"{spell(plan.day)} {event.hours}"
     if plan.zone and event.start.utcoffset() != (here := event.start.astimezone(request.now.tzinfo)).utcoffset():
         when += f" in {plan.zone}, which is {spell(here.date(), here.time())} here"
-    details = [when, plan.place and f"at {plan.place}", plan.repeat and spell_rule(plan.repeat)]
-    text = f"Added “{event.title}” to your calendar on {', '.join(filter(None, details))}."
+    hidden = plan.private and Permission.PRIVATE not in request.turn.rights
+    what = ("that" if hidden else f"“{event.title}”") + " privately" * plan.private
+    details = [when, f"at {plan.place}" if plan.place and not hidden else "", plan.repeat and spell_rule(plan.repeat)]
+    text = f"Added {what} to your calendar on {', '.join(filter(None, details))}."
     if event.end < request.now and not plan.repeat:
         text += " That is in the past."
     return _apply([Add(event, plan.repeat)], plan, text + _clashes(event, others), calendar, request)
@@ -116,6 +119,7 @@ def _planned(plan: EventAddPlan, request: Request) -> Event:
         all_day=not plan.at,
         place=plan.place or "",
         guests=plan.guests,
+        private=plan.private,
     )
 
 

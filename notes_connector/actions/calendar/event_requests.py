@@ -16,8 +16,10 @@ from notes_connector.text.when.moments import When
 from notes_connector.text.when.pieces import when_grammar
 
 
-def read_add(request: Request) -> EventAddPlan:
+def read_add(request: Request) -> EventAddPlan | EventInvitePlan:
     when = request.when(request.text)
+    if take("inviting", request.text)[0] is not None:  # only the calendar can tell whether its event is new
+        return read_invite(request)
     if when.day is None and not mentions("event_sign", request.text):
         raise OnlyAStatement
     words, guests = drop("in_the_diary", when.rest), []

@@ -142,6 +142,7 @@ def _new(add: Add) -> Json:
         "id": hashlib.sha256(event.series.encode()).hexdigest(),  # ours, so that a retry makes no twin
         "summary": event.title,
         "location": event.place,
+        "visibility": "private" * event.private,
         "attendees": [{"email": guest} for guest in event.guests],
         "recurrence": [f"RRULE:{rule_for(event, add.rule)}"] if add.rule else [],
     }

@@ -150,6 +150,8 @@ class Series:
         for name, value in (("UID", event.series), ("SUMMARY", event.title), ("LOCATION", event.place)):
             if value:
                 part.add(name, value)
+        if event.private:
+            part.add("CLASS", "PRIVATE")
         if change.rule:
             part.add("RRULE", icalendar.vRecur.from_ical(rule_for(event, change.rule)))
         _place(part, event)

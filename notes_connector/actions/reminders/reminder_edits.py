@@ -33,16 +33,14 @@ MOST_CHOICES = 3
 MOST_LISTED = 10
 
 
-def add(plan: ReminderAddPlan, request: Request, like: Task | None = None) -> Edit:
+def add(plan: ReminderAddPlan, request: Request) -> Edit:
     workspace, turn = request.workspace, request.turn
     file = workspace.vault.note_file(workspace.settings.reminders.file)
     schedules = [
         Schedule(first_day(one.repeat, one.day) if one.repeat else one.day, one.at, one.repeat)
         for one in (Occasion(day=plan.day, at=plan.at, repeat=plan.repeat), *plan.also)
     ]
-    asked = turn.asked.question if turn.asked else None
-    private = workspace.vault.is_marked_private(turn.command.text) or bool(asked and asked.private)
-    private |= bool(like and not workspace.view(Role.OWNER).can_see(like.file, like.location))
+    private = plan.private
 
     def build(draft: Draft) -> Reply:
         if draft.read(file) is None:
@@ -105,7 +103,8 @@ def move(plan: ReminderMovePlan, request: Request) -> Edit:
     task = _meant(plan, request)
     at, now = plan.at or task.at, request.now
     if task.repeat and plan.day:  # only this time is put off, so the series stays as it is
-        return add(ReminderAddPlan(task=task.title, day=plan.day, at=at), request, like=task)
+        private = not request.workspace.view(Role.OWNER).can_see(task.file, task.location)
+        return add(ReminderAddPlan(task=task.title, day=plan.day, at=at, private=private), request)
     soonest = now.date() + timedelta(bool(at and at <= now.time()))
     day = plan.day or max(task.next_due(soonest), soonest)
 
