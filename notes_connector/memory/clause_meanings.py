@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection, Iterable
 from datetime import date
 
-from notes_connector.memory.statement import HAPPENINGS, LOANS, SOMEONE_ELSE, TASTES, Statement
+from notes_connector.memory.dealings import as_dealing
+from notes_connector.memory.statement import HAPPENINGS, SOMEONE_ELSE, TASTES, Statement
 from notes_connector.memory.ties import FORMER, OWNER, SELF, UNNAMED, Role, Tie, group, role_at, roles_in, ties_in
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Act, Attribute, Change, Intent
@@ -16,7 +17,8 @@ from notes_connector.text.prose import items_of
 from notes_connector.text.things import core_of, is_negated
 from notes_connector.text.words import Spans, words_of
 
-SURE = 0.6
+SURE_OF_ATTRIBUTE = 0.4  # its nearest rival is mostly one that is treated alike
+SURE_OF_CHANGE = 0.55
 _JOINT = re.compile(r"^(?:[\s,;:–—-]|(?:and|but|so|also|plus|who)\b)+|[\s,;:.]+$", re.IGNORECASE)
 _BETWEEN_ALLERGENS = re.compile(r",|&|/|\b(?:and|or|plus)\b", re.IGNORECASE)
 _ASIDE = re.compile(r"\(|;|\s[-–—]\s|\b(?:but|so|though|because|since|not)\b", re.IGNORECASE)
@@ -26,6 +28,9 @@ _SHUNS = re.compile(
 _BREAK_UP = frozenset({"broke", "broken", "split", "divorced", "separated", "dumped", "widowed", "widow", "widower"})
 _SPEAKER = frozenset({"i", "im", "ive", "my", "me", "we", "our"})
 _OF_BOTH = (Attribute.RELATION, Attribute.PARTNER, *HAPPENINGS)
+_UNSPECIFIC = (Attribute.NONE, Attribute.HABIT, Attribute.HEALTH)
+_LISTS = (*TASTES, Attribute.WISH, Attribute.DIET, Attribute.PET, Attribute.HABIT, Attribute.HEALTH, *HAPPENINGS[1:])
+_PLACINGS = (("at",), ("for",), ("in",), ("to",), ("with",), ("joined",))
 _PETS = frozenset({"dog", "cat", "puppy", "kitten", "horse", "rabbit", "pet"})
 
 
@@ -39,7 +44,7 @@ def statements_in(
         words = _JOINT.sub("", clause.text) or clause.text
         about, named = _subject(clause, words, own, last or leaning, follows=last is not None)
         last = one = _read(clause, words, own, links)._replace(about=about, named=named)
-        one = _guarded(_with_ties(one, own), clause, own)
+        one = _guarded(_with_ties(one, own), clause)
         values = _allergens(one, clause, own) if one.attribute is Attribute.ALLERGY else _values(one, clause)
         found += [one._replace(value=value) for value in values] or [one]
     return found
@@ -52,9 +57,11 @@ def _read(clause: Clause, words: str, own: Collection[str], links: Collection[st
     names = [span.text for span in clause.all(Mark.PERSON, Mark.OTHER) if _is_a_name(span.text, own)]
     dated = find_day(words, vague=True) if any(map(str.isdigit, words)) else None
     year, month, day = dated.day if dated and clause.attribute is not Attribute.BIRTHDAY else (None, None, None)
+    is_of_meeting = words_of(words)[:1] == ("met",) and clause.attribute is not Attribute.CONTACT
     return Statement(
-        clause.attribute if is_known else Attribute.NONE,
+        Attribute.RELATION if is_of_meeting else clause.attribute if is_known else Attribute.NONE,
         words,
+        value=next(iter(clause.items), "") if clause.attribute is Attribute.ALLERGY else "",
         change=clause.change if is_known else Change.HOLDS,
         intent=clause.intent if is_stated else Intent.FACT,
         old=" and ".join(span.text for span in clause.all(Mark.OLD)),
@@ -62,7 +69,7 @@ def _read(clause: Clause, words: str, own: Collection[str], links: Collection[st
         key=clause.first(Mark.PROPERTY) or "",
         others=tuple(dict.fromkeys([*names, *(link for link in links if link in words and link not in names)])),
         hedged=words.endswith("?") or (bool(clause.all(Mark.HEDGE)) and clause.change is not Change.PAST),
-        sure=min(clause.attribute_confidence, clause.change_confidence) >= SURE,
+        sure=clause.attribute_confidence >= SURE_OF_ATTRIBUTE and clause.change_confidence >= SURE_OF_CHANGE,
         day=date(year, month or 1, day or 1) if year else None,
         vague=bool(year and not day),
     )
@@ -88,7 +95,8 @@ def _subject(
     owners = ("his", "her", "their", *(("my", "our") if "me" in own else ()))
     owned = bool(said) and (said[0] in owners or (said[0] not in own and said[0][:-1] in own))
     opening = role_at(said, int(owned))
-    relative = clause.all(Mark.RELATIVE)
+    # In "her son is Otto" the relative is the value.
+    relative = clause.all(Mark.RELATIVE) if clause.attribute is not Attribute.RELATION or len(roles_in(words)) > 1 else ()
     if relative:
         role = next(iter(roles_in(relative[0].text)), None)
         about = role.name if role else relative[0].text.lower()
@@ -142,40 +150,52 @@ def _with_ties(one: Statement, own: Collection[str]) -> Statement:
     return one._replace(ties=ties, change=Change.PAST if is_former and is_relation else one.change)
 
 
-def _guarded(one: Statement, clause: Clause, own: Collection[str]) -> Statement:
+def _guarded(one: Statement, clause: Clause) -> Statement:
     said = words_of(one.words)
-    is_over = bool(lexicon("statements.over").labels(one.words))
-    sign = next((at for at, word in enumerate(said) if word in word_set("statements.allergy_signs")), None)
-    if sign is not None and one.attribute not in HAPPENINGS and one.intent is not Intent.TASK:
-        one = one._replace(attribute=Attribute.ALLERGY, intent=Intent.FACT)
-    elif one.attribute in (Attribute.NONE, Attribute.HABIT, Attribute.HEALTH) and one.intent is Intent.FACT:
-        is_diet = (diets_in(one.words) and len(said) <= 5) or _SHUNS.search(" ".join(said))
-        one = one._replace(attribute=Attribute.DIET, change=Change.HOLDS, sure=False) if is_diet else one
-    if one.attribute is Attribute.ALLERGY:
-        # An allergy ends only when the words say so outright.
-        denied = is_negated(" ".join(said[: len(said) if sign is None else sign]))
-        if one.change in (Change.ENDS, Change.DENIES, Change.PAST) and not (is_over or is_negated(one.words)):
-            return one._replace(change=Change.HOLDS, old="")
-        if denied and sign is not None and one.holds and not _is_set_apart(one.words, said[sign]):
-            return one._replace(change=one.change if one.old else Change.DENIES)
-    elif one.attribute is Attribute.DIET:
-        diet = next(iter(lexicon("foods.diet_names").find(said)), None)
-        if diet and one.holds and not one.old and is_negated(" ".join(said[: diet.start])):
-            return one._replace(change=Change.DENIES)
-        if not diet and one.change is Change.DENIES and _SHUNS.search(" ".join(said)):
-            return one._replace(change=Change.HOLDS)
-    elif one.attribute is Attribute.PARTNER and one.change is Change.HOLDS and _BREAK_UP.intersection(said):
+    if one.is_own and one.intent is not Intent.TASK:
+        attribute, change = as_dealing(one.attribute, one.change, one.words)
+        one = one._replace(attribute=attribute, change=change)
+    if one.attribute in HAPPENINGS or one.intent is Intent.TASK:
+        return one
+    if one.attribute is Attribute.ALLERGY or not word_set("statements.allergy_signs").isdisjoint(said):
+        return _as_allergy(one._replace(attribute=Attribute.ALLERGY, intent=Intent.FACT))
+    is_a_diet = (diets_in(one.words) and len(said) <= 5) or _SHUNS.search(" ".join(said))
+    if one.attribute is Attribute.DIET or (is_a_diet and one.attribute in _UNSPECIFIC and one.intent is Intent.FACT):
+        return _as_diet(one._replace(attribute=Attribute.DIET))
+    if one.attribute is Attribute.PARTNER and one.change is Change.HOLDS and _BREAK_UP.intersection(said):
         return one._replace(change=Change.ENDS)
-    elif one.change in (Change.HOLDS, Change.STARTS) and one.attribute not in (
-        Attribute.DISLIKE,
-        Attribute.DEATH,
-        *LOANS,
-    ):
+    if one.change in (Change.HOLDS, Change.STARTS) and one.attribute not in (Attribute.DISLIKE, Attribute.DEATH):
         value = clause.all(Mark.ITEM)
         before = clause.message[clause.start : value[0].start] if value else " ".join(said[:3])
         if is_negated(before) and not lexicon("statements.tastes").labels(before):
             return one._replace(change=Change.DENIES, sure=False)
     return one
+
+
+def _says_it_is_over(one: Statement) -> bool:
+    return is_negated(one.words) or bool(lexicon("statements.over").labels(one.words))
+
+
+def _as_allergy(one: Statement) -> Statement:
+    """An allergy ends only when the words say so outright."""
+    said = words_of(one.words)
+    sign = next((at for at, word in enumerate(said) if word in word_set("statements.allergy_signs")), None)
+    if one.change in (Change.ENDS, Change.DENIES, Change.PAST) and not _says_it_is_over(one):
+        return one._replace(change=Change.HOLDS, old="")
+    is_denied = sign is not None and is_negated(" ".join(said[:sign])) and not _is_set_apart(one.words, said[sign])
+    return one._replace(change=Change.DENIES) if is_denied and one.holds and not (one.old and one.value) else one
+
+
+def _as_diet(one: Statement) -> Statement:
+    said = words_of(one.words)
+    diet = next(lexicon("foods.diet_names").find(said), None)
+    if diet and one.change in (Change.ENDS, Change.DENIES, Change.PAST) and not _says_it_is_over(one):
+        return one._replace(change=Change.HOLDS, old="")
+    if diet and one.holds and not one.old and is_negated(" ".join(said[: diet.start])):
+        return one._replace(change=Change.DENIES)
+    if not diet and one.change is Change.DENIES and _SHUNS.search(" ".join(said)):
+        return one._replace(change=Change.HOLDS)
+    return one._replace(change=Change.STARTS) if one.change is Change.HOLDS and {"again", "now"} & {*said} else one
 
 
 def _is_set_apart(words: str, sign: str) -> bool:
@@ -184,12 +204,22 @@ def _is_set_apart(words: str, sign: str) -> bool:
 
 
 def _values(one: Statement, clause: Clause) -> list[str]:
-    items = list(clause.items) if one.attribute is not Attribute.NONE else []
-    if one.attribute in TASTES and len(items) == 1 and (qualifier := clause.first(Mark.QUALIFIER)):
-        return [f"{items[0]}, {qualifier}"]
-    if one.attribute is Attribute.DIET and not items and not one.old:
+    spans = clause.all(Mark.ITEM) if one.attribute is not Attribute.NONE else ()
+    if one.attribute in TASTES and len(spans) == 1 and (qualifier := clause.first(Mark.QUALIFIER)):
+        return [f"{spans[0].text}, {qualifier}"]
+    if one.attribute is Attribute.DIET and not spans and not one.old:
         return list(diets_in(one.words))
-    return items[:1] if one.attribute in (Attribute.CONTACT, Attribute.RELATION) else items
+    if one.attribute in (Attribute.EMPLOYER, Attribute.HOME):  # in "a nurse at St Luke's", the place
+        placed = [span for span in spans if words_of(clause.message[: span.start])[-1:] in _PLACINGS]
+        return [span.text for span in placed[-1:] or spans[:1]]
+    if one.attribute not in _LISTS:
+        return [span.text for span in spans[:1]]
+    listed = [span for at, span in enumerate(spans) if not at or _is_in_a_list(clause.message[spans[at - 1].end : span.start])]
+    return [span.text for span in (listed if one.attribute in HAPPENINGS else spans)]
+
+
+def _is_in_a_list(between: str) -> bool:
+    return "," in between or not {"and", "or", "plus"}.isdisjoint(words_of(between))
 
 
 def _allergens(one: Statement, clause: Clause, own: Collection[str]) -> list[str]:

@@ -47,10 +47,10 @@ class Debts:
 
 def debts_of(dossier: Dossier) -> Debts:
     debts = Debts()
-    lines = [one for one in dossier.own(*LOANS) if not one.ended and one.change is not Change.POSSIBLE]
+    lines = [one for one in dossier.own(*LOANS) if not one.ended and one.change not in (Change.POSSIBLE, Change.DENIES)]
     for one in sorted(lines, key=lambda one: one.day or date.min) if all(one.day for one in lines) else lines:
         money = sum_in(one.value) or (None if one.value and not is_money(one) else sum_in(one.words))
-        if one.change in (Change.ENDS, Change.DENIES, Change.PAST):
+        if one.change is Change.ENDS:
             debts.closed.append(one)
             _settle(debts, one, money)
         elif money:

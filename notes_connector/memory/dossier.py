@@ -8,6 +8,7 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
+from notes_connector.memory.lapses import ended_by
 from notes_connector.memory.statement import SOMEONE_ELSE, Statement
 from notes_connector.memory.ties import SELF, UNNAMED, Role, Tie, group, kind_of, role_at
 from notes_connector.parse.labels import Attribute, Change, Intent
@@ -61,6 +62,8 @@ class Dossier:
 
     def ender_of(self, ended: Statement) -> Statement | None:
         later = [one for one in self.statements if one.line == ended.ended_by and one is not ended]
+        if not later and ended.until:  # it is struck, and a line of that day says why
+            later = [one for one in self.statements if one.day == ended.until and ended_by(one, [ended._replace(ended=False)])]
         return next((one for one in later if one.attribute is ended.attribute), next(iter(later), None))
 
     def field(self, name: str) -> list[Statement]:

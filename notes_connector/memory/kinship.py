@@ -140,6 +140,7 @@ class Family:
             return
         ended = (one.is_past or one.change is Change.ENDS) if is_tie else one.ended and not one.ended_by and one.is_own
         for tie in one.ties:
+            ended |= is_couple(tie) and one.attribute is Attribute.DEATH and bool(one.about)
             holders, holder_is_sure = self._meant(tie.holder, tie.role, file, one)
             ofs, of_is_sure = self._meant(tie.of, inverse_of(kind_of(tie.role)) or "", file, one)
             kin = Kin(THE_OWNER, "", ((file, one),), frozenset(tie.details), ended, holder_is_sure and of_is_sure)

@@ -42,7 +42,7 @@ def settled(statements: Sequence[Statement]) -> list[Statement]:
         new = statements[at]
         if not _may_end_another(new):
             continue
-        is_plain = new.change is Change.HOLDS and not (new.day and new.attribute in ONE_AT_A_TIME)
+        is_plain = new.change is Change.HOLDS and not ((new.day and new.attribute in ONE_AT_A_TIME) or _is_retirement(new))
         if is_plain and new.attribute is not Attribute.DEATH:  # most lines, which can settle only a plan or a denial
             near = [other for other in open_ended if found[other].attribute is new.attribute]
         else:
@@ -70,7 +70,9 @@ def ended_by(new: Statement, standing: Sequence[Statement]) -> list[Statement]:
         return _of_the_dead(new, lasting)
     same = [one for one in lasting if one.about == new.about and new.named in ("", one.named or new.named)]
     if new.attribute in (Attribute.PARTNER, Attribute.RELATION) or (new.ties and new.attribute is Attribute.NONE):
-        return _ties_ended(new, [one for one in same if one.holds]) if new.is_own else []
+        is_a_birth = new.change is Change.STARTS and "baby" in words_of(new.words)
+        expecting = [one for one in same if is_a_birth and {"pregnant", "expecting"} & {*words_of(one.words)}]
+        return [*_ties_ended(new, [one for one in same if one.holds]), *expecting] if new.is_own else []
     if new.attribute is Attribute.DEATH:
         return []
     affirmed = [one for one in same if one.holds or one.change is Change.POSSIBLE]
@@ -122,6 +124,11 @@ def _substance(text: str) -> frozenset[str]:
     return detail_words(" ".join(word for word in words_of(text) if word not in word_set("statements.changing")))
 
 
+def _is_retirement(one: Statement) -> bool:
+    said = [word for word in words_of(one.words) if word not in words_of(one.subject)]
+    return one.attribute in _WORK and "retired" in said[:3] and not one.old and (one.change is not Change.HOLDS or not one.value)
+
+
 def _named_as_over(new: Statement, standing: list[Statement]) -> list[Statement]:
     """ "Quit smoking", "isn't vegetarian any more", "cashews, not peanuts", "left her job"."""
     stops = new.change in (Change.ENDS, Change.DENIES, Change.PAST)
@@ -131,10 +138,14 @@ def _named_as_over(new: Statement, standing: list[Statement]) -> list[Statement]
     if new.attribute in TASTES:
         sides = [one for one in alike if (one.attribute is new.attribute) != (turned and not new.old)]
         return [one for one in sides if same_thing(gone, one.value)]
-    if not gone and new.change is Change.ENDS and new.attribute in _WORK:
-        jobs = [one for one in alike if one.attribute in _WORK and one.holds]
-        places = [one for one in jobs if one.attribute is Attribute.EMPLOYER]
-        return jobs if "retir" in detail_words(new.words) else places if len(places) == 1 else []
+    if _is_retirement(new):
+        return [one for one in alike if one.attribute in _WORK and one.holds and not _is_retirement(one)]
+    if not gone and new.change is Change.ENDS and new.attribute in (*_WORK, Attribute.STUDY):
+        kind = Attribute.STUDY if new.attribute is Attribute.STUDY else Attribute.EMPLOYER
+        held = [one for one in alike if one.attribute is kind and one.holds]
+        return held if len({one.line for one in held}) == 1 else []
+    if not gone and stops and new.attribute is Attribute.PET:
+        gone = next((word for word in words_of(new.words) if implies(word, "pet")), "")
     if not gone and stops:  # the parser marked nothing, so all of its words must be the other's
         said = _substance(new.words)
         alike += [one for one in standing if one.change is Change.POSSIBLE or new.attribute is Attribute.NONE]
@@ -171,6 +182,7 @@ def _one_pet(new: Statement, kept: list[Statement]) -> list[Statement]:
     named = [one for one in kept if names & {word.strip(",.") for word in one.words.split()}]
     chosen = named or kept
     is_one = len(chosen) == 1 and _SEVERAL.isdisjoint(words_of(chosen[0].words))
+    is_one &= "one" not in words_of(new.words)
     return chosen if is_one or (new.change is Change.DENIES and not named) else []
 
 
@@ -191,7 +203,7 @@ def _replaced(new: Statement, standing: list[Statement]) -> list[Statement]:
         # "Moved to a bigger flat" may be in the same town.
         return rivals if _is_a_place(new.value) else [one for one in rivals if not _is_a_place(one.value)]
     main = [one for one in rivals if not lexicon("statements.besides").labels(one.words)]
-    return main if len(main) == 1 or new.attribute not in _WORK or all(one.day for one in main) else []
+    return main if len({one.line for one in main}) == 1 or new.attribute not in _WORK or all(one.day for one in main) else []
 
 
 def _is_a_place(value: str) -> bool:
@@ -251,7 +263,9 @@ def _ties_ended(new: Statement, standing: list[Statement]) -> list[Statement]:
             gone += [one for one, old in rivals if (one, old) not in (*same, *unnamed)]
         elif new.change is Change.STARTS and tie.of == SELF and kind_of(tie.role) in group("one_at_a_time"):
             gone += [one for one, old in rivals if old.of == SELF and (one, old) not in (*same, *unnamed)]
-        elif new.change is Change.CORRECTS and new.old:
+        elif new.change is Change.CORRECTS:
+            wrong = new.words.rpartition(" not ")[2] if " not " in new.words else new.old
+            gone += [one for one, old in rivals if covers(other_end(old), wrong) and (one, old) not in same]
             gone += [one for one, old in held if covers(one.words, new.old) and not covers(one.words, new.value or "?")]
     if new.change is Change.STARTS and any(map(is_couple, new.ties)):
         gone += [one for one in standing if one.attribute is Attribute.PARTNER and "single" in words_of(one.words)]

@@ -12,6 +12,7 @@ from notes_connector.memory.statement import HAPPENINGS, SOMEONE_ELSE, TASTES, S
 from notes_connector.memory.ties import OWNER, SELF, Role, role_at, ties_in
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Attribute, Change, Intent
+from notes_connector.text.foods import diets_in
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.partial_dates import find_day
 from notes_connector.text.prose import items_of
@@ -131,7 +132,8 @@ def _under_heading(line: Line, said: list[Statement]) -> list[Statement]:
     is_bare = len(words_of(line.words)) <= LONGEST_BARE_WORDS and not is_negated(line.words)
     aspect = next((_OF_ASPECT[one] for one in _OF_ASPECT if one in purpose.aspects), None)
     attributes = {one.attribute for one in said if one.is_own}
-    if aspect is Attribute.ALLERGY and attributes and not attributes & {aspect, Attribute.DIET}:
+    is_stated = diets_in(line.words) or not word_set("statements.allergy_signs").isdisjoint(words_of(line.words))
+    if aspect is Attribute.ALLERGY and attributes and not is_stated and (is_bare or not attributes & {aspect, Attribute.DIET}):
         labelled = _as_placed(replace(line, label="Allergies"), ())
         return [one._replace(key="Allergies") for one in labelled]
     if purpose.topic in SIDES and attributes:  # a heading that only implies its side, as "Music" does
@@ -139,6 +141,10 @@ def _under_heading(line: Line, said: list[Statement]) -> list[Statement]:
         states_a_side = attributes & {*TASTES} and any(one.value != one.words for one in said)
         if not (attributes & kept or states_a_side) and (is_bare or attributes == {Attribute.NONE}):
             return [whole._replace(attribute=_OF_TOPIC[purpose.topic or Topic.LIKE], category=purpose.category)]
+    if purpose.topic is Topic.RELATIONSHIP and attributes == {Attribute.NONE} and not any(one.ties for one in said):
+        return [one._replace(attribute=Attribute.RELATION, sure=False) if one.is_own else one for one in said]
+    if aspect is Attribute.DIET and is_bare and not diets_in(line.words) and attributes <= {Attribute.NONE, aspect}:
+        return [whole._replace(attribute=aspect, key=line.location[-1])]
     if aspect and attributes == {Attribute.NONE} and (is_bare or aspect is not Attribute.JOB):
         return [one._replace(attribute=aspect, sure=False) if one.is_own else one for one in said]
     if line.label:

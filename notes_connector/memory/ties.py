@@ -12,6 +12,7 @@ from notes_connector.text.words import Spans, words_of
 SELF, OWNER, UNNAMED = "=", "@", "?"  # the note's person, the notes' owner, and someone whose name isn't given
 FORMER = frozenset({"ex", "former", "old", "previous", "last"})
 
+_NOT_THE_OTHER = re.compile(r"(?<=\w),? not (?=[A-Z]).*")  # "is called Fionn, not Finn"
 _GENDERS = (None, "female", "male")
 _LETTERS = {
     word: letter
@@ -142,7 +143,7 @@ def ties_in(text: str, own: Collection[str], names: Collection[str] = (), *, is_
     """
     if not roles_in(text) and not lexicon("kin.couples").labels(text):
         return ()
-    units = list(_units(Spans(text), own, names))
+    units = list(_units(Spans(_NOT_THE_OTHER.sub("", text)), own, names))
     letters = "".join(unit.letter for unit in units)
     for form, pattern in _FORMS:
         found = [

@@ -1,5 +1,6 @@
 """Turns a question about people into retrieval plans, with each person settled."""
 
+import re
 from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
@@ -10,12 +11,12 @@ from notes_connector.core.proposals import Proposal
 from notes_connector.memory.kinship import THE_OWNER, family_of
 from notes_connector.memory.resolver import is_pronoun
 from notes_connector.memory.scene import Scene
-from notes_connector.memory.ties import role_at
+from notes_connector.memory.ties import FORMER, role_at
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Attribute, Intent, Role
 from notes_connector.recall.answers.record_answers import about_a_field
 from notes_connector.text.lexicon import word_set
-from notes_connector.text.words import words_of
+from notes_connector.text.words import is_common, words_of
 
 ASKS = {
     Intent.ASK_WHETHER: Ask.WHETHER,
@@ -33,6 +34,7 @@ ASKS = {
     Intent.ASK_TOLD: Ask.TOLD,
     Intent.ASK_SEARCH: Ask.SEARCH,
 }
+_WORD = re.compile(r"[^\W\d_]+")
 _TOPICS = {Attribute.LIKE: Topic.LIKE, Attribute.DISLIKE: Topic.DISLIKE, Attribute.WISH: Topic.GIFT}
 _TOGETHER = (Ask.MEAL, Ask.COMMON, Ask.COMPARE)
 _OF_EVERYONE = (Ask.WHO, Ask.COUNT, Ask.NEXT_BIRTHDAY, Ask.COMPARE, Ask.OVERDUE, Ask.DAY, Ask.TOLD)
@@ -48,7 +50,7 @@ class Meant(NamedTuple):
 
 def asking(clause: Clause, scene: Scene) -> Proposal:
     """The handler of every question about people, days and the vault at large."""
-    clause = _with_role_as_item(clause)
+    clause = _with_role_as_item(_with_every_name(clause, scene))
     plan = _plan(clause, scene)
     ask, attribute = plan.ask, clause.attribute
     named = [span for span in clause.people if not _is_the_speaker(span)]
@@ -71,6 +73,10 @@ def asking(clause: Clause, scene: Scene) -> Proposal:
         return doing(plan.model_copy(update={"ask": Ask.WHO if is_of_everyone else Ask.SEARCH}))
     if ask is Ask.TOLD:
         ask = Ask.TOLD if plan.when else Ask.BRIEFING
+    elif len(people) > 1 and ask is Ask.SECTION and {"common", "both"} & {*words_of(clause.text)}:
+        ask = Ask.COMMON
+    elif len(people) == 2 and attribute is Attribute.AGE and {"older", "younger"} & {*words_of(clause.text)}:
+        ask = Ask.COMPARE
     elif ask is Ask.WHO:
         ask = Ask.SECTION
     if ask is Ask.COMMON and len(people) == 1:
@@ -90,9 +96,27 @@ def searching(scene: Scene) -> Proposal:
     return doing(RetrievalPlan(ask=Ask.SEARCH, question=scene.said))
 
 
+def _with_every_name(clause: Clause, scene: Scene) -> Clause:
+    """A known name that the parser took for a thing, or missed: a guest who is left out might be served their allergen."""
+    is_of_several = ASKS[clause.intent] in _TOGETHER
+    if not is_of_several and (clause.intent is not Intent.ASK_WHAT or any(not _is_the_speaker(one) for one in clause.people)):
+        return clause
+    for word in _WORD.finditer(clause.message, clause.start, clause.end):
+        people = scene.view.people_named(word[0])
+        over = [span for span in clause.spans if span.start <= word.start() < span.end]
+        is_free = all(span.text == word[0] and (span.role is Role.ITEM or (is_of_several and span.role is Role.OTHER)) for span in over)
+        is_a_name = (word[0].istitle() and word.start() > clause.start) or not is_common(word[0].lower())
+        if people and is_free and is_a_name and people[0].name != scene.view.owner:
+            clause = clause.with_spans(Span(Role.PERSON, *word.span(), word[0]), without=over)
+    return clause
+
+
 def _with_role_as_item(clause: Clause) -> Clause:
     """In "who is Tom's wife" and "who is my boss" the role is what is asked, however it was marked."""
     last = clause.all(Role.PERSON, Role.RELATIVE)[-1:]
+    twice = [one for one in clause.all(Role.RELATIVE) if any(one.end == item.end for item in clause.all(Role.ITEM))]
+    items = [item for item in clause.all(Role.ITEM) if any(one.end == item.end for one in twice)]
+    clause = clause.with_spans(without=twice if clause.attribute is Attribute.RELATION else items)
     if clause.attribute is not Attribute.RELATION or clause.items or not last or clause.intent is Intent.ASK_WHETHER:
         return clause
     span, (owner, _, rest) = last[0], last[0].text.partition(" ")
@@ -114,6 +138,9 @@ def _with_role_as_item(clause: Clause) -> Clause:
 
 def _plan(clause: Clause, scene: Scene) -> RetrievalPlan:
     things = clause.items or tuple(span.text for span in clause.all(Role.OLD))
+    asked_from = max((found.end() for found in re.finditer(r"(?i)\bwho\b", clause.message[: clause.end])), default=0)
+    if clause.intent is Intent.ASK_WHO:  # "I've a spare ticket, who likes opera"
+        things = tuple(span.text for span in clause.all(Role.ITEM) if span.start >= asked_from) or things
     other = clause.first(Role.OTHER)
     person = scene.find(other).person if other else None
     return RetrievalPlan(
@@ -182,7 +209,8 @@ def _is_known(span: Span, scene: Scene) -> bool:
 
 def _is_the_speaker(span: Span) -> bool:
     said = words_of(span.mention)
-    return span.role is Role.PERSON and len(said) == 1 and said[0] in word_set("people.self") | {"we", "us", "our"}
+    is_only_that = all(word in FORMER or word == "new" for word in said[1:])  # "my old", before a role
+    return span.role is Role.PERSON and is_only_that and bool(said) and said[0] in word_set("people.self") | {"we", "us", "our"}
 
 
 def _speaker(scene: Scene) -> str:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from notes_connector.core.messages import Reply, Role, Source, Status
 from notes_connector.core.plans import Ask, RetrievalPlan
 from notes_connector.memory.census import Depth, census_of
+from notes_connector.memory.lapses import are_alike
 from notes_connector.memory.sight import Sight
-from notes_connector.memory.statement import TASTES
+from notes_connector.memory.statement import TASTES, Statement
 from notes_connector.parse.labels import Attribute, Change
 from notes_connector.recall.answers import found, past, places, structure
 from notes_connector.recall.answers.inquiry import MOST_SOURCES, Asking, Subject, answered, best_of
@@ -26,6 +27,7 @@ DIARY_LINES = 20  # a note with so many whole sentences tells more than its stru
 SENTENCE_WORDS = 8
 _NEVER_SEARCHED = (Ask.GIFTS, Ask.NEXT_BIRTHDAY, Ask.MEAL, Ask.OVERDUE, Ask.COMMON)
 _NEVER_QUOTED = (*TASTES, Attribute.WISH, Attribute.ALLERGY, Attribute.DIET, Attribute.CONTACT, Attribute.DEATH)
+_SETTLED = (Attribute.EMPLOYER, Attribute.JOB, Attribute.HOME, Attribute.PET, Attribute.BIRTHDAY, Attribute.AGE)
 _OF_THE_PAST = frozenset({"did", "was", "were", "used", "before", "previous", "previously", "old", "former", "ever"})
 
 
@@ -78,9 +80,9 @@ class Recall:
         people = [subject.person] if subject and subject.person and not (subject.is_speaker and plan.question) else []
         query = read_query(_question_for(plan, subject), view, people, self._date_order)
         hits = self._searcher.find(query, view, MOST_SOURCES)
+        nearest = [found.source_of(hit.passage, view) for hit in hits]
         hits = [hit for at, hit in enumerate(hits) if at >= MOST_SOURCES or _still_holds(hit, asking)]
         if placed := places.newest_place(asking, [hit.passage for hit in hits]):
-            nearest = (found.source_of(hit.passage, view) for hit in hits)
             return placed.model_copy(update={"sources": best_of([*placed.sources, *nearest])})
         text = reply.text or "Your notes don't say."
         if reply.status is Status.UNKNOWN and _search_may_answer(asking, subject, reply):
@@ -88,7 +90,7 @@ class Recall:
                 return quoted
             if subject and _is_diary(subject) and hits and hits[0].about_named:
                 text = f"Your notes don't say outright. {found.nearest(hits[0].passage, self._date_order)}"
-        sources = best_of([*reply.sources[:1], *(found.source_of(hit.passage, view) for hit in hits)])
+        sources = best_of([*reply.sources[:1], *nearest])
         return reply.model_copy(update={"text": text, "sources": sources})
 
     def _from_hits(self, query: Query, hits: list[Hit], asking: Asking) -> Reply | None:
@@ -136,13 +138,18 @@ def _search_may_answer(asking: Asking, subject: Subject | None, reply: Reply) ->
 
 
 def _still_holds(hit: Hit, asking: Asking) -> bool:
-    """Unless the past is asked for, a line of someone's note that has ended is no answer."""
+    """A line of someone's note is no answer if it has ended, or gives her home where her job is asked for."""
     person, line = asking.turn.view.person_at(hit.passage.file), hit.passage.line
     if not person or asking.change is Change.PAST or asking.words & _OF_THE_PAST:
         return True
     here = [one for one in asking.sight.dossier(person).statements if one.line == line]
     here = [one for one in here if one.words in hit.passage.text] or here
-    return not here or not all(one.ended for one in here)
+    asked = Statement(asking.attribute, "")
+    is_of_another = asking.attribute in _SETTLED and asking.plan.ask is Ask.SECTION
+    return not here or any(
+        not one.ended and not (is_of_another and one.attribute is not Attribute.NONE and not are_alike(asked, one))
+        for one in here
+    )
 
 
 def _is_diary(subject: Subject) -> bool:

@@ -24,6 +24,7 @@ from notes_connector.remember.bullet_text import day_meant
 from notes_connector.text.partial_dates import find_day
 from notes_connector.text.words import words_of
 
+_MAY_END_UNMARKED = (Attribute.GAVE, Attribute.DEATH, Attribute.PARTNER, Attribute.DIET, Attribute.ALLERGY, Attribute.JOB)
 Noted = tuple[str, Statement]  # with its file
 
 
@@ -31,7 +32,7 @@ def consequences(clause: Clause, subject: Subject, scene: Scene) -> Proposal:
     """The plans to carry out after the one that adds this clause to the subject's note. There are mostly none."""
     is_plain = clause.change in (Change.HOLDS, Change.POSSIBLE)
     if clause.attribute in TASTES or (
-        is_plain and clause.attribute not in (Attribute.GAVE, Attribute.DEATH, Attribute.PARTNER)
+        is_plain and clause.attribute not in _MAY_END_UNMARKED
     ):
         return doing()
     day = _day(clause, scene)
@@ -41,12 +42,14 @@ def consequences(clause: Clause, subject: Subject, scene: Scene) -> Proposal:
     standing = [one.on(scene.today) for one in subject.profile.statements] if subject.file else []
     standing = [one for one in standing if not one.ended and not (one.day and one.day > day and one.holds)]
     plans: list[Plan] = []
+    corrects = clause.change is Change.CORRECTS or not {"mistake", "wrong"}.isdisjoint(words_of(clause.text))
     for new in said:
         if new.attribute is Attribute.GAVE and new.holds and subject.file:
             plans += _used_up(subject.file, new, standing, scene)
-        gone = [(subject.file or "", one) for one in ended_by(new, standing) if one.words.lower() != new.words.lower()]
+        earlier = [one for one in standing if one.words.lower() != new.words.lower()]
+        gone = [(subject.file or "", one) for one in ended_by(new, earlier)] if new.change is not Change.HOLDS or new.attribute in (Attribute.DEATH, Attribute.JOB) else []
         gone += _elsewhere(new, subject, scene)
-        plans += filter(None, (_ending(file, one, new, scene) for file, one in gone))
+        plans += filter(None, (_ending(file, one, new, scene, corrects=corrects) for file, one in gone))
     return doing(*dict.fromkeys(plans))
 
 
@@ -98,16 +101,16 @@ def _elsewhere(new: Statement, subject: Subject, scene: Scene) -> Iterator[Noted
                     yield file, line
 
 
-def _ending(file: str, one: Statement, new: Statement, scene: Scene) -> Plan | None:
+def _ending(file: str, one: Statement, new: Statement, scene: Scene, *, corrects: bool) -> Plan | None:
     """Prose, and a bullet that says other things too, is left as it is: it is read as ended all the same."""
     if not one.alone or "\n" in one.raw or "~~" in one.raw or not _may_change(file, one, scene):
         return None
-    if new.change is Change.CORRECTS and says_no_more(one, new):
+    if corrects and says_no_more(one, new):
         return RemovePlan(file=file, location=one.location, item=one.raw)
     if not one.holds and new.holds and one.change is not Change.POSSIBLE:
         return None  # "Quit smoking (2030-01-01)" stays true of its day
     return StrikePlan(
-        file=file, location=one.location, item=one.raw, until=None if new.change is Change.CORRECTS else new.day
+        file=file, location=one.location, item=one.raw, until=None if corrects else new.day
     )
 
 

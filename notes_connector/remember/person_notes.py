@@ -1,5 +1,6 @@
 """Requests about a person's note as a whole: to rename it, to merge two, and to keep in touch."""
 
+import re
 from dataclasses import replace
 
 from notes_connector.core.descriptions import listed
@@ -11,7 +12,7 @@ from notes_connector.core.rights import Permission
 from notes_connector.memory.encounters import KEEP_IN_TOUCH, interval_days
 from notes_connector.memory.note_names import find_notes
 from notes_connector.memory.scene import Scene, Subject
-from notes_connector.parse.clauses import Clause
+from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Change, Role
 from notes_connector.text.names import fold, title_of
 from notes_connector.text.things import is_negated
@@ -23,12 +24,11 @@ _USUAL = {1: "every day", 7: "every week", 14: "every 2 weeks", 30: "every month
 
 
 def renaming(clause: Clause, scene: Scene) -> Proposal | None:
-    name = (clause.first(Role.ITEM) or clause.first(Role.OTHER) or "").strip(' ."“”')
-    if not name and len(clause.people) == 2:
-        name = clause.people[1].text
-    files = find_notes(clause.first(Role.NOTE) or "", scene.view) if not clause.people else []
+    old, name = _old_and_new(clause)
+    files = find_notes(old.text, scene.view) if old and not scene.view.people_named(old.text) and old.role is not Role.PERSON else []
     subjects = [scene.subject(Person(title_of(file), file)) for file in files]
-    subjects = subjects or scene.people(replace(clause, spans=clause.people[:1])) if clause.people or files else []
+    if old and not files:
+        subjects = scene.people(replace(clause, spans=(replace(old, role=Role.PERSON),)))
     if not fold(name) or len(subjects) != 1:
         return None
     subject, name = subjects[0], name.title() if name.islower() and not files else capitalised(name)
@@ -41,6 +41,16 @@ def renaming(clause: Clause, scene: Scene) -> Proposal | None:
         return saying(Status.DUPLICATE, f"That note is already called {name}.")
     text = f"I'll rename {subject.name}'s note to {name}, keep {subject.name} as an alias{_links(subject, scene)}."
     return _confirming(text, RenamePlan(file=subject.file, name=name))
+
+
+def _old_and_new(clause: Clause) -> tuple[Span | None, str]:
+    """A new name runs to the end of its phrase, since a part of one would be no use."""
+    named = clause.all(Role.PERSON, Role.NOTE, Role.OTHER, Role.ITEM)
+    later = [span for span in named if span.start >= named[0].end]
+    if not later:
+        return None, ""
+    rest = re.split(r"[,;!?]| (?:please|because|since|now|instead|from now)\b", clause.message[later[0].start : clause.end])[0]
+    return named[0], rest.strip(" .\"“”")
 
 
 def merging(clause: Clause, scene: Scene) -> Proposal | None:

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from notes_connector.core.messages import Reply, Role, Source, Status
 from notes_connector.core.plans import Ask, RetrievalPlan, Topic
+from notes_connector.memory.dealings import way_of
 from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.line_meanings import attribute_of_key
 from notes_connector.memory.sight import Sight
@@ -80,6 +81,10 @@ class Asking:
         return self.now.date()
 
     @property
+    def counts(self) -> bool:
+        return self.plan.ask is Ask.COUNT or {"how", "many"} <= self.words
+
+    @property
     def date_order(self) -> str:
         return self.turn.view.settings.date_order
 
@@ -89,7 +94,7 @@ class Asking:
         if plan.property and plan.attribute in (None, Attribute.NONE, Attribute.PROPERTY):
             return attribute_of_key(plan.property) or Attribute.PROPERTY
         if plan.attribute is not None:
-            return next((one for one in Attribute if one == plan.attribute), Attribute.NONE)
+            return way_of(next((one for one in Attribute if one == plan.attribute), Attribute.NONE), self.question)
         return _OF_TOPIC.get(plan.topic or Topic.DETAIL) or (self._read.attribute if self._read else Attribute.NONE)
 
     @cached_property

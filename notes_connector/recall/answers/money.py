@@ -41,6 +41,7 @@ def with_one(asking: Asking, who: Dossier, *, yes_or_no: bool = False) -> Reply:
         is_known = bool(debts.closed or debts.balances or who.own(*LOANS))
         nothing = f"{who.name} owes you nothing" if side is Attribute.LENT else f"you owe {who.name} nothing"
         ending = [Said(nothing), *(standing(who, debts) or tell_all(who, debts.closed[-1:]))] if is_known else []
+    yes_or_no |= words_of(asking.question)[:2] in (("do", "i"), ("have", "i"), ("did", "i"))
     if not still and not ending:
         return asking.unknown(f"your notes have no loan {f'of {thing} ' if thing else 'or debt '}with {who.name}")
     asks_if_closed = asking.change is Change.ENDS or bool(asking.words & _REPAYING)

@@ -48,7 +48,8 @@ def dossiers_of(who: Dossier, relative: str, asking: Asking) -> list[Dossier]:
 
 
 def role_asked(asking: Asking) -> Role | None:
-    roles = roles_in(asking.item) or ([Role("colleague")] if set(words_of(asking.item)) & _FROM_WORK else [])
+    is_from_work = set(words_of(asking.item or asking.question)) & _FROM_WORK
+    roles = roles_in(asking.item) or ([Role("colleague")] if is_from_work else [])
     if not roles and asking.attribute is Attribute.PARTNER:
         named = [role for role in roles_in(asking.question) if role.kind in group("couple")]
         roles = named or [Role(next(iter(lexicon("kin.couples").labels(asking.question)), "partner"))]
@@ -87,8 +88,8 @@ def tell_relatives(asking: Asking, who: Dossier) -> Reply:
     over = [part for kin in former for part in _lines(kin, asking, last=True)]
     over = over or tell_all(who, [one for one in who.own(Attribute.RELATION) if one.is_denial and _names(one, role)])
     if over:
-        return asking.answer(f"your notes have no {role.name} for {name(who)} now", *over)
-    return asking.unknown(f"your notes don't say who {whose(who)} {role.name} is")
+        return asking.answer(f"your notes name nobody as {whose(who)} {_spoken(role.name, asking)} now", *over)
+    return asking.unknown(f"your notes don't say who {whose(who)} {_spoken(role.name, asking)} is")
 
 
 def relatives_told(who: Dossier, found: Iterable[Kin], family: Family, asking: Asking) -> list[Said]:
@@ -104,7 +105,7 @@ def relatives_told(who: Dossier, found: Iterable[Kin], family: Family, asking: A
             several = (
                 "children" if role == "child" else role.replace("-in-law", "s-in-law") if "law" in role else f"{role}s"
             )
-            title = f"{whose(who)} {several if len(names) > 1 else role}".replace("manager", _word_for_boss(asking))
+            title = f"{whose(who)} {_spoken(several if len(names) > 1 else role, asking)}"
             said.append(Said(f"{some_of(names)} {'are' if len(names) > 1 or names == ['you'] else 'is'} {title}"))
         for kin in kins:
             is_told = kin in named and not (
@@ -175,7 +176,7 @@ def who_is_related(asking: Asking) -> Reply:
         said = [*_count(asking, found), *relatives_told(owner, found, family, asking)] if found else []
     else:
         said = []
-    if not said and (words := " ".join(filter(None, [asking.item, asking.plan.other]))) and not roles_in(words):
+    if not said and (words := asking.item or asking.plan.other or asking.question.rpartition(" from ")[2]) and not roles_in(words):
         people_met = sight.everyone_with(words, (Attribute.RELATION,))
         said = [tell(one, line) for one in people_met for line in one.own(Attribute.RELATION) if not line.ended]
     return asking.answer(*said) if said else asking.unknown()
@@ -240,7 +241,7 @@ def _denies(one: Statement, role: Role) -> bool:
 def _count(asking: Asking, found: list[Kin]) -> list[Said]:
     """Only where every one is named: "has two sons" counts itself."""
     is_told = any(not kin.who.name or _has_a_number(one) for kin in found for _, one in kin.lines)
-    return [Said(f"your notes name {len(found)}")] if asking.plan.ask is Ask.COUNT and not is_told else []
+    return [Said(f"your notes name {len(found)}")] if asking.counts and not is_told else []
 
 
 def _has_a_number(one: Statement) -> bool:
@@ -248,5 +249,5 @@ def _has_a_number(one: Statement) -> bool:
     return any(number_at(said, at) for at in range(min(3, len(said))))
 
 
-def _word_for_boss(asking: Asking) -> str:
-    return "manager" if "manager" in asking.words else "boss"
+def _spoken(role: str, asking: Asking) -> str:
+    return role if "manager" in asking.words else role.replace("managers", "bosses").replace("manager", "boss")

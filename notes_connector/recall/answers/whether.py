@@ -62,20 +62,25 @@ def find(asking: Asking, who: Dossier) -> Finding:
         return Finding("yes" if wanted else None, said)
     finding = _of_value(asking, who) if attribute is not Attribute.NONE else Finding()
     if not (finding.verdict or finding.settled) and item:
-        by_words = _of_words(who, asking.plan.item if asking.plan.attribute is None and asking.plan.item else item)
-        finding = (
-            by_words
-            if (by_words.verdict and attribute in (Attribute.NONE, Attribute.HABIT, Attribute.HEALTH))
-            or not finding.said
-            else finding
-        )
-        if attribute not in (Attribute.NONE, Attribute.HABIT, Attribute.HEALTH, Attribute.JOB, Attribute.DIET):
-            finding.verdict, finding.settled = None, False
+        # The line may have been read as another attribute, or as none.
+        by_words = _of_words(who, item if attribute is Attribute.NONE else predicate_of(asking, who))
+        is_planned = asking.change is Change.POSSIBLE or not any(one.statement and not one.statement.holds for one in finding.said)
+        finding = by_words if (by_words.verdict and is_planned) or not finding.said else finding
     spans = Spans(item)
     verb = next(lexicon("recall/questions.enjoying").find(spans.words[:2]), None)
     if not (finding.verdict or finding.said) and (verb or attribute is Attribute.HABIT):
         finding = _of_taste(who, Attribute.LIKE, spans.after(verb.end) if verb else item)
     return finding
+
+
+def predicate_of(asking: Asking, who: Dossier) -> str:
+    """ "keep bees", of "does Olga still keep bees"."""
+    if asking.plan.attribute is None and asking.plan.item:
+        return asking.plan.item
+    said, first = words_of(asking.question), words_of(asking.item)[:1]
+    idle = word_set("recall/questions.framing") | word_set("recall/claims.idle") | set(words_of(who.name))
+    before = said[: said.index(first[0])][-2:] if first and first[0] in said else ()
+    return " ".join([*(word for word in before if word not in idle), asking.item])
 
 
 def asks_if_safe(asking: Asking) -> bool:
@@ -219,7 +224,10 @@ def _of_value(asking: Asking, who: Dossier) -> Finding:
             return one.attribute is attribute or {attribute, one.attribute} == {Attribute.JOB, Attribute.EMPLOYER}
         if attribute is Attribute.DIET and (diets := diets_in(item)):
             return _is_on_diet(one, diets[0])
-        return gives(one._replace(value=one.value or one.old), item, claim) and _is_just_so(one, item)
+        named = one.value or one.old or (one.words if one.change is Change.ENDS else "")
+        if one.attribute is Attribute.PET and "one" in words_of(one.words) and not one.holds:
+            return False  # "one of her cats died"
+        return gives(one._replace(value=named), item, claim) and _is_just_so(one, item)
 
     finding = _weighed(who, filter(is_about_it, alike), of_a_plan=asking.change is Change.POSSIBLE)
     left = [one for one in alike if one.holds and one.old and covers(one.old, item) and not covers(one.value, item)]

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from notes_connector.core.messages import Reply
-from notes_connector.core.plans import Ask
 from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.restrictions import restrictions_of
 from notes_connector.memory.statement import TASTES, Statement
@@ -27,7 +26,7 @@ Findings = list[tuple[Dossier, Finding]]
 def who(asking: Asking) -> Reply:
     attribute, item = asking.attribute, asking.item
     if attribute is Attribute.NONE and set(words_of(item)) <= _PEOPLE:
-        return _everyone(asking) if asking.plan.ask is Ask.COUNT and asking.words & _PEOPLE else asking.unknown()
+        return _everyone(asking) if asking.counts and asking.words & _PEOPLE else asking.unknown()
     if attribute in TASTES and asking.change is not Change.PAST:
         return _by_taste(asking)
     findings = _findings(asking)
@@ -117,7 +116,7 @@ def _by_taste(asking: Asking) -> Reply:
     thing = sure[0][1].value if item.startswith(("a ", "an ")) else item
     names, predicate = some_of(name(one) for one, _, _ in sure), f"{_VERBS[side]} {thing}"
     text = f"{names} {plural(predicate)}" if len(sure) > 1 else does(sure[0][0], predicate)
-    if asking.plan.ask is Ask.COUNT:
+    if asking.counts:
         text = f"{len(sure)} people {plural(predicate)}: {names}" if len(sure) > 1 else f"one person: {text}"
     remarks = [tell(one, taste) for one, taste, match in sure[:MOST_LISTED] if match is Match.QUALIFIED]
     warnings = [tell(one, allergy) for one, _, _ in sure for allergy in one.now(Attribute.ALLERGY)]
@@ -126,7 +125,7 @@ def _by_taste(asking: Asking) -> Reply:
 
 
 def _counted(asking: Asking, sure: Findings) -> list[str]:
-    if asking.plan.ask is not Ask.COUNT and len(sure) <= MOST_TOLD:
+    if not asking.counts and len(sure) <= MOST_TOLD:
         return []
     count = f"{len(sure)} people" if len(sure) > 1 else "one person"
     return [f"{count}: {some_of(name(one) for one, _ in sure)}"]

@@ -1,0 +1,43 @@
+"""Which way a present or a loan went. The parser finds the dealing; its pronouns say the way more surely."""
+
+import re
+
+from notes_connector.parse.labels import Attribute, Change
+from notes_connector.text.things import is_negated
+from notes_connector.text.words import words_of
+
+_GIVING = r"(?:gave|given?|got|get|bought|buy|sent|send|brought|made|knitted|gifted)"
+_LENDING = r"(?:lent|lend|loaned|loan|spotted)"
+_WAYS = [
+    (attribute, re.compile(rf"\b(?:{pattern})\b"))
+    for attribute, pattern in (
+        (Attribute.BORROWED, rf"(?:i|we)(?: \w+)? (?:owed?|borrow(?:ed)?)|^(?:still )?owe|{_LENDING} (?:me|us)"),
+        (Attribute.LENT, rf"owe[sd]? (?:me|us)|owes|(?:borrowed|has|have|got) (?:my|our)|of mine|from me|{_LENDING}"),
+        (Attribute.BORROWED, r"borrowed (?:his|her|their|\w+s)|borrowed .*from"),
+        (Attribute.GOT, rf"{_GIVING} (?:me|us)|(?:i|we) (?:got|get|received?) .*from|received"),
+        (Attribute.GAVE, rf"(?:i|we|ive)(?: \w+)? {_GIVING}|^{_GIVING}"),
+    )
+]
+_OWING = re.compile(r"\b(?:owes?|lent|loaned|borrowed|repaid)\b|\b(?:paid|gave)\b.*\bback\b")
+_REPAID = re.compile(r"\b(?:repaid|returned|settled|paid (?:me|us|him|her|them|off|up))\b|\b(?:paid|gave|got|brought|sent|given)\b.*\bback\b")
+_STILL_DUE = re.compile(r"\b(?:owes?|lent|loaned|borrowed|will|hell|shell|ill|going to|needs? to|promised|yet)\b")
+_LOANS, _PRESENTS = (Attribute.LENT, Attribute.BORROWED), (Attribute.GAVE, Attribute.GOT)
+
+
+def way_of(attribute: Attribute, text: str) -> Attribute:
+    """The same kind of dealing, the way round that the words have it."""
+    kind = _LOANS if attribute in _LOANS else _PRESENTS if attribute in _PRESENTS else ()
+    said = " ".join(words_of(text))
+    return next((way for way, pattern in _WAYS if way in kind and pattern.search(said)), attribute)
+
+
+def as_dealing(attribute: Attribute, change: Change, text: str) -> tuple[Attribute, Change]:
+    """A balance is only right if no line is missed or read the wrong way."""
+    said = " ".join(words_of(text))
+    if attribute in (Attribute.NONE, *_PRESENTS) and _OWING.search(said):
+        attribute = Attribute.LENT
+    if attribute in _LOANS and _REPAID.search(said) and not _STILL_DUE.search(said):
+        change = Change.POSSIBLE if is_negated(text) else Change.ENDS
+    elif attribute in _LOANS and change is not Change.CORRECTS and re.search(r"\b(?:owes?|lent|loaned|borrowed)\b", said):
+        change = Change.ENDS if is_negated(text) and "owe" in said else change if change is Change.POSSIBLE else Change.HOLDS
+    return way_of(attribute, text), change
