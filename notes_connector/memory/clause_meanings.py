@@ -30,7 +30,7 @@ _SPEAKER = frozenset({"i", "im", "ive", "my", "me", "we", "our"})
 _OF_BOTH = (Attribute.RELATION, Attribute.PARTNER, *HAPPENINGS)
 _UNSPECIFIC = (Attribute.NONE, Attribute.HABIT, Attribute.HEALTH)
 _LISTS = (*TASTES, Attribute.WISH, Attribute.DIET, Attribute.PET, Attribute.HABIT, Attribute.HEALTH, *HAPPENINGS[1:])
-_PLACINGS = (("at",), ("for",), ("in",), ("to",), ("with",), ("joined",))
+_PLACINGS = ("joined", "to", "at", "for", "in", "with")
 _PETS = frozenset({"dog", "cat", "puppy", "kitten", "horse", "rabbit", "pet"})
 
 
@@ -44,9 +44,14 @@ def statements_in(
         words = _JOINT.sub("", clause.text) or clause.text
         about, named = _subject(clause, words, own, last or leaning, follows=last is not None)
         last = one = _read(clause, words, own, links)._replace(about=about, named=named)
-        one = _guarded(_with_ties(one, own), clause)
+        one = _guarded(_with_ties(_doubted(one, own), own), clause)
         values = _allergens(one, clause, own) if one.attribute is Attribute.ALLERGY else _values(one, clause)
-        found += [one._replace(value=value) for value in values] or [one]
+        # "Doesn't smoke but drinks" denies only the one.
+        besides = words.partition(" but ")[2] if one.change is Change.DENIES else ""
+        stated = [value for value in values if value in besides and not is_negated(besides)]
+        found += [
+            one._replace(value=value, change=Change.HOLDS if value in stated else one.change) for value in values
+        ] or [one]
     return found
 
 
@@ -95,8 +100,9 @@ def _subject(
     owners = ("his", "her", "their", *(("my", "our") if "me" in own else ()))
     owned = bool(said) and (said[0] in owners or (said[0] not in own and said[0][:-1] in own))
     opening = role_at(said, int(owned))
-    # In "her son is Otto" the relative is the value.
-    relative = clause.all(Mark.RELATIVE) if clause.attribute is not Attribute.RELATION or len(roles_in(words)) > 1 else ()
+    # In "her son is Otto" and "mother of twins" the relative is the value.
+    is_the_value = clause.attribute is Attribute.RELATION and (len(roles_in(words)) < 2 or "of" in said[:3])
+    relative = () if is_the_value else clause.all(Mark.RELATIVE)
     if relative:
         role = next(iter(roles_in(relative[0].text)), None)
         about = role.name if role else relative[0].text.lower()
@@ -129,6 +135,27 @@ def _subject(
 def _is_other(before: Statement, gender: str) -> bool:
     """After "His wife is Ana", "she" is the wife. After "Her sister is Ana", she stays the note's own person."""
     return gender not in lexicon("people.pronouns").labels(before.words)[:1]
+
+
+def _doubted(one: Statement, own: Collection[str]) -> Statement:
+    """What opens with "wants", "might" or "used to" doesn't simply hold, whatever the parser says."""
+    if one.attribute in (Attribute.NONE, Attribute.WISH, *HAPPENINGS) or one.change not in (
+        Change.HOLDS,
+        Change.STARTS,
+    ):
+        return one
+    said = [word for word in words_of(one.words) if word not in own and word not in word_set("things.grammar")]
+    opening = lexicon("statements.doubts").at(said)
+    is_hedged = one.hedged or one.words.lower().endswith(("i think)", "i think", "(maybe)", "(?)"))
+    is_still_so = opening and {"has", "have"} & {*words_of(one.words)[:3]}  # "has lived in Lyon since 2011"
+    if (
+        opening
+        and opening.label != "hedged"
+        and not is_still_so
+        and (one.attribute is not Attribute.RELATION or roles_in(one.words))
+    ):
+        return one._replace(change=Change(opening.label))
+    return one._replace(hedged=is_hedged or bool(opening and opening.label == "hedged"))
 
 
 def _with_ties(one: Statement, own: Collection[str]) -> Statement:
@@ -210,11 +237,15 @@ def _values(one: Statement, clause: Clause) -> list[str]:
     if one.attribute is Attribute.DIET and not spans and not one.old:
         return list(diets_in(one.words))
     if one.attribute in (Attribute.EMPLOYER, Attribute.HOME):  # in "a nurse at St Luke's", the place
-        placed = [span for span in spans if words_of(clause.message[: span.start])[-1:] in _PLACINGS]
-        return [span.text for span in placed[-1:] or spans[:1]]
+        placed = (
+            span for word in _PLACINGS for span in spans if words_of(clause.message[: span.start])[-1:] == (word,)
+        )
+        return [span.text for span in (*placed, *spans)][:1]
     if one.attribute not in _LISTS:
         return [span.text for span in spans[:1]]
-    listed = [span for at, span in enumerate(spans) if not at or _is_in_a_list(clause.message[spans[at - 1].end : span.start])]
+    listed = [
+        span for at, span in enumerate(spans) if not at or _is_in_a_list(clause.message[spans[at - 1].end : span.start])
+    ]
     return [span.text for span in (listed if one.attribute in HAPPENINGS else spans)]
 
 

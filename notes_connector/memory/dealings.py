@@ -19,7 +19,10 @@ _WAYS = [
     )
 ]
 _OWING = re.compile(r"\b(?:owes?|lent|loaned|borrowed|repaid)\b|\b(?:paid|gave)\b.*\bback\b")
-_REPAID = re.compile(r"\b(?:repaid|returned|settled|paid (?:me|us|him|her|them|off|up))\b|\b(?:paid|gave|got|brought|sent|given)\b.*\bback\b")
+_REPAID = re.compile(
+    r"\b(?:repaid|returned|settled|paid (?:me|us|him|her|them|off|up))\b"
+    r"|\b(?:paid|gave|got|brought|sent|given)\b.*\bback\b"
+)
 _STILL_DUE = re.compile(r"\b(?:owes?|lent|loaned|borrowed|will|hell|shell|ill|going to|needs? to|promised|yet)\b")
 _LOANS, _PRESENTS = (Attribute.LENT, Attribute.BORROWED), (Attribute.GAVE, Attribute.GOT)
 
@@ -38,6 +41,10 @@ def as_dealing(attribute: Attribute, change: Change, text: str) -> tuple[Attribu
         attribute = Attribute.LENT
     if attribute in _LOANS and _REPAID.search(said) and not _STILL_DUE.search(said):
         change = Change.POSSIBLE if is_negated(text) else Change.ENDS
-    elif attribute in _LOANS and change is not Change.CORRECTS and re.search(r"\b(?:owes?|lent|loaned|borrowed)\b", said):
-        change = Change.ENDS if is_negated(text) and "owe" in said else change if change is Change.POSSIBLE else Change.HOLDS
+    elif (
+        attribute in _LOANS and change is not Change.CORRECTS and re.search(r"\b(?:owes?|lent|loaned|borrowed)\b", said)
+    ):
+        change = (
+            Change.ENDS if is_negated(text) and "owe" in said else change if change is Change.POSSIBLE else Change.HOLDS
+        )
     return way_of(attribute, text), change

@@ -63,7 +63,11 @@ class Dossier:
     def ender_of(self, ended: Statement) -> Statement | None:
         later = [one for one in self.statements if one.line == ended.ended_by and one is not ended]
         if not later and ended.until:  # it is struck, and a line of that day says why
-            later = [one for one in self.statements if one.day == ended.until and ended_by(one, [ended._replace(ended=False)])]
+            later = [
+                one
+                for one in self.statements
+                if one.day == ended.until and ended_by(one, [ended._replace(ended=False)])
+            ]
         return next((one for one in later if one.attribute is ended.attribute), next(iter(later), None))
 
     def field(self, name: str) -> list[Statement]:

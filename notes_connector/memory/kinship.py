@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date
 from typing import NamedTuple
 
 from notes_connector.memory.census import TIES, Depth, Found, census_of
@@ -15,6 +14,7 @@ from notes_connector.memory.ties import (
     SELF,
     UNNAMED,
     Role,
+    Tie,
     group,
     inverse_of,
     kind_of,
@@ -70,7 +70,7 @@ class Family:
         lines = [(file, one) for file, said in stated.items() if view.person_at(file) for one in said]
         # "My sister's husband" can be placed only once the sister is.
         for file, one in sorted(lines, key=lambda line: any(tie.of[1:] and tie.of[0] == OWNER for tie in line[1].ties)):
-            self._add_stated(file, one.on(date.today()))
+            self._add_stated(file, one._replace(ended=one.ended or bool(one.until)))
         for file, one in lines:
             self._end_elsewhere(file, one)
 
@@ -175,36 +175,35 @@ class Family:
 
     def _end_elsewhere(self, file: str, new: Statement) -> None:
         """A break-up in one's note ends the tie that the other's states; a new boss ends the old."""
-        host = self._view.person_at(file)
-        if not (host and new.is_own and new.attribute in (Attribute.PARTNER, Attribute.RELATION)) or new.ended:
+        if not new.is_own or new.ended or new.attribute not in (Attribute.PARTNER, Attribute.RELATION):
             return
         for tie in new.ties:
-            of, whom = self.someone(host), self._meant(other_end(tie), tie.role, file, new)[0]
-            if is_couple(tie) and new.change is Change.ENDS:
-                gone = [(of, kin.who) for kin in self._kin.get(of, ()) if kin.who in whom or not whom[0].name]
-            elif is_couple(tie) and new.change is Change.STARTS and whom[0].name:
-                gone = [(of, kin.who) for kin in self._kin.get(of, ()) if kin.who not in whom and kin.who.name]
-            elif tie.of == OWNER and tie.role in group("one_at_a_time") and new.change is Change.STARTS:
-                gone = [(THE_OWNER, kin.who) for kin in self._kin[THE_OWNER] if kin.who != of]
-            else:
-                continue
             kinds = group("couple") if is_couple(tie) else (tie.role,)
-            for one, other in (*gone, *(pair[::-1] for pair in gone)):
-                self._kin[one] = [
-                    kin._replace(ended=True, lines=(*kin.lines, (file, new)))
-                    if kin.who == other and kind_of(kin.role) in kinds and _is_earlier(kin, file, new)
-                    else kin
-                    for kin in self._kin.get(one, ())
-                ]
+            pairs = self._parted(file, new, tie)
+            for one, other in (*pairs, *(pair[::-1] for pair in pairs)):
+                for at, kin in enumerate(self._kin.get(one, ())):
+                    if kin.who == other and kind_of(kin.role) in kinds and _is_earlier(kin, file, new):
+                        self._kin[one][at] = kin._replace(ended=True, lines=(*kin.lines, (file, new)))
+
+    def _parted(self, file: str, new: Statement, tie: Tie) -> list[tuple[Someone, Someone]]:
+        (of,), whom = self._meant(SELF, "", file, new)[0], self._meant(other_end(tie), tie.role, file, new)[0]
+        theirs = [kin.who for kin in self._kin.get(of, ())]
+        if is_couple(tie) and new.change is Change.ENDS:
+            return [(of, one) for one in theirs if one in whom or not whom[0].name]
+        if is_couple(tie) and new.change is Change.STARTS and whom[0].name:
+            return [(of, one) for one in theirs if one not in whom and one.name]
+        if tie.of == OWNER and tie.role in group("one_at_a_time") and new.change is Change.STARTS:
+            return [(THE_OWNER, kin.who) for kin in self._kin.get(THE_OWNER, ()) if kin.who != of]
+        return []
 
 
 def _is_earlier(kin: Kin, file: str, new: Statement) -> bool:
-    """Within one note that is already settled."""
-    return not kin.ended and all(
-        source != file
-        and (not one.day or not new.day or one.day < new.day or (one.day == new.day and one.change is Change.HOLDS))
-        for source, one in kin.lines
-    )
+    """Whether other notes state the tie, and not since. Within one note that is already settled."""
+
+    def is_before(one: Statement) -> bool:
+        return not (one.day and new.day) or one.day < new.day or (one.day == new.day and one.change is Change.HOLDS)
+
+    return not kin.ended and all(source != file and is_before(one) for source, one in kin.lines)
 
 
 def _has_details(role: Role, kin: Kin) -> bool:

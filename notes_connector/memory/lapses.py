@@ -42,7 +42,9 @@ def settled(statements: Sequence[Statement]) -> list[Statement]:
         new = statements[at]
         if not _may_end_another(new):
             continue
-        is_plain = new.change is Change.HOLDS and not ((new.day and new.attribute in ONE_AT_A_TIME) or _is_retirement(new))
+        is_plain = new.change is Change.HOLDS and not (
+            (new.day and new.attribute in ONE_AT_A_TIME) or _is_retirement(new)
+        )
         if is_plain and new.attribute is not Attribute.DEATH:  # most lines, which can settle only a plan or a denial
             near = [other for other in open_ended if found[other].attribute is new.attribute]
         else:
@@ -126,7 +128,12 @@ def _substance(text: str) -> frozenset[str]:
 
 def _is_retirement(one: Statement) -> bool:
     said = [word for word in words_of(one.words) if word not in words_of(one.subject)]
-    return one.attribute in _WORK and "retired" in said[:3] and not one.old and (one.change is not Change.HOLDS or not one.value)
+    return (
+        one.attribute in _WORK
+        and "retired" in said[:3]
+        and not one.old
+        and (one.change is not Change.HOLDS or not one.value)
+    )
 
 
 def _named_as_over(new: Statement, standing: list[Statement]) -> list[Statement]:
@@ -203,7 +210,11 @@ def _replaced(new: Statement, standing: list[Statement]) -> list[Statement]:
         # "Moved to a bigger flat" may be in the same town.
         return rivals if _is_a_place(new.value) else [one for one in rivals if not _is_a_place(one.value)]
     main = [one for one in rivals if not lexicon("statements.besides").labels(one.words)]
-    return main if len({one.line for one in main}) == 1 or new.attribute not in _WORK or all(one.day for one in main) else []
+    return (
+        main
+        if len({one.line for one in main}) == 1 or new.attribute not in _WORK or all(one.day for one in main)
+        else []
+    )
 
 
 def _is_a_place(value: str) -> bool:

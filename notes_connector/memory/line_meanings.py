@@ -133,7 +133,12 @@ def _under_heading(line: Line, said: list[Statement]) -> list[Statement]:
     aspect = next((_OF_ASPECT[one] for one in _OF_ASPECT if one in purpose.aspects), None)
     attributes = {one.attribute for one in said if one.is_own}
     is_stated = diets_in(line.words) or not word_set("statements.allergy_signs").isdisjoint(words_of(line.words))
-    if aspect is Attribute.ALLERGY and attributes and not is_stated and (is_bare or not attributes & {aspect, Attribute.DIET}):
+    if (
+        aspect is Attribute.ALLERGY
+        and attributes
+        and not is_stated
+        and (is_bare or not attributes & {aspect, Attribute.DIET})
+    ):
         labelled = _as_placed(replace(line, label="Allergies"), ())
         return [one._replace(key="Allergies") for one in labelled]
     if purpose.topic in SIDES and attributes:  # a heading that only implies its side, as "Music" does

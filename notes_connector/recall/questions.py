@@ -71,14 +71,7 @@ def asking(clause: Clause, scene: Scene) -> Proposal:
     if not people or (people[0].is_speaker and attribute in _WITH_THE_SPEAKER and len(people) == 1):
         is_of_everyone = attribute is not Attribute.NONE and ask in (Ask.SECTION, Ask.WHETHER) and (people or plan.item)
         return doing(plan.model_copy(update={"ask": Ask.WHO if is_of_everyone else Ask.SEARCH}))
-    if ask is Ask.TOLD:
-        ask = Ask.TOLD if plan.when else Ask.BRIEFING
-    elif len(people) > 1 and ask is Ask.SECTION and {"common", "both"} & {*words_of(clause.text)}:
-        ask = Ask.COMMON
-    elif len(people) == 2 and attribute is Attribute.AGE and {"older", "younger"} & {*words_of(clause.text)}:
-        ask = Ask.COMPARE
-    elif ask is Ask.WHO:
-        ask = Ask.SECTION
+    ask = _of_people(plan, len(people))
     if ask is Ask.COMMON and len(people) == 1:
         people.append(Meant(_speaker(scene), None))
     first, *rest = people
@@ -92,19 +85,36 @@ def asking(clause: Clause, scene: Scene) -> Proposal:
     return doing(*(_about(plan, one) for one in people))
 
 
+def _of_people(plan: RetrievalPlan, count: int) -> Ask:
+    """What is asked, now that it is known to be of so many people."""
+    said = set(words_of(plan.question or ""))
+    if plan.ask is Ask.TOLD and not plan.when:
+        return Ask.BRIEFING
+    if count > 1 and plan.ask in (Ask.SECTION, Ask.WHO) and said & {"common", "both"}:
+        return Ask.COMMON
+    if count == 2 and plan.attribute == Attribute.AGE and said & {"older", "younger"}:
+        return Ask.COMPARE
+    return Ask.SECTION if plan.ask is Ask.WHO else plan.ask
+
+
 def searching(scene: Scene) -> Proposal:
     return doing(RetrievalPlan(ask=Ask.SEARCH, question=scene.said))
 
 
 def _with_every_name(clause: Clause, scene: Scene) -> Clause:
-    """A known name that the parser took for a thing, or missed: a guest who is left out might be served their allergen."""
+    """A known name that the parser took for a thing, or missed. No guest may be left out of a meal."""
     is_of_several = ASKS[clause.intent] in _TOGETHER
-    if not is_of_several and (clause.intent is not Intent.ASK_WHAT or any(not _is_the_speaker(one) for one in clause.people)):
+    if not is_of_several and (
+        clause.intent is not Intent.ASK_WHAT or any(not _is_the_speaker(one) for one in clause.people)
+    ):
         return clause
     for word in _WORD.finditer(clause.message, clause.start, clause.end):
         people = scene.view.people_named(word[0])
         over = [span for span in clause.spans if span.start <= word.start() < span.end]
-        is_free = all(span.text == word[0] and (span.role is Role.ITEM or (is_of_several and span.role is Role.OTHER)) for span in over)
+        is_free = all(
+            span.text == word[0] and (span.role is Role.ITEM or (is_of_several and span.role is Role.OTHER))
+            for span in over
+        )
         is_a_name = (word[0].istitle() and word.start() > clause.start) or not is_common(word[0].lower())
         if people and is_free and is_a_name and people[0].name != scene.view.owner:
             clause = clause.with_spans(Span(Role.PERSON, *word.span(), word[0]), without=over)
@@ -114,8 +124,8 @@ def _with_every_name(clause: Clause, scene: Scene) -> Clause:
 def _with_role_as_item(clause: Clause) -> Clause:
     """In "who is Tom's wife" and "who is my boss" the role is what is asked, however it was marked."""
     last = clause.all(Role.PERSON, Role.RELATIVE)[-1:]
-    twice = [one for one in clause.all(Role.RELATIVE) if any(one.end == item.end for item in clause.all(Role.ITEM))]
-    items = [item for item in clause.all(Role.ITEM) if any(one.end == item.end for one in twice)]
+    twice = [one for one in clause.all(Role.RELATIVE) if any(_overlap(one, item) for item in clause.all(Role.ITEM))]
+    items = [item for item in clause.all(Role.ITEM) if any(_overlap(one, item) for one in twice)]
     clause = clause.with_spans(without=twice if clause.attribute is Attribute.RELATION else items)
     if clause.attribute is not Attribute.RELATION or clause.items or not last or clause.intent is Intent.ASK_WHETHER:
         return clause
@@ -134,6 +144,10 @@ def _with_role_as_item(clause: Clause) -> Clause:
     else:
         return clause
     return replace(clause, spans=tuple(one for old in clause.spans for one in (marked if old is span else [old])))
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one.start < other.end and other.start < one.end
 
 
 def _plan(clause: Clause, scene: Scene) -> RetrievalPlan:
@@ -210,7 +224,12 @@ def _is_known(span: Span, scene: Scene) -> bool:
 def _is_the_speaker(span: Span) -> bool:
     said = words_of(span.mention)
     is_only_that = all(word in FORMER or word == "new" for word in said[1:])  # "my old", before a role
-    return span.role is Role.PERSON and is_only_that and bool(said) and said[0] in word_set("people.self") | {"we", "us", "our"}
+    return (
+        span.role is Role.PERSON
+        and is_only_that
+        and bool(said)
+        and said[0] in word_set("people.self") | {"we", "us", "our"}
+    )
 
 
 def _speaker(scene: Scene) -> str:

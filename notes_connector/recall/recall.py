@@ -43,6 +43,8 @@ class Recall:
         """From the notes' structure where that settles it, and otherwise by search."""
         now = turn.command.sent_at.astimezone(self._workspace.settings.zone)
         asking = Asking(plan, turn, Sight.of(turn, self._workspace.journal, now.date()), now)
+        if plan.ask is Ask.TOLD and not asking.period() and (people := read_query(asking.question, turn.view).people):
+            return self.answer(plan.model_copy(update={"ask": Ask.BRIEFING, "file": people[0].file}), turn)
         if plan.ask is Ask.TOLD:
             return past.told(asking, self._workspace.journal)
         subject = self._subject(asking)

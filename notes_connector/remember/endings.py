@@ -1,5 +1,6 @@
 """What else a new fact changes: the lines that it ends or corrects, and the gift idea that it uses up."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
@@ -12,6 +13,7 @@ from notes_connector.markdown.inert import item_key, plain
 from notes_connector.memory.clause_meanings import statements_in
 from notes_connector.memory.kinship import THE_OWNER, family_of
 from notes_connector.memory.lapses import ended_by, is_couple, other_end, says_no_more, was_given
+from notes_connector.memory.parsed_lines import parsed_lines
 from notes_connector.memory.profile import profile_of
 from notes_connector.memory.resolver import is_speaker
 from notes_connector.memory.scene import Scene, Subject
@@ -20,25 +22,34 @@ from notes_connector.memory.ties import OWNER, SELF, UNNAMED, Role, Tie, group, 
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Attribute, Change
 from notes_connector.parse.labels import Role as Mark
-from notes_connector.remember.bullet_text import day_meant
+from notes_connector.remember.bullet_text import day_meant, whole_text
 from notes_connector.text.partial_dates import find_day
 from notes_connector.text.words import words_of
 
-_MAY_END_UNMARKED = (Attribute.GAVE, Attribute.DEATH, Attribute.PARTNER, Attribute.DIET, Attribute.ALLERGY, Attribute.JOB)
+_STAMP = re.compile(r" \((?:noted )?\d{4}-\d\d-\d\d\)$")
+_MAY_END_UNMARKED = (
+    Attribute.GAVE,
+    Attribute.DEATH,
+    Attribute.PARTNER,
+    Attribute.DIET,
+    Attribute.ALLERGY,
+    Attribute.JOB,
+)
 Noted = tuple[str, Statement]  # with its file
 
 
 def consequences(clause: Clause, subject: Subject, scene: Scene) -> Proposal:
     """The plans to carry out after the one that adds this clause to the subject's note. There are mostly none."""
     is_plain = clause.change in (Change.HOLDS, Change.POSSIBLE)
-    if clause.attribute in TASTES or (
-        is_plain and clause.attribute not in _MAY_END_UNMARKED
-    ):
+    if clause.attribute in TASTES or (is_plain and clause.attribute not in _MAY_END_UNMARKED):
         return doing()
     day = _day(clause, scene)
     if day is None or day > scene.today:
         return doing()
-    said = [one._replace(day=day) for one in _statements(clause, subject, scene) if one.sure]
+    said = _statements(clause, subject, scene)
+    if clause.change is Change.STARTS and len(clause.people) == 1 and not clause.all(Mark.RELATIVE):
+        said += _as_it_will_be_read(clause, subject, scene)
+    said = [one._replace(day=day) for one in said if one.sure]
     standing = [one.on(scene.today) for one in subject.profile.statements] if subject.file else []
     standing = [one for one in standing if not one.ended and not (one.day and one.day > day and one.holds)]
     plans: list[Plan] = []
@@ -47,7 +58,11 @@ def consequences(clause: Clause, subject: Subject, scene: Scene) -> Proposal:
         if new.attribute is Attribute.GAVE and new.holds and subject.file:
             plans += _used_up(subject.file, new, standing, scene)
         earlier = [one for one in standing if one.words.lower() != new.words.lower()]
-        gone = [(subject.file or "", one) for one in ended_by(new, earlier)] if new.change is not Change.HOLDS or new.attribute in (Attribute.DEATH, Attribute.JOB) else []
+        gone = (
+            [(subject.file or "", one) for one in ended_by(new, earlier)]
+            if new.change is not Change.HOLDS or new.attribute in (Attribute.DEATH, Attribute.JOB)
+            else []
+        )
         gone += _elsewhere(new, subject, scene)
         plans += filter(None, (_ending(file, one, new, scene, corrects=corrects) for file, one in gone))
     return doing(*dict.fromkeys(plans))
@@ -80,6 +95,13 @@ def _statements(clause: Clause, subject: Subject, scene: Scene) -> list[Statemen
     return said if clause.all(Mark.RELATIVE) else [one._replace(about="", named="") for one in said]
 
 
+def _as_it_will_be_read(clause: Clause, subject: Subject, scene: Scene) -> list[Statement]:
+    """Without its subject a bullet may parse otherwise, and what answers will take as ended should look so too."""
+    text = _STAMP.sub("", whole_text(clause, scene))
+    parsed = parsed_lines(scene.view.cache_folder).read([text], bool, 1)[text]
+    return [one for one in statements_in(parsed, words_of(subject.name)) if one.is_own and one.change is Change.STARTS]
+
+
 def _elsewhere(new: Statement, subject: Subject, scene: Scene) -> Iterator[Noted]:
     """A tie is written once, in either note; and a new boss ends the old one's line."""
     view, person = scene.view, scene.view.person_at(subject.file or "")
@@ -109,9 +131,7 @@ def _ending(file: str, one: Statement, new: Statement, scene: Scene, *, corrects
         return RemovePlan(file=file, location=one.location, item=one.raw)
     if not one.holds and new.holds and one.change is not Change.POSSIBLE:
         return None  # "Quit smoking (2030-01-01)" stays true of its day
-    return StrikePlan(
-        file=file, location=one.location, item=one.raw, until=None if corrects else new.day
-    )
+    return StrikePlan(file=file, location=one.location, item=one.raw, until=None if corrects else new.day)
 
 
 def _used_up(file: str, gift: Statement, standing: list[Statement], scene: Scene) -> list[Plan]:

@@ -25,7 +25,11 @@ _USUAL = {1: "every day", 7: "every week", 14: "every 2 weeks", 30: "every month
 
 def renaming(clause: Clause, scene: Scene) -> Proposal | None:
     old, name = _old_and_new(clause)
-    files = find_notes(old.text, scene.view) if old and not scene.view.people_named(old.text) and old.role is not Role.PERSON else []
+    files = (
+        find_notes(old.text, scene.view)
+        if old and not scene.view.people_named(old.text) and old.role is not Role.PERSON
+        else []
+    )
     subjects = [scene.subject(Person(title_of(file), file)) for file in files]
     if old and not files:
         subjects = scene.people(replace(clause, spans=(replace(old, role=Role.PERSON),)))
@@ -49,8 +53,10 @@ def _old_and_new(clause: Clause) -> tuple[Span | None, str]:
     later = [span for span in named if span.start >= named[0].end]
     if not later:
         return None, ""
-    rest = re.split(r"[,;!?]| (?:please|because|since|now|instead|from now)\b", clause.message[later[0].start : clause.end])[0]
-    return named[0], rest.strip(" .\"“”")
+    rest = re.split(
+        r"[,;!?]| (?:please|because|since|now|instead|from now)\b", clause.message[later[0].start : clause.end]
+    )[0]
+    return named[0], rest.strip(' ."“”')
 
 
 def merging(clause: Clause, scene: Scene) -> Proposal | None:

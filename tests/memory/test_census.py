@@ -50,7 +50,8 @@ def test_an_answer_says_when_notes_are_unread_and_the_background_reads_them(peop
 
 def test_the_overview_of_a_person(people, pipeline):
     people(
-        Ines="---\nkeep-in-touch: monthly\n---\n- My sister\n- Married to [[Rui]]\n- ~~Lives in Porto~~ (until 2030-01-05)\n"
+        Ines="---\nkeep-in-touch: monthly\n---\n- My sister\n- Married to [[Rui]]\n"
+        "- ~~Lives in Porto~~ (until 2030-01-05)\n"
         "- Moved to Braga (2030-01-05)\n- Owes me £30\n## Catch-ups\n- 2031-01-01: Tea\n",
         Rui="",
     )

@@ -18,7 +18,8 @@ def test_a_rename_asks_then_moves_mends_and_can_be_undone(people, write, talk, n
     talk("yes")
     assert "# Ines Faro\n- Plays chess\n" in note("Ines Faro")
     assert (vault / "Trips/Wales.md").read_text() == (
-        "Drove with [[Ines Faro]], [[Ines Faro#Food|her]] and [[Inam]]. See [this](../People/Ines%20Faro.md).\n\n`[[Ina]]`\n"
+        "Drove with [[Ines Faro]], [[Ines Faro#Food|her]] and [[Inam]]. "
+        "See [this](../People/Ines%20Faro.md).\n\n`[[Ina]]`\n"
     )
     assert talk("does Ina play chess").verdict == "yes"
     talk("undo")
@@ -27,7 +28,8 @@ def test_a_rename_asks_then_moves_mends_and_can_be_undone(people, write, talk, n
 
 def test_a_merge_loses_nothing_and_keeps_each_line_under_its_heading(people, talk, note, vault):
     people(
-        Ina="---\nphone: 111\ncontacts:\n  mail: a@example.org\n---\nMet at choir.\n## Likes\n- Figs\n- Jazz\n## Private\n- Is ill\n",
+        Ina="---\nphone: 111\ncontacts:\n  mail: a@example.org\n---\n"
+        "Met at choir.\n## Likes\n- Figs\n- Jazz\n## Private\n- Is ill\n",
         Inacia="---\nphone: 222\n---\n## Likes\n- Jazz\n## Notes\n- Plays chess\n",
     )
     before = everything(vault)

@@ -107,7 +107,8 @@ def test_a_former_name_finds_someone(people, talk):
 
 def test_a_meal_puts_every_allergy_and_diet_first(people, talk):
     people(
-        Ines="## Favourite foods\n- Chicken satay\n- Falafel\n## Won't eat\n- Mushrooms\n## Notes\n- Doesn't eat pork\n",
+        Ines="## Favourite foods\n- Chicken satay\n- Falafel\n## Won't eat\n- Mushrooms\n"
+        "## Notes\n- Doesn't eat pork\n",
         Rui="We met at choir. He has a severe peanut allergy.\n",
     )
     text = talk("what can I cook for Ines and Rui").text
@@ -130,7 +131,8 @@ def test_contact_comes_from_notes_and_days(people, write, talk):
 
 def test_a_briefing(people, talk):
     people(
-        Ines="- My cousin\n- ~~Works at the mill~~\n- Joined Arup (2031-02-01)\n- Her husband is Raj\n- Allergic to sesame\n"
+        Ines="- My cousin\n- ~~Works at the mill~~\n- Joined Arup (2031-02-01)\n"
+        "- Her husband is Raj\n- Allergic to sesame\n"
         "- Owes me £30\n- [ ] Ask about the loft\n## Catch-ups\n- 2031-02-02: Had ramen\n"
     )
     check(talk("tell me about Ines"), "your cousin|ramen|Arup|Raj|loft|£30|sesame", "mill")

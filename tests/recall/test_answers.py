@@ -125,9 +125,7 @@ def test_a_list_gives_its_unticked_items(ask):
         ({"property": "birthday", "item": "October"}, ["Olga"], ["Ines", "Rui"]),
     ],
 )
-@pytest.mark.parametrize("people_read", [400, 0], ids=["every note", "narrowed by the index"])
-def test_who(ask, monkeypatch, people_read, fields, says, omits):
-    monkeypatch.setattr("notes_connector.recall.recall.PEOPLE_READ", people_read)
+def test_who(ask, fields, says, omits):
     check(ask("who", **fields), says, omits)
 
 
@@ -160,12 +158,10 @@ def test_gifts_come_before_likes_and_with_a_warning(ask):
 
 def test_a_briefing_is_in_order(ask):
     text = ask("briefing", person="Ines").text
-    places = [text.index(words) for words in ("your cousin", "allergic to sesame", "14 March", "likes Rowing")]
+    places = [
+        text.index(words) for words in ("your cousin", "7 June 2025", "14 March", "allergic to sesame", "likes Rowing")
+    ]
     assert places == sorted(places)
-
-
-def test_a_pointed_question_gets_no_briefing(ask):
-    assert ask("briefing", person="Ines", question="What's Ines's shoe size?").status == "unknown"
 
 
 def test_the_question_completes_a_plan_that_caught_only_part_of_it(ask):

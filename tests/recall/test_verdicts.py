@@ -57,7 +57,7 @@ LIKES = """# Likes and Dislikes
         ("like", "cheddar", None),
         ("like", "horror novels", None),
         ("like", "cooking", None),
-        ("like", "golf", None),
+        ("like", "golf", "no"),
         ("like", "the smell of green tea", None),
         ("like", "walnuts", None),
     ],
@@ -95,7 +95,7 @@ def test_an_allergy_to_the_thing_is_mentioned(write, ask, item, warning):
         ("Would Ines eat mushrooms?", "mushrooms", "no"),
         ("Can Ines eat mushrooms?", "mushrooms", None),
         ("Does Ines eat toast?", "toast", None),
-        ("Would Ines eat peanut brittle?", "peanut brittle", None),
+        ("Would Ines eat peanut brittle?", "peanut brittle", "no"),
     ],
 )
 def test_eating(write, ask, question, item, verdict):
@@ -115,7 +115,7 @@ def test_eating(write, ask, question, item, verdict):
         ("Has a dog allergy", "has a dog", None),
         ("Allergic to cats", "has a cat", None),
         ("Wants a puppy", "has a dog", None),
-        ("Used to have a dog", "has a dog", None),
+        ("Used to have a dog", "has a dog", "no"),
         ("Her brother has a dog", "has a dog", None),
         ("Walks dogs at weekends", "has a dog", None),
         ("Doesn't have a dog", "has a dog", "no"),
@@ -132,7 +132,7 @@ def test_eating(write, ask, question, item, verdict):
         ("Sees a therapist", "is a therapist", None),
         ("Works as a paramedic", "is a paramedic", "yes"),
         ("Paramedic, mostly nights", "a paramedic", "yes"),
-        ("Retired teacher", "is a teacher", None),
+        ("Retired teacher", "is a teacher", "no"),
         ("Type 1 diabetic", "is diabetic", "yes"),
         ("Has asthma", "has asthma", "yes"),
         ("Is vegan", "is vegetarian", "yes"),
@@ -152,7 +152,7 @@ def test_eating(write, ask, question, item, verdict):
         ("Lives in Porto", "live in Braga", None),
         ("Lives near Porto", "live in Porto", None),
         ("Lives in Porto, sister in Braga", "live in Braga", None),
-        ("Lived in Porto", "live in Porto", None),
+        ("Lived in Porto", "live in Porto", "no"),
         ("Works as a data analyst at Northwind", "work at Northwind", "yes"),
         ("Ines is a nurse and keeps bees", "keeps bees", "yes"),
         ("Speaks French and German", "speak German", "yes"),
@@ -169,7 +169,7 @@ def test_eating(write, ask, question, item, verdict):
         ("Allergic to cats but not dogs", "allergic to dogs", None),
         ("Her son is allergic to eggs", "allergic to eggs", None),
         ("Might be allergic to eggs", "allergic to eggs", None),
-        ("Used to be allergic to eggs", "allergic to eggs", None),
+        ("Used to be allergic to eggs", "allergic to eggs", "no"),
     ],
 )
 def test_details(write, ask, line, claim, verdict):
@@ -195,10 +195,10 @@ def test_a_habit_may_be_told_by_a_taste(write, ask):
     assert ask("whether", person="Ines", topic="detail", item="have figs").verdict is None
 
 
-def test_a_replaced_job_gets_no_yes(write, ask):
+def test_a_replaced_job_gets_a_no(write, ask):
     write("People/Ines.md", "# Important Details\n- Works at the library\n- Works at the museum now\n")
     old = ask("whether", person="Ines", topic="detail", item="works at the library")
-    assert (old.verdict, "museum" in old.text) == (None, True)
+    assert (old.verdict, "museum" in old.text) == ("no", True)
     assert ask("whether", person="Ines", topic="detail", item="works at the museum").verdict == "yes"
 
 

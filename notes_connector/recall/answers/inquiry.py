@@ -14,8 +14,10 @@ from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.line_meanings import attribute_of_key
 from notes_connector.memory.sight import Sight
 from notes_connector.memory.statement import Statement
+from notes_connector.memory.ties import roles_in
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Attribute, Change, Intent
+from notes_connector.parse.labels import Role as Mark
 from notes_connector.text.lexicon import lexicon
 from notes_connector.text.partial_dates import find_day
 from notes_connector.text.words import capitalised, words_of
@@ -64,7 +66,17 @@ class Asking:
 
     @property
     def question(self) -> str:
-        return self.plan.question or ""
+        """A plan from `apply` may have only its item to stand for one."""
+        return self.plan.question or self.plan.item or ""
+
+    @cached_property
+    def relative(self) -> str | None:
+        if self.plan.attribute is not None or not self.plan.question or not roles_in(self.question):
+            return self.plan.relative
+        from notes_connector.parse.parser import parse
+
+        asked = parse(self.question)[-1]
+        return self.plan.relative or (asked.first(Mark.RELATIVE) if asked.attribute is not Attribute.RELATION else None)
 
     @cached_property
     def words(self) -> frozenset[str]:

@@ -10,15 +10,19 @@ from notes_connector.parse.labels import Attribute, Change
 from notes_connector.recall.answers.inquiry import Asking, answered
 from notes_connector.recall.answers.sentences import shortened, to_second_person
 from notes_connector.recall.index.passages import Passage
+from notes_connector.text.lexicon import word_set
 from notes_connector.text.partial_dates import spoken_date
 from notes_connector.text.things import covers, same_thing
+from notes_connector.text.words import words_of
 
 MOST_READ = 8
+_KEEPING = frozenset({"put", "keep", "kept", "leave", "left", "we", "find", "move", "moved", "stored", "live"})
 
 
 def newest_place(asking: Asking, passages: Sequence[Passage]) -> Reply | None:
     """None unless several passages give the thing a place, and one is plainly the last."""
-    view, thing = asking.turn.view, asking.item
+    view, idle = asking.turn.view, word_set("recall/questions.framing") | _KEEPING
+    thing = asking.item or " ".join(word for word in words_of(asking.question) if word not in idle)
     naming = [one for one in passages if covers(one.text, thing)][:MOST_READ]
     if asking.attribute is not Attribute.PLACE or len(naming) < 2:
         return None

@@ -176,7 +176,11 @@ def who_is_related(asking: Asking) -> Reply:
         said = [*_count(asking, found), *relatives_told(owner, found, family, asking)] if found else []
     else:
         said = []
-    if not said and (words := asking.item or asking.plan.other or asking.question.rpartition(" from ")[2]) and not roles_in(words):
+    if (
+        not said
+        and (words := asking.item or asking.plan.other or asking.question.rpartition(" from ")[2])
+        and not roles_in(words)
+    ):
         people_met = sight.everyone_with(words, (Attribute.RELATION,))
         said = [tell(one, line) for one in people_met for line in one.own(Attribute.RELATION) if not line.ended]
     return asking.answer(*said) if said else asking.unknown()
@@ -216,8 +220,8 @@ def _lines(kin: Kin, asking: Asking, *, last: bool = False) -> list[Said]:
     for file, one in kin.lines[-1:] if last else kin.lines:
         if (person := asking.turn.view.person_at(file)) is None:
             continue
-        who = asking.sight.dossier(person) if one.ended_by else asking.sight.narrowed(person, ())
-        ender = who.ender_of(one) if one.ended_by else None
+        who = asking.sight.dossier(person) if one.ended else asking.sight.narrowed(person, ())
+        ender = who.ender_of(one) if one.ended else None
         said += [tell(who, ender), Said("", file, one)] if ender else [tell(replace(who, statements=[one]), one)]
     return said
 

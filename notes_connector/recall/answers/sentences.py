@@ -110,39 +110,47 @@ def _as_noted(who: Dossier, one: Statement) -> str:
     if (predicate := _bare(one)) and (one.is_own or who.host):
         return does(who, predicate)
     words = to_second_person(_with_spoken_days(one.words, who)).rstrip(".")
-    if (one.key and one.value == one.words) or (
-        one.key and not one.words.lower().startswith(one.key.lower()) and one.ties
-    ):
-        return _as_field(who, one, words)
-    said = words_of(words)
-    if not said:
-        return words
-    if pronoun := _PRONOUN.match(words):
-        rest = words[pronoun.end() :]
-        if pronoun[2]:
-            return f"{whose(owner)} {rest}"
-        subject = one.named or name(owner) if one.about else name(owner)
-        return words if words.lower().startswith("they") else f"{subject}{pronoun[1] or ''} {rest}"
-    names = {*words_of(f"{owner.name} {one.named} {' '.join(one.others)}"), "you", "youre", "youve"}
-    if said[0] in names or said[0].removesuffix("s") in names:
-        is_a_role = (
-            said[0] not in words_of(owner.name) and "is" not in said and any(tie.holder == SELF for tie in one.ties)
-        )
-        return does(owner, f"is {words}") if is_a_role and not words.startswith(("you", owner.name)) else words
-    if one.about or any(tie.of == SELF and role_at(said) and said[0] not in ("married", "engaged") for tie in one.ties):
+    is_labelled = bool(one.key) and (one.value == one.words or bool(one.ties and one.key not in one.words))
+    if is_labelled or not (said := words_of(words)):
+        return _as_field(who, one, words) if is_labelled else words
+    if with_subject := _with_its_own_subject(owner, one, words):
+        return with_subject
+    is_of_a_tie = any(tie.of == SELF for tie in one.ties) and role_at(said) and said[0] not in ("married", "engaged")
+    if one.about or is_of_a_tie:
         is_role = role_at(said) or said[0] in words_of(one.about)
         return f"{whose(owner)} {_lower(words)}" if is_role else _of_relative(owner, one, words)
     if (one.attribute in _BY_THE_OWNER and "you" not in said[:2]) or _is_the_owners_doing(one, said):
-        return f"you {_lower(words)}" if _opens_with_verb(said, one) else f"with {name(owner)}: {words}"
+        together = f" {name(owner)}" if said[0] == "met" and one.attribute is Attribute.RELATION else ""
+        verb, space, rest = _lower(words).partition(" ")
+        return f"you {verb}{together}{space}{rest}" if _opens_with_verb(said, one) else f"with {name(owner)}: {words}"
+    return _as_predicate(owner, one, words)
+
+
+def _with_its_own_subject(owner: Dossier, one: Statement, words: str) -> str | None:
+    """For words that open with a pronoun or a name."""
+    said = words_of(words)
+    if pronoun := _PRONOUN.match(words):
+        rest = words[pronoun.end() :]
+        subject = (one.about and one.named) or name(owner)
+        if pronoun[2]:
+            return f"{whose(owner)} {rest}"
+        return words if said[0].startswith("they") else f"{subject}{pronoun[1] or ''} {rest}"
+    names = {*words_of(f"{owner.name} {one.named} {' '.join(one.others)}"), "you", "youre", "youve"}
+    if names.isdisjoint({said[0], said[0].removesuffix("s")}):
+        return None
+    is_a_role = "is" not in said and any(tie.holder == SELF for tie in one.ties)
+    return does(owner, f"is {words}") if is_a_role and not words.startswith(("you", owner.name.split()[0])) else words
+
+
+def _as_predicate(who: Dossier, one: Statement, words: str) -> str:
+    said = words_of(words)
     if said[0] == "your":
-        return does(owner, f"is {words}") if one.ties else words
+        return does(who, f"is {words}") if any(tie.holder == SELF for tie in one.ties) else words
     if lexicon("recall/wording.passives").at(_after_adverbs(said)):
-        return does(owner, f"was {_lower(words)}")
+        return does(who, f"was {_lower(words)}")
     if _opens_with_state(said, one):
-        return does(owner, f"is {_lower(words)}")
-    if _opens_with_verb(said, one):
-        return does(owner, _lower(words))
-    return _as_a_noun(owner, one, words)
+        return does(who, f"is {_lower(words)}")
+    return does(who, _lower(words)) if _opens_with_verb(said, one) else _as_a_noun(who, one, words)
 
 
 def _bare(one: Statement) -> str | None:

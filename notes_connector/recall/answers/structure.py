@@ -134,7 +134,7 @@ def _shared_under(asking: Asking, one: Dossier, subject: Subject) -> Reply:
 
 
 def _meant(asking: Asking, first: Dossier) -> list[Dossier]:
-    return relatives.dossiers_of(first, asking.plan.relative, asking) if asking.plan.relative else [first]
+    return relatives.dossiers_of(first, asking.relative, asking) if asking.relative else [first]
 
 
 def _about_one(asking: Asking, one: Dossier) -> Reply:
@@ -147,6 +147,8 @@ def _about_one(asking: Asking, one: Dossier) -> Reply:
         return briefing.brief(asking, one) if plan.topic in (None, Topic.DETAIL) else unknown()
     if attribute is Attribute.NONE and plan.ask is Ask.SEARCH and not one.host:
         return unknown()
+    if attribute is Attribute.NONE and {"how", "know"} <= asking.words and not asking.item:
+        return relatives.tell_relatives(asking, one)
     reply = _WHAT.get(attribute, details.tell_attribute)(asking, one)
     is_who = (
         attribute is Attribute.RELATION

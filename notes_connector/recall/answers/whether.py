@@ -9,6 +9,7 @@ from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.lapses import are_alike, gives
 from notes_connector.memory.restrictions import allergies_of, clashes, restrictions_of
 from notes_connector.memory.statement import HAPPENINGS, TASTES, Statement
+from notes_connector.memory.ties import group, roles_in
 from notes_connector.parse.labels import Attribute, Change, Intent
 from notes_connector.recall.answers import tastes
 from notes_connector.recall.answers.evidence import Bearing, bearing
@@ -64,7 +65,9 @@ def find(asking: Asking, who: Dossier) -> Finding:
     if not (finding.verdict or finding.settled) and item:
         # The line may have been read as another attribute, or as none.
         by_words = _of_words(who, item if attribute is Attribute.NONE else predicate_of(asking, who))
-        is_planned = asking.change is Change.POSSIBLE or not any(one.statement and not one.statement.holds for one in finding.said)
+        is_planned = asking.change is Change.POSSIBLE or not any(
+            one.statement and not one.statement.holds for one in finding.said
+        )
         finding = by_words if (by_words.verdict and is_planned) or not finding.said else finding
     spans = Spans(item)
     verb = next(lexicon("recall/questions.enjoying").find(spans.words[:2]), None)
@@ -251,6 +254,18 @@ def _is_just_so(one: Statement, item: str) -> bool:
     said, asked = set(words_of(one.words)), set(words_of(item))
     if one.attribute is Attribute.HOME and (said - asked) & {"near", "outside"}:
         return False
+    if (
+        one.attribute is Attribute.JOB
+        and one.change is Change.HOLDS
+        and one.words != one.value
+        and said.isdisjoint(("as", "is"))
+    ):
+        return bearing(item, one.words) is not Bearing.MENTIONS  # "sees a therapist"
+    before = one.words.lower().partition(item.lower())[0]
+    if one.is_own and (
+        any(role.kind in group("family") for role in roles_in(before)) or "learning" in words_of(before)
+    ):
+        return one.attribute is Attribute.STUDY
     if one.change is Change.DENIES and one.attribute in (Attribute.HABIT, Attribute.DIET):
         return bearing(item, one.words) is Bearing.DENIES or (
             same_thing(item, one.value) and one.words.lower().rstrip(".").endswith(one.value.lower())
