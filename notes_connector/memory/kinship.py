@@ -237,7 +237,7 @@ class _Kept:
 
 
 def family_of(view: View, roles: Iterable[Role] = (), *, words: Iterable[str] = ()) -> Family:
-    """The notes that may speak of these roles or hold these words are read first, or with neither, as many as time allows."""
+    """Any notes that may speak of these roles or words are read first; with neither, as many as time allows."""
     kept = view.derived(_Kept)
     stated: Found = _NONE
     if view.audience.everything:
