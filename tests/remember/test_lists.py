@@ -1,0 +1,242 @@
+"""Lists, tasks and the notes of days, from labelled sentences to the bytes of the notes."""
+
+from datetime import datetime
+
+import pytest
+
+from notes_connector.core.messages import Role, Sender
+
+THURSDAY = datetime(2031, 3, 6, 9).astimezone()
+SHOPPING = "Shopping List.md"
+LIST = "- [ ] Coconut milk\n- [ ] Milk\n- [ ] 2 tins of chopped tomatoes\n- [x] Rice\n- [ ] ~~Jam~~\n- [ ] Pear drops\n"
+
+
+@pytest.fixture
+def tell(say_labelled):
+    return lambda line, **fields: say_labelled(line, sent_at=THURSDAY, **fields)
+
+
+@pytest.fixture
+def notes(vault):
+    return lambda: {path.relative_to(vault).as_posix(): path.read_text() for path in vault.rglob("*.md")}
+
+
+@pytest.mark.parametrize(
+    ("before", "line", "after"),
+    [
+        ({}, "@add add [i tea] and [i some figs] to my [n grocery list]", {SHOPPING: "- [ ] Tea\n- [ ] Figs\n"}),
+        ({}, "@add put [i screws] on the [n hardware list]", {"Hardware List.md": "- [ ] Screws\n"}),
+        (
+            {},
+            "@add @reading [o noor] recommended a book called [i The Weir]",
+            {"Reading List.md": "- [ ] The Weir (recommended by Noor)\n"},
+        ),
+        (
+            {},
+            "@create make a [n packing list] for [n Oslo]: [i gloves]",
+            {"Packing List for Oslo.md": "- [ ] Gloves\n"},
+        ),
+        ({}, "@create make a note called [n TCP]/IP", {"TCP IP.md": "---\naliases:\n  - TCP/IP\n---\n"}),
+        ({}, "@add add [i a pond] to my [n Garden] note", {"Inbox.md": "- add a pond to my Garden note\n"}),
+        (
+            {"Home/🛒 Groceries.md": "1. Tea\n"},
+            "@add @shopping we're out of [i oil]",
+            {"Home/🛒 Groceries.md": "1. Tea\n2. Oil\n"},
+        ),
+        (
+            {SHOPPING: "* Tea\n* [x] Oil\n"},
+            "@add [n shopping]: [i figs, rice]",
+            {SHOPPING: "* Tea\n* [x] Oil\n* Figs\n* Rice\n"},
+        ),
+        ({SHOPPING: "- [x] Eggs\n"}, "@add add [i egg] to the [n list]", {SHOPPING: "- [ ] Eggs\n"}),
+        ({SHOPPING: "- [ ] 6 eggs\n"}, "@add add [i eggs] to the [n list]", {SHOPPING: "- [ ] 6 eggs\n"}),
+        ({SHOPPING: "- [ ] ~~Jam~~\n"}, "@add add [i jam] to the [n list]", {SHOPPING: "- [ ] ~~Jam~~\n- [ ] Jam\n"}),
+        (
+            {SHOPPING: "- [ ] Tea\n## Done\n- [x] Oil\n"},
+            "@add add [i figs] to the [n list]",
+            {SHOPPING: "- [ ] Tea\n- [ ] Figs\n## Done\n- [x] Oil\n"},
+        ),
+        (
+            {SHOPPING: "## Dairy\n- Butter\n## Fruit\n- Pears\n"},
+            "@add add [i cheese] to the [n list]",
+            {SHOPPING: "## Dairy\n- Butter\n- Cheese\n## Fruit\n- Pears\n"},
+        ),
+        (
+            {"Lists.md": "# To read\n- Emma\n# Shopping\n- [ ] Tea\n"},
+            "@add @reading I want to read [i Kim]",
+            {"Lists.md": "# To read\n- Emma\n- Kim\n# Shopping\n- [ ] Tea\n"},
+        ),
+        ({"Books.md": "- Emma was good\n"}, "@add @reading I want to read [i Kim]", {"Reading List.md": "- [ ] Kim\n"}),
+        (
+            {"Stew.md": "## Method\n1. Boil.\n"},
+            "@add add to Stew: [i freezes well], too",
+            {"Stew.md": "## Method\n1. Boil.\n\n## Notes\n- Freezes well, too\n"},
+        ),
+        (
+            {"Out of Season.md": "Prose.\n"},
+            "@add @shopping add to Out of [i Season]: [i it drags]",
+            {"Out of Season.md": "Prose.\n\n- It drags\n"},
+        ),
+        ({"Journal.md": "Prose.\n"}, "@add add to my [daily journal]: [i rain]", {"Journal.md": "Prose.\n\n- Rain\n"}),
+        ({}, "@add add to [w last Friday's] [daily note]: [i it hailed]", {"2031-02-28.md": "- It hailed\n"}),
+        ({}, "@add add to [w next month's] [daily note]: [i plant peas]", {"2031-04.md": "- Plant peas\n"}),
+        ({}, "@add add to my [daily weekly note]: [i ran twice]", {"2031-W10.md": "- Ran twice\n"}),
+        ({}, "@add add to my [daily daily note] for [i 9 June 2030]: [i hot]", {"2030-06-09.md": "- Hot\n"}),
+        (
+            {},
+            "@add add to [w today's] [daily note]: [i rain], // @fact @like and [p Al] loves [i it]",
+            {"2031-03-06.md": "- Rain, and Al loves it\n"},
+        ),
+        (
+            {"2031-03-06.md": "## Tasks\n- [ ] Post\n"},
+            "@news @mine it hailed",
+            {"2031-03-06.md": "## Tasks\n- [ ] Post\n\n## Notes\n- It hailed\n"},
+        ),
+        ({}, "@task I need to [i book the sweep]", {"Reminders.md": "- [ ] Book the sweep\n"}),
+        ({}, "@task I need to [i pay the rent by Friday]", {"Reminders.md": "- [ ] Pay the rent 📅 2031-03-07\n"}),
+        ({}, "@task promised [o Al] I'd [i send the link]", {"Reminders.md": "- [ ] Promised Al I'd send the link\n"}),
+        (
+            {},
+            "@task I must [i ring Al] [w next week]",
+            {"Reminders.md": "- [ ] Ring Al next week (2031-03-10 to 2031-03-16)\n"},
+        ),
+        (
+            {"A/Shed.md": "## Cost\n- 40\n"},
+            "@task add a task to the [n shed project]: [i felt it]",
+            {"A/Shed.md": "## Cost\n- 40\n\n## Tasks\n- [ ] Felt it\n"},
+        ),
+        (
+            {"People/Al.md": "# Likes\n"},
+            "@task [i ask [p Al] about it] next time I see him",
+            {"People/Al.md": "# Likes\n\n# Next time\n- [ ] Ask Al about it\n"},
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_adding(write, tell, notes, before, line, after):
+    for file, text in before.items():
+        write(file, text)
+    tell(line)
+    assert notes() == before | after
+
+
+def test_a_pasted_list_has_an_item_a_line(write, say, notes):
+    write(SHOPPING, "- [ ] Tea\n")
+    say("add to my shopping list:\n- 2 limes\n* salt and pepper\n\n3. bags, the big ones")
+    assert notes() == {SHOPPING: "- [ ] Tea\n- [ ] 2 limes\n- [ ] Salt and pepper\n- [ ] Bags, the big ones\n"}
+
+
+@pytest.mark.parametrize(
+    ("line", "old", "new"),
+    [
+        ("@tick got the [i milk]", "[ ] Milk", "[x] Milk"),
+        ("@tick got the [i tomatoes]", "[ ] 2 tins", "[x] 2 tins"),
+        ("@news @mine bought milk", "[ ] Milk", "[x] Milk"),
+        ("@untick untick [i the rice]", "[x] Rice", "[ ] Rice"),
+        ("@forget take [i milk] off the [n list]", "- [ ] Milk\n", ""),
+        ("@clear clear the [i ticked ones]", "- [x] Rice\n", ""),
+        ("@clear empty my [n shopping list]", LIST, ""),
+        ("@tick tick off [i rice]", "", ""),
+        ("@tick tick off [i pears]", "", ""),
+        ("@tick tick off [i rice cakes]", "", ""),
+        ("@forget take [i tomatoes] off the [n list]", "", ""),
+    ],
+)
+def test_only_the_item_meant_changes_and_undo_restores_it(write, tell, notes, line, old, new):
+    write(SHOPPING, LIST)
+    tell(line)
+    assert notes() == {SHOPPING: LIST.replace(old, new)}
+    tell("@undo undo")
+    assert notes() == {SHOPPING: LIST}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "@tick got [i a puncture]",
+        "@news @mine didn't buy milk",
+        "@news @mine spilled the milk",
+        "@set [i finished] [n the marathon]",
+    ],
+)
+def test_news_that_settles_nothing_goes_to_the_day(write, tell, notes, line):
+    write(SHOPPING, LIST)
+    write("Reminders.md", "- [ ] Fix the puncture\n- [ ] Train for the marathon\n")
+    before = notes()
+    tell(line)
+    assert notes().keys() - before.keys() == {"2031-03-06.md"}
+    assert notes().items() > before.items()
+
+
+def test_news_ticks_its_task_in_any_note_and_keeps_what_else_it_says(write, tell, notes):
+    write("Work/Van.md", "- [ ] Book the sweep\n- [ ] Ring the garage 🔁 every week 📅 2031-03-06\n- [ ] Call Al\n")
+    write("People/Al.md", "")
+    tell("@news @mine booked the sweep for Tuesday")
+    tell("@tick [i called the garage]")
+    tell("@news @contact @mine rang [p Al]")
+    assert notes()["Work/Van.md"].splitlines() == [
+        "- [x] Book the sweep",
+        "- [ ] Ring the garage 🔁 every week 📅 2031-03-13",
+        "- [x] Ring the garage 🔁 every week 📅 2031-03-06 ✅ 2031-03-06",
+        "- [x] Call Al",
+    ]
+    assert notes()["2031-03-06.md"] == "- Booked the sweep for Tuesday\n"
+    assert "Rang" in notes()["People/Al.md"]
+
+
+def test_it_asks_between_two_items_and_before_clearing_what_is_no_list(write, tell, say, notes):
+    write(SHOPPING, "- [ ] Red wine\n- [ ] White wine\n")
+    write("Shed.md", "Plans.\n\n- Felt the roof\n")
+    assert tell("@tick tick off the [i wine]").choices == ("Red wine", "White wine")
+    say("White wine")
+    assert tell("@clear clear [n Shed]").choices == ("Yes", "No")
+    assert notes() == {SHOPPING: "- [ ] Red wine\n- [x] White wine\n", "Shed.md": "Plans.\n\n- Felt the roof\n"}
+
+
+def test_a_task_follows_the_plugins_settings(write, tell, notes):
+    write(".obsidian/plugins/obsidian-tasks-plugin/data.json", '{"taskFormat": "dataview", "globalFilter": "#task"}')
+    tell("@task I need to [i post it] [w tomorrow]")
+    tell("@tick tick [i it] off")
+    assert notes() == {"Reminders.md": "- [x] #task Post it  [due:: 2031-03-07]  [completion:: 2031-03-06]\n"}
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict", "said", "unsaid"),
+    [
+        ("@ask_note what's on the [n grocery list]", None, ["Coconut milk", "Pear drops"], ["Rice", "Jam"]),
+        ("@ask_note is [i milk] on the [n list]", "yes", [], ["Coconut"]),
+        ("@ask_note @shopping do we need [i rice]", "no", ["ticked"], []),
+        ("@ask_note is [i tomatoes] on the [n list]", None, ["chopped tomatoes"], []),
+        ("@ask_note what have I bought from the [n list]", None, ["Rice"], ["Milk"]),
+        ("@ask_note what's on my [n reading list]", None, ["don't have"], ["Milk"]),
+        (
+            "@ask_tasks what do I need to do",
+            None,
+            ["3 open", "Pay rent", "Felt it", "Post it"],
+            ["Milk", "Scarf", "Dig"],
+        ),
+        ("@ask_tasks what's due [w today]", None, ["Pay rent"], ["Felt it", "Post it"]),
+        ("@ask_tasks what's due [w next week]", None, ["Post it"], ["Pay rent"]),
+        ("@ask_tasks what's left on the [n shed]", None, ["Felt it"], ["Dig", "Pay rent"]),
+        ("@ask_tasks what have I done on the [n shed]", None, ["Dig"], ["Felt it"]),
+    ],
+)
+def test_asking(write, tell, line, verdict, said, unsaid):
+    write(SHOPPING, LIST)
+    write("Reminders.md", "- [ ] Pay rent 📅 2031-03-01\n- [ ] Post it [due:: 2031-03-11]\n")
+    write("Shed.md", "- [x] Dig\n- [ ] Felt it\n")
+    write("People/Al.md", "# Gift Ideas\n- [ ] Scarf\n")
+    reply = tell(line)
+    assert reply.verdict == verdict
+    assert [words for words in (*said, *unsaid) if words in reply.text] == said
+
+
+def test_private_and_unshared_tasks_stay_out_of_reach(write, tell, notes):
+    write("Private/Plans.md", "- [ ] Resign\n")
+    write("Shed.md", "- [ ] Felt it\n# Private\n- [ ] Hide the key\n")
+    before, member = notes(), Sender(role=Role.MEMBER, name="Kim")
+    assert tell("@ask_tasks what do I need to do", sender=Sender(role=Role.SMS)).text.endswith(": Felt it (in Shed).")
+    assert "Felt" not in tell("@ask_tasks what do I need to do", sender=member).text
+    assert "can't find" in tell("@tick tick off [i resign]", sender=Sender(role=Role.SMS)).text
+    assert "can't find" in tell("@tick tick off [i felt it]", sender=member).text
+    assert notes() == before
