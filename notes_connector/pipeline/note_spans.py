@@ -16,7 +16,7 @@ from notes_connector.memory.note_names import (
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Act, Attribute, Intent, Role
-from notes_connector.remember.clause_items import PLACES
+from notes_connector.remember.clause_items import PLACES, rows_of
 from notes_connector.remember.note_properties import settled
 from notes_connector.remember.value_forms import is_score
 from notes_connector.text.lexicon import lexicon, word_set
@@ -46,7 +46,9 @@ def with_notes(clauses: Sequence[Clause], scene: Scene) -> list[Clause]:
             done[-1] = replace(done[-1], end=clause.end).with_spans(whole, *clause.all(Role.PRIVATE), without=[last])
             continue
         fitted = _about_a_note(clause, scene)
-        for step in (_with_title, _with_address, _with_day, _with_value) if fitted.intent in _OF_NOTES else ():
+        for step in (
+            (_with_title, _with_address, _with_rows, _with_day, _with_value) if fitted.intent in _OF_NOTES else ()
+        ):
             fitted = step(fitted, scene)
         done.append(fitted)
     return done
@@ -183,6 +185,14 @@ def _with_address(clause: Clause, scene: Scene) -> Clause:
         body = _span(clause, Role.ITEM, colon + 1, clause.end)
         return clause.with_spans(body, without=clause.all(Role.ITEM))
     return clause
+
+
+def _with_rows(clause: Clause, _: Scene) -> Clause:
+    """Nothing in a pasted list's lines is anything but its item."""
+    if clause.intent not in (Intent.ADD, Intent.CREATE, Intent.TASK) or "\n" not in clause.text:
+        return clause
+    rows = rows_of(clause)
+    return clause.with_spans(*rows, without=[one for row in rows for one in _over(clause, row.start, row.end)])
 
 
 def _with_day(clause: Clause, scene: Scene) -> Clause:

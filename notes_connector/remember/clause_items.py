@@ -10,6 +10,7 @@ from notes_connector.parse.labels import Role
 SHORT_THING_WORDS = 3
 PLACES = (Role.NOTE, Role.DAILY, Role.HEADING)
 _MARKER = re.compile(r"^\s*(?:[-*+•–◦▪☐]\s*(?:\[ ?\])?|\d{1,3}[.)]\s|\[ ?\])\s*")
+_ROW = re.compile(r"\S[^\r\n]*")
 _COMMA = re.compile(r", (?:and )?")
 
 
@@ -25,7 +26,7 @@ def outside_items(clause: Clause, role: Role) -> list[Span]:
 def things_in(clause: Clause, *, parts_commas: bool = True) -> list[str]:
     """A pasted list has an item a line, whatever is in the line."""
     if "\n" in clause.text:
-        return [thing for row in _rows(clause) if (thing := _MARKER.sub("", row).strip(" \t,;"))]
+        return [row.text for row in rows_of(clause)]
     if parts_commas and len(clause.items) == 1:
         parts = _COMMA.split(clause.items[0])
         if all(0 < len(part.split()) <= SHORT_THING_WORDS and not part.startswith("the ") for part in parts):
@@ -49,11 +50,16 @@ def all_said(clause: Clause) -> str:
     return words_outside(replace(clause, start=start, end=end, spans=clause.all(Role.RETRACTED))).strip(" ,;:")
 
 
-def _rows(clause: Clause) -> list[str]:
-    """The lines less the one that says where they go, which comes first or last. An item may follow its colon."""
-    rows = clause.text.splitlines()
-    named = [span.text for span in clause.all(*PLACES)]
-    if not rows[0].rstrip().endswith(":") and any(name in rows[-1] and name not in rows[0] for name in named):
-        return rows[:-1]
-    first = next((item for item in clause.items if item.splitlines()[0] in rows[0]), None)
-    return [rows[0].partition(": ")[2] or (first.splitlines()[0] if first else ""), *rows[1:]]
+def rows_of(clause: Clause) -> list[Span]:
+    """An item for each line but the one that says where they go, first or last. One may follow that line's colon."""
+    rows = [found.span() for found in _ROW.finditer(clause.message, clause.start, clause.end)]
+    places = [span.start for span in clause.all(*PLACES)]
+    if places and places[0] >= rows[-1][0] and not clause.message[slice(*rows[0])].rstrip().endswith(":"):
+        rows.pop()
+    else:
+        start, end = rows.pop(0)
+        colon = clause.message.find(": ", start, end)
+        starts = [colon + 2] if colon >= 0 else [span.start for span in clause.all(Role.ITEM) if span.start < end]
+        rows[:0] = [(first, end) for first in starts[:1]]
+    things = ((start, end, _MARKER.sub("", clause.message[start:end]).strip(" \t,;")) for start, end in rows)
+    return [Span(Role.ITEM, start, end, thing) for start, end, thing in things if thing]

@@ -45,7 +45,7 @@ def in_form(said: str, examples: Sequence[str], key: str, scene: Scene) -> str:
 def _spelled_like(value: str, examples: Sequence[str], *, is_status: bool) -> str:
     if not examples or re.search(r"[\[\]|#^<`%]", value):
         return value
-    if all(one.startswith("[[") for one in examples):
+    if examples[0].startswith("[["):
         is_titled = value.islower() and not any(plain(one).islower() for one in examples)
         return f"[[{value.title() if is_titled else value}]]"
     if all(one.startswith("#") for one in examples):

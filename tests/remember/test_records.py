@@ -67,7 +67,7 @@ def tell(write, say_labelled):
         (
             "@set set the [property writer] of [n Slow Water] to [i jo ash]",
             "Books/Slow Water.md",
-            ['author: "[[jo ash]]"'],
+            ['author: "[[Jo Ash]]"'],
         ),
         ("@set set [w Monday's] [property steps] to [i nine thousand]", "2031-03-03.md", ["steps:: 9000"]),
         ("@set push [n Attic] to [i next spring]", "Inbox.md", ["- push Attic to next spring"]),

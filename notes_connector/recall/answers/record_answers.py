@@ -14,14 +14,12 @@ from notes_connector.memory.records import PLANNED, Record, keys_like, kind_key,
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Role
-from notes_connector.recall.answers.field_answers import about_a_field, is_yes_or_no
+from notes_connector.recall.answers.field_answers import is_yes_or_no
 from notes_connector.recall.answers.note_contents import read_out
 from notes_connector.recall.answers.note_replies import all_of, answer, figure, not_noted, proposing
 from notes_connector.recall.answers.record_queries import Query, day_of, read_query
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.words import replace_words, words_of
-
-__all__ = ["about_a_field", "ask_records"]
 
 _ANY_KIND = frozenset(map(kind_key, ("notes", "things", "pages", "files", "entries", "everything", "anything")))
 
