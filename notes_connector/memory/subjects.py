@@ -11,7 +11,7 @@ from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.excuses import idle_spans, says_nothing
 from notes_connector.parse.guards import TASTES
-from notes_connector.parse.labels import Act, Attribute, Change, Intent, Role
+from notes_connector.parse.labels import WHO, Act, Attribute, Change, Intent, Role
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.words import words_of
 
@@ -21,6 +21,7 @@ _NEXT_WORD = re.compile(r" ([^\W\d_][\w-]*)")
 _DEPENDENT = re.compile(
     r"(?i)(?:but |and )?(?:who|which|only|unless|except|because|cause|so|when|if|especially)(?:s\b|\b)"
 )
+_INTRODUCTION = re.compile(r"(?i)\b(?:my|our) [\w'’ -]+ is (?:called |named )?$")
 _LEFT_OUT = (Role.LEAD, Role.KEEP, Role.PRIVATE, Role.RETRACTED)
 
 
@@ -113,6 +114,8 @@ def _fitting(spans: Sequence[Span], gender: str, scene: Scene) -> list[Span]:
 def _settled(clause: Clause, earlier: Sequence[Clause], scene: Scene) -> Clause:
     """With each subject's file, where that is beyond doubt."""
     before = next(filter(None, map(others_in, reversed(earlier))), [])
+    if clause.attribute is Attribute.RELATION and clause.act is Act.STATE and not others_in(clause):
+        clause = _about_the_one_named(clause)
     if clause.attribute in (*DEALINGS, Attribute.RELATION) and others_in(clause) and clause.act is Act.STATE:
         clause = clause.with_spans(without=set(clause.people) - set(others_in(clause)))
     is_of_nobody = not clause.people or (clause.attribute in DEALINGS and not others_in(clause))
@@ -121,6 +124,14 @@ def _settled(clause: Clause, earlier: Sequence[Clause], scene: Scene) -> Clause:
     spans = [one for span in clause.people for one in _pinned(span, before, scene)]
     clause = clause.with_spans(*spans, without=clause.people)
     return _with_the_relative(clause, earlier, scene) if clause.act is Act.STATE else clause
+
+
+def _about_the_one_named(clause: Clause) -> Clause:
+    """ "My boss is Karen" goes in Karen's note."""
+    named = clause.all(Role.OTHER)
+    if len(named) != 1 or not _INTRODUCTION.search(clause.message, clause.start, named[0].start):
+        return clause
+    return clause.with_spans(replace(named[0], role=Role.PERSON), without=clause.all(*WHO))
 
 
 def _pinned(span: Span, before: Sequence[Span], scene: Scene) -> list[Span]:

@@ -10,9 +10,10 @@ from notes_connector.parse.labels import Role
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.words import is_common, words_of
 
-LONGEST_ABANDONED = 10  # words, with the mark of correction
+LONGEST_ABANDONED = 8  # words
 EMPTY = ("speech.grammar", "speech.hesitations", "speech.fillers")
 _OFTEN_MISTYPED = ("likes", "loves", "hates", "dislikes", "enjoys", "wants", "doesnt", "favourite", "really", "present")
+_MARKS = ("speech.corrections", "speech.hesitations", "speech.fillers")
 _JOINING = re.compile(r"(?i)^(?:(?:and|but|also|plus|&),? +)+")
 _LOOSE_MARKS = re.compile(r"\s*([,;:])(?:\s*[,;:])+|\s+(?=[,;.!?](?:\s|$))")
 
@@ -85,11 +86,18 @@ def _is_idle(span: Span, clause: Clause) -> bool:
             return not unlisted(words, (*EMPTY, "speech.keeping", "speech.secrecy", "speech.privacy"))
         case Role.RETRACTED:
             following = words_of(clause.message[span.end : clause.end])
-            is_marked = any(not unlisted(words[hit.end :], EMPTY) for hit in lexicon("speech.corrections").find(words))
-            return bool(following) and (
-                following[: len(words)] == words or (is_marked and len(words) <= LONGEST_ABANDONED)
-            )
+            return bool(following) and (following[: len(words)] == words or _is_taken_back(words))
     return False
+
+
+def _is_taken_back(words: Sequence[str]) -> bool:
+    """A few words that say something, and then a mark of correction."""
+    marks = (hit for hit in lexicon("speech.corrections").find(words) if not unlisted(words[hit.end :], _MARKS))
+    mark = next(marks, None)
+    if mark is None or not 0 < mark.start <= LONGEST_ABANDONED:
+        return False
+    # In "has no car" and "out of no where", it is no mark.
+    return len(words) - mark.start > 1 or words[mark.start - 1] not in word_set("speech.grammar")
 
 
 def _stands_apart(span: Span, clause: Clause) -> bool:

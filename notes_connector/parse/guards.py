@@ -17,19 +17,20 @@ KEPT_FROM = {Act.SMALL_TALK: 0.06, Act.ASK: 0.35, Act.REQUEST: 0.4}
 ASKED_FROM = 0.05  # the chance of being about the notes from which a question for somebody else is looked up
 SURE_TO_DESTROY = 0.6
 SURE_OF_TASTE = 0.6
+SURE_OF_A_NOTE = 0.6  # below this chance of being a statement, it goes to the inbox
 
 TASTES = (Attribute.LIKE, Attribute.DISLIKE, Attribute.WISH)
 _JOINT = re.compile(r"(?i)(?:,|&|\+|\b(?:and|nor|with|plus)\b)(?: +\w+){0,2} *$")
+_OPENS_AS_A_QUESTION = re.compile(r"(?i)(is|are|was|has|do|does|did|can|could|what|who|when|where|why|how) ")
 _DESTRUCTIVE = (Intent.FORGET, Intent.CLEAR, Intent.UNDO, Intent.FIX_ITEM, Intent.FIX_PERSON)
 
 
 def as_statement(clause: Clause) -> Clause:
-    """Filed whole, since labels that were given for another intent can't be trusted."""
-    stated = next((intent for intent in clause.chances if intent in (Intent.FACT, Intent.NEWS)), Intent.LOOSE)
-    intent = stated if clause.chances.get(stated, 0) > clause.chances.get(Intent.LOOSE, 0) else Intent.LOOSE
-    is_likely = clause.chances.get(intent, 0) >= KEPT_FROM[Act.ASK]
-    attribute = clause.attribute if is_likely else Attribute.NONE
-    return replace(clause, intent=intent, attribute=attribute, confidence=clause.chances.get(intent, 0))
+    """For the inbox, unless it may well be about somebody: labels given for another intent can't be trusted."""
+    intent = max((Intent.FACT, Intent.NEWS), key=lambda intent: clause.chances.get(intent, 0))
+    if (chance := clause.chances.get(intent, 0)) < SURE_OF_A_NOTE / 2:
+        return replace(clause, intent=Intent.LOOSE, attribute=Attribute.NONE, confidence=chance)
+    return replace(clause, intent=intent, confidence=chance)
 
 
 def _is_to_be_kept(clause: Clause) -> bool:
@@ -46,7 +47,8 @@ def _typed_question(clause: Clause) -> Clause | None:
 def _possible_statement(clause: Clause) -> Clause | None:
     if clause.act is Act.STATE or says_nothing(clause.text):
         return None
-    is_likely = clause.chance_of(Act.STATE) >= KEPT_FROM[clause.act] and not clause.text.endswith("?")
+    enough = KEPT_FROM[Act.ASK if _OPENS_AS_A_QUESTION.match(clause.text) else clause.act]
+    is_likely = clause.chance_of(Act.STATE) >= enough and not clause.text.endswith("?")
     is_meant = clause.act is Act.SMALL_TALK and (_is_to_be_kept(clause) or "://" in clause.text)
     return as_statement(clause) if is_likely or is_meant else None
 
@@ -54,6 +56,11 @@ def _possible_statement(clause: Clause) -> Clause | None:
 def _possible_question(clause: Clause) -> Clause | None:
     is_possible = clause.intent is Intent.OTHER and clause.chance_of(Act.ASK) >= ASKED_FROM
     return replace(clause, intent=Intent.ASK_SEARCH) if is_possible else None
+
+
+def _unsure_statement(clause: Clause) -> Clause | None:
+    is_unsure = clause.act is Act.STATE and clause.chance_of(Act.STATE) < SURE_OF_A_NOTE
+    return replace(clause, intent=Intent.LOOSE, attribute=Attribute.NONE) if is_unsure else None
 
 
 def _unsure_removal(clause: Clause) -> Clause | None:
@@ -81,17 +88,14 @@ def _contrary_verb(clause: Clause) -> Clause | None:
     return replace(clause, attribute=Attribute.NONE) if is_contrary else None
 
 
-def _unjoined_subject(clause: Clause) -> Clause | None:
-    """A second subject shares the first one's clause only where something joins them."""
-    apart = [
-        later
-        for first, later in pairwise(clause.people)
-        if not _JOINT.search(clause.message, first.end, later.start)
-        and words_of(first.text)[0] not in word_set("people.self")
-    ]
+def _bystander(clause: Clause) -> Clause | None:
+    """A second subject shares a clause only where something joins them, and a relative's name is no subject."""
+    others = [span for span in clause.people if words_of(span.text)[0] not in word_set("people.self")]
+    apart = [later for first, later in pairwise(others) if not _JOINT.search(clause.message, first.end, later.start)]
+    apart += [span for span in others[1:] for one in clause.all(Role.RELATIVE) if 0 < span.start - one.end <= 2]
     if clause.act is not Act.STATE or not apart:
         return None
-    return clause.with_spans(*(replace(span, role=Role.OTHER) for span in apart), without=apart)
+    return clause.with_spans(*(replace(span, role=Role.OTHER) for span in set(apart)), without=apart)
 
 
 def _allergy(clause: Clause) -> Clause | None:
@@ -102,13 +106,14 @@ def _allergy(clause: Clause) -> Clause | None:
 
 GUARDS: tuple[Callable[[Clause], Clause | None], ...] = (
     _typed_question,
+    _unsure_statement,
     _possible_statement,
     _possible_question,
     _unsure_removal,
     _unsure_taste,
     _contrary_verb,
     _allergy,
-    _unjoined_subject,
+    _bystander,
 )
 
 

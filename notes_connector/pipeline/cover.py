@@ -3,6 +3,7 @@
 So a planner's mistake can cost a tidy heading, but never a word.
 """
 
+import re
 from collections.abc import Sequence
 from functools import reduce
 
@@ -23,6 +24,7 @@ from notes_connector.text.words import words_of
 
 _COVERED = (Intent.ADD, Intent.DICTATE)
 _VERBS = {Topic.LIKE: {"like"}, Topic.DISLIKE: {"like", "dislike"}, Topic.GIFT: {"wish"}}
+_TITLE_GOES_ON = re.compile(r"(?:(?:of|the|a|an) )*([A-Z][a-z]+)\b")
 _GAP = "\0"  # stands where words were found in a bullet, so that no phrase is matched across them
 
 
@@ -63,6 +65,8 @@ def lost_words(clause: Clause, proposal: Proposal, scene: Scene) -> list[str]:
     topic = _taste_of([plan for plan in plans if _is_from(plan, clause)], proposal, scene)
     excused = [span for span in clause.spans if _is_excused(span, clause, plans, written, scene)]
     said = words_of(words_between(clause, clause.start, clause.end, without=excused))
+    if titled := _titled_words(clause, excused, found, kept):
+        return titled
     if topic and not found.issuperset(unlisted(said, EMPTY)):
         items = [item for item in clause.all(Role.ITEM, Role.QUALIFIER, Role.HEDGE) if covers(kept, item.text)]
         around = mended(words_between(clause, clause.start, clause.end, without=[*excused, *items]))
@@ -74,6 +78,13 @@ def lost_words(clause: Clause, proposal: Proposal, scene: Scene) -> list[str]:
     if clause.intent is not Intent.FACT and (is_placed or clause.intent is not Intent.NEWS):
         lists += ["speech.keeping", "speech.requests"]
     return [word for word in unlisted(said, lists) if not _is_among(word, found, kept)]
+
+
+def _titled_words(clause: Clause, excused: Sequence[Span], found: set[str], kept: str) -> list[str]:
+    """A capital straight after a thing makes any word part of its name, as in "System of a Down"."""
+    ends = (span.end for span in clause.all(Role.ITEM) if clause.message[span.end : span.end + 1] == " ")
+    after = (_TITLE_GOES_ON.match(words_between(clause, end, clause.end, without=excused)) for end in ends)
+    return [word for match in after if match and not _is_among(word := match[1].lower(), found, kept)]
 
 
 def _is_from(plan: Plan, clause: Clause) -> bool:

@@ -70,6 +70,8 @@ def setting(subject: Subject, name: str, said: str, scene: Scene, order: str | N
 
 def _set(name: str, clause: Clause, subject: Subject, scene: Scene) -> Proposal | None:
     values = [tidy(item) for item in clause.items]
+    if len(values) > 1 and standard_key(name) == "birthday":
+        return None
     if standard_key(name) == "birthday" and (question := _asking_the_order(values[0], clause, subject, scene)):
         return question
     plans = [plan for value in values if (plan := setting(subject, name, value, scene))]

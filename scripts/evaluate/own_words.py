@@ -20,7 +20,7 @@ from scripts.train.public import requests
 SLIGHT = """a an the i im ive id my me we our he she his her they their it its is am are was were be been has
 have had do does and but or so to of in on at for with that this also just really very s"""
 ALLOWED_IN_A_TASTE = 2
-TASTES = {"Likes", "Dislikes", "Gift Ideas"}
+TASTES = {"likes", "dislikes", "gift ideas"}
 
 
 def nearly_empty(vault: Path) -> Path:

@@ -116,7 +116,7 @@ def _either(roles: Iterable[Role]) -> int:
     return any_of([OUTSIDE, *(tag_of(role, begins=begins) for role in roles for begins in (True, False))])
 
 
-_ANYONE, _BYSTANDER = _either(WHO), _either([Role.OTHER, Role.RELATIVE])
+_ANYONE, _BYSTANDER = _either(WHO), _either([Role.OTHER])
 _ANY_CONTENT = _either(role for role in WHAT if role not in _LEFT_OUT)
 
 
