@@ -2,7 +2,7 @@
 
 from notes_connector.actions.contacts import address_in, renamed
 from notes_connector.actions.open_request import Need, OpenRequest
-from notes_connector.actions.phrasings import is_only, split_names, take, trim, wording
+from notes_connector.actions.phrasings import split_names, take, trim
 from notes_connector.actions.reminders.timing import only_timing
 from notes_connector.actions.request import Request, only_when, plan_from
 from notes_connector.actions.titles import fitting, telling_words
@@ -27,16 +27,11 @@ def fills(state: OpenRequest, request: Request) -> bool:
 
 
 def picked(question: Question, request: Request) -> ActionPlan | None:
-    """The plan of the one choice that the words describe: "the second one", "Friday's", "yes please"."""
+    """The plan of the one choice that the words describe: "Friday's", "the one at the hall"."""
     text, choices = request.turn.command.text, [choice for choice in question.choices if choice.plans]
-    if len(choices) == 1 and is_only("agreeing", text):
-        return plan_from(choices[0].plans[0])
-    if slots := wording().whole("which_one", text):
-        found, sure = choices[slots["index"] :][:1], True
-    else:
-        words = trim(text, "correcting", "the_one")
-        found, sure = fitting(words, choices, lambda choice: choice.label)
-        sure = sure and 0 < len(telling_words(words)) <= MOST_WORDS_OF_A_CHOICE
+    words = trim(text, "correcting", "the_one")
+    found, sure = fitting(words, choices, lambda choice: choice.label)
+    sure = sure and 0 < len(telling_words(words)) <= MOST_WORDS_OF_A_CHOICE
     return plan_from(found[0].plans[0]) if sure and len(found) == 1 else None
 
 

@@ -86,7 +86,7 @@ class Actions:
 
     def _answered(self, question: Question, turn: Turn) -> Proposal | None:
         text, state, request = turn.command.text, OpenRequest.model_validate(question.context), self._request(turn)
-        if is_only("never_mind", text):
+        if is_only("giving_up", text):
             said = "All right. It stays in your inbox." if question.waiting else "All right, I won't."
             return Proposal(Route.ACTION, reply=Reply(status=Status.IGNORED, text=said))
         if plan := picked(question, request):

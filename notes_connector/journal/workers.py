@@ -36,7 +36,9 @@ class Worker:
 
     def close(self) -> None:
         (self._folder / self.name).unlink(missing_ok=True)
-        os.close(self._descriptor)
+        if self._descriptor >= 0:  # closed twice, the number might by then be another file's
+            os.close(self._descriptor)
+        self._descriptor = -1
 
 
 def live_workers(journal_folder: Path) -> list[Path]:

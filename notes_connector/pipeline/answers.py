@@ -31,12 +31,14 @@ def chosen(said: str, question: Question) -> Choice | None:
             if is_only("yes", said, "courtesies")
             else None
         )
-    if question.asker != "planner" or len(words_of(said)) > LONGEST_ANSWER:
+    if len(words_of(said)) > LONGEST_ANSWER:
         return None
     if choices and choices[0].label == "Yes" and is_only("yes", said):
         return choices[0]
     if choices and choices[0].label != "Yes" and (position := _position(said, len(choices))) is not None:
         return choices[position]
+    if question.asker == "actions":  # they read descriptions themselves, and words that give a time or a text
+        return DECLINED if is_only("no", said, "courtesies") else None
     words = detail_words(" ".join(_substance(said)))
     fitting = [choice for choice in choices if choice.plans and words and words <= detail_words(choice.label)]
     return fitting[0] if len(fitting) == 1 else DECLINED if is_only("no", said) else None

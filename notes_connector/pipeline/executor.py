@@ -60,7 +60,8 @@ class Carrier:
     def finish_action(self, proposal: Proposal, turn: Turn, result: Reply | Edit) -> Reply:
         """Make an action's edit, if it has one. The request that waited for it leaves the inbox in the same write."""
         asked = turn.asked.question if proposal.settles and turn.asked else None
-        if isinstance(result, Reply) and not (asked and asked.waiting):
+        private = any(getattr(plan, "private", False) for plan in proposal.plans)
+        if isinstance(result, Reply) and not (private or (asked and asked.waiting)):
             return self.conclude(proposal, turn, result)
 
         def build(draft: Draft) -> Outcome:
@@ -68,7 +69,6 @@ class Carrier:
             if asked and asked.waiting and reply.status in (Status.SAVED, Status.DONE, Status.DUPLICATE):
                 inbox.release(draft, self._workspace.vault, asked.waiting, private=asked.private)
             outcome = _outcome(proposal, turn, reply)
-            private = proposal.private or any(getattr(plan, "private", False) for plan in proposal.plans)
             return _as_private(outcome, turn) if private else outcome
 
         return self._workspace.writer.commit(turn.command, build)

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import replace
 
+from notes_connector.actions.action_plans import RENDERS
 from notes_connector.core.errors import NotesError, ServiceDown, Unavailable
 from notes_connector.core.messages import Command, Notice, Reply, Status
 from notes_connector.core.plans import ActionPlan, Ask, InboxPlan, RetrievalPlan
@@ -55,6 +56,8 @@ class Runner:
             if confirmed:
                 self._journal.outbox.withdraw(f"confirm/{proposal.settles}")
         reply = self._carry_out(proposal, turn)
+        if reply.status is Status.UNDONE and not command.dry_run and self._journal.store(RENDERS).items():
+            self.planning.actions.tidy_after_undo(turn)
         if is_confirmation(proposal.question) and Permission.MAIL not in turn.rights and not command.dry_run:
             self._pass_to_owner(proposal, reply)
         return reply
