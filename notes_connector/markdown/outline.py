@@ -257,10 +257,11 @@ class _Reader:
 class _OnDemand(Sequence[Any]):
     """The bullets or the passages of a big note's section, read a piece at a time as they are reached."""
 
-    __slots__ = ("_blocks", "_reader", "_which")
+    __slots__ = ("_all", "_blocks", "_reader", "_which")
 
     def __init__(self, reader: _Reader, blocks: list[Block], which: int) -> None:
         self._reader, self._blocks, self._which = reader, blocks, which
+        self._all: tuple[Any, ...] | None = None
 
     def __iter__(self) -> Iterator[Any]:
         for block in self._blocks:
@@ -274,12 +275,17 @@ class _OnDemand(Sequence[Any]):
         return any(True for _ in self)
 
     def __len__(self) -> int:
-        return sum(len(self._reader.read(block)[self._which]) for block in self._blocks)
+        return len(self._whole())
 
     def __getitem__(self, at: Any) -> Any:
         if isinstance(at, slice) and at.start is not None and at.start < 0 and at.stop is at.step is None:
             return tuple(islice(reversed(self), -at.start))[::-1]
-        return tuple(iter(self))[at]
+        return self._whole()[at]
+
+    def _whole(self) -> tuple[Any, ...]:
+        if self._all is None:
+            self._all = tuple(iter(self))
+        return self._all
 
 
 def own_text(item: Block) -> Block | None:
