@@ -81,7 +81,7 @@ class LlmPlanner:
         vault, rights = self._workspace.vault, turn.rights - {Permission.PRIVATE}
         if offline.private or touches_private(turn, vault, offline):
             return None
-        return replace(turn, rights=rights, view=vault.view(rights))
+        return turn if rights == turn.rights else replace(turn, rights=rights, view=vault.view(rights))
 
     def _fall_back(self, failure: LlmFailure, offline: Proposal, *, is_wished: bool) -> Proposal:
         self._timeouts = self._timeouts + 1 if isinstance(failure, LlmTimeout) else 0

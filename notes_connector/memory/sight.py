@@ -130,8 +130,9 @@ class Sight:
         return {file for file, said in deaths.items() if Dossier("", file, said, self.today).death}
 
     def _statements(self, file: str) -> Sequence[Statement]:
-        note = self.view.read(file)
-        return profile_of(note, self.view).statements if note else ()
+        view = self.view.unnarrowed
+        note = view.read(file)
+        return profile_of(note, view).statements if note else ()
 
     @cached_property
     def _added(self) -> Collection[tuple[str, str]]:
@@ -163,8 +164,3 @@ def _says_no_more(one: Statement) -> bool:
         del said[hit.start : hit.end]
     rest = " ".join(word for word in said if word not in word_set("statements.changing"))
     return detail_words(allergen_in(rest)) <= detail_words(f"{one.key} {one.value} {one.old} birthday born")
-
-
-def may_see_line(turn: Turn, journal: Journal, file: str, line: int, text: str | None = None) -> bool:
-    """For many lines, make one `Sight` and ask that."""
-    return Sight.of(turn, journal).may_see(file, line, text)

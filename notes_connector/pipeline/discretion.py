@@ -25,7 +25,8 @@ def in_confidence(proposal: Proposal, turn: Turn, corrected: Entry | None, vault
     question = proposal.question
     marked = proposal.private or vault.is_marked_private(turn.command.text)
     if marked or (asked and asked.private) or (corrected and corrected.private):
-        proposal = replace(proposal, plans=tuple(_privately(plan, vault) for plan in proposal.plans))
+        said = "" if asked or corrected or len(proposal.plans) > 1 else turn.command.text
+        proposal = replace(proposal, plans=tuple(_privately(plan, vault, said) for plan in proposal.plans))
         marked = True
     if question and question.waiting and (marked or vault.mentions_private(question.waiting)):
         proposal = replace(proposal, question=question.model_copy(update={"private": True}))
@@ -41,13 +42,13 @@ def _is_private_place(place: Place, vault: Vault) -> bool:
     return bool(place.person and not public.people_named(place.person) and public.has_hidden_person(place.person))
 
 
-def _privately(plan: Plan, vault: Vault) -> Plan:
+def _privately(plan: Plan, vault: Vault, said: str = "") -> Plan:
     if isinstance(plan, InboxPlan):
         return plan.model_copy(update={"private": True})
     if not isinstance(plan, MemoryPlan) or is_private(plan, vault):
         return plan
     if not (plan.person or vault.public.read(vault.note_file(plan.file or ""))):
-        return InboxPlan(item=describe(plan), private=True)
+        return InboxPlan(item=said or describe(plan), private=True)
     # The headings and the property were part of what was said.
     item = ": ".join(filter(None, [plan.property or " > ".join(plan.location[-2:]), plan.item]))
     return plan.model_copy(update={"item": item, "location": (PRIVATE,), "property": None})

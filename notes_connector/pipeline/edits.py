@@ -95,7 +95,7 @@ class Editing:
         source = self._source(file, edit, make_inert(item))
         if plan.private and self._is_discreet():
             return Report(Status.INBOX, "Saved that privately in your inbox.", private=True)
-        if not edit.changed and self._turn.view.can_see(file):
+        if not edit.changed and self._turn.view.can_see(file) and self._turn.view.shows(file, edit.line):
             return Report(Status.DUPLICATE, "Your inbox already has ", item, ".", source, plan.private)
         return Report(
             Status.INBOX, "Saved ", item, f"{' privately' * plan.private} in your inbox.", source, plan.private
@@ -123,7 +123,8 @@ class Editing:
             return Report(Status.SAVED, f"{opening}Filed that privately in {self._whose(target)}.", private=True)
         source = self._source(target.file, edit, make_inert(plan.item, links))
         place = f"{self._where(target, edit)}"
-        if not edit.changed:
+        # To say that it was there already would tell a member what they may not read.
+        if not edit.changed and self._turn.view.shows(target.file, edit.line):
             return Report(Status.DUPLICATE, "I already have ", edit.item, f" in {place}.", source, private)
         due = f", due {spell(plan.due, plan.at)}" if plan.due else ""
         after = f"{' privately' * private} to {place}{due}{f', {spell_rule(plan.repeat)}' if plan.repeat else ''}."

@@ -54,6 +54,8 @@ def with_caveats(reply: Reply, turn: Turn, vault: Vault) -> Reply:
         return reply.model_copy(update={"text": said if reply.status is Status.UNKNOWN else f"{reply.text} {said}"})
     if reply.status is Status.UNKNOWN and vault.privacy_faults and Permission.PRIVATE not in turn.rights:
         return reply.model_copy(update={"text": f"{reply.text} {_CLOSED}"})
+    if reply.status is Status.UNKNOWN and Permission.ASK_ALL not in turn.rights:
+        return reply.model_copy(update={"text": f"{reply.text} Not everything in them is shared with you."})
     return reply
 
 

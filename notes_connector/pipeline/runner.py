@@ -9,7 +9,7 @@ from notes_connector.core.errors import NotesError, ServiceDown, Unavailable
 from notes_connector.core.messages import Command, Notice, Reply, Status
 from notes_connector.core.plans import ActionPlan, Ask, InboxPlan, RetrievalPlan
 from notes_connector.core.proposals import Proposal, Question, Route
-from notes_connector.core.rights import Permission
+from notes_connector.core.rights import Permission, Rights
 from notes_connector.journal.entries import Entry
 from notes_connector.pipeline.answers import require_open
 from notes_connector.pipeline.checker import Checker, is_confirmation
@@ -17,6 +17,7 @@ from notes_connector.pipeline.dispatch import Planning
 from notes_connector.pipeline.executor import Carrier
 from notes_connector.pipeline.reports import MOST_SOURCES
 from notes_connector.vault.turn import Turn
+from notes_connector.vault.view import View
 from notes_connector.vault.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -71,7 +72,7 @@ class Runner:
         if command.only_asks:
             raise NotesError(why, "Run `inmynotes doctor`.")
         rights = self._workspace.rights(command.sender.role)
-        turn = Turn(command, rights, self._workspace.vault.view(rights))
+        turn = Turn(command, rights, self._view(command, rights))
         return self._carrier.edit(Proposal(Route.MEMORY, (InboxPlan(item=fact),), remark=why), turn)
 
     def _turn(self, command: Command) -> Turn:
@@ -79,7 +80,15 @@ class Runner:
         recent = () if command.plans else self._journal.conversation(command)
         # A name is shared by all of the owner's doors, but what was said with wider rights stays there.
         recent = tuple(entry for entry in recent if entry.command.sender == command.sender)
-        return Turn(command, rights, self._workspace.vault.view(rights), recent, self._asked(command, recent))
+        return Turn(command, rights, self._view(command, rights), recent, self._asked(command, recent))
+
+    def _view(self, command: Command, rights: Rights) -> View:
+        vault = self._workspace.vault
+        if Permission.ASK_ALL in rights:
+            return vault.view(rights)
+        from notes_connector.memory.member_view import MemberView
+
+        return MemberView(vault.view(rights), vault.public, command.sender.name, self._journal, command.sent_at.date())
 
     def _asked(self, command: Command, recent: tuple[Entry, ...]) -> Entry | None:
         if begun := self._journal.question_settled_by(command.id):

@@ -123,6 +123,15 @@ class View:
                 return self._index.allows(self._audience, file, self._index.catalog.cards[file])
         return self._can_see_unlisted(file)
 
+    @property
+    def unnarrowed(self) -> "View":
+        """For the memory alone, which must read a whole line to tell how much of it a member may know."""
+        return self
+
+    def shows(self, file: str, line: int, written: str = "") -> bool:
+        """Whether a place that can be seen has this line, and this text, on show. Only a member's view says no."""
+        return True
+
     def can_see_heading(self, location: Sequence[str]) -> bool:
         return self._index.access.allows_location(self._audience, location)
 
