@@ -21,7 +21,7 @@ def _key(word: str) -> str | None:
     """What a word is compared by; None for one that may come and go."""
     if word in word_set("things.negations"):
         return _NEGATION
-    is_light = any(word in word_set(name) for name in ("things.light", "things.grammar", "wording.fillers"))
+    is_light = any(word in word_set(name) for name in ("things.light", "things.grammar", "speech.hesitations"))
     return None if is_light else singular(word)
 
 

@@ -21,8 +21,9 @@ _NEXT_WORD = re.compile(r" ([^\W\d_][\w-]*)")
 _DEPENDENT = re.compile(
     r"(?i)(?:but |and )?(?:who|which|only|unless|except|because|cause|so|when|if|especially)(?:s\b|\b)"
 )
-_INTRODUCTION = re.compile(r"(?i)\b(?:my|our) [\w'’ -]+ is (?:called |named )?$")
-_LEFT_OUT = (Role.LEAD, Role.KEEP, Role.PRIVATE, Role.RETRACTED)
+_AND_I = re.compile(r"(?i)(?:\band|&) (?:I|me)\b|\b(?:me|I) (?:and|&) ")
+_INTRODUCTION = re.compile(r"(?i)\b(?:my|our) ([\w'’ -]+) is (?:called |named )?$")
+_CARRIED_OVER = (Role.QUALIFIER, Role.LEAD, Role.KEEP, Role.PRIVATE, Role.RETRACTED)
 
 
 def with_subjects(clauses: Sequence[Clause], scene: Scene) -> tuple[Clause, ...]:
@@ -52,7 +53,9 @@ def _with_whole_names(clause: Clause, scene: Scene) -> Clause:
             said = words_of(clause.message[span.start : more.end()])
             is_known = any(words_of(one.name)[: len(said)] == said for one in scene.view.people_named(said[0]))
             is_free = not any(one.start <= more.start(1) < one.end for one in clause.spans)
-            is_surname = is_free and more[1].istitle() and len(more[1]) > 1 and not scene.turn.command.spoken
+            is_surname = (
+                is_free and more[1].istitle() and more[1] not in ("I", span.text) and not scene.turn.command.spoken
+            )
             if not (
                 is_known
                 or (is_surname and span.text.istitle() and not clause.text.istitle() and not is_speaker(span.text))
@@ -77,7 +80,7 @@ def _belongs_to(clause: Clause, before: Clause, scene: Scene) -> bool:
     is_own_news = [
         one.intent is Intent.NEWS and not others_in(one) and one.attribute not in DEALINGS for one in (before, clause)
     ]
-    if not clause.people and _DEPENDENT.match(clause.text):
+    if not clause.people and _DEPENDENT.match(clause.text) and clause.attribute not in TASTES:
         return True
     if all(is_own_news) or (clause.intent is Intent.LOOSE and clause.attribute is Attribute.NONE and not named):
         return True
@@ -93,7 +96,7 @@ def _belongs_to(clause: Clause, before: Clause, scene: Scene) -> bool:
 
 def _joined(before: Clause, clause: Clause) -> Clause:
     is_empty = says_nothing(clause.text)
-    spans = [Span(Role.LEAD, clause.start, clause.end, clause.text)] if is_empty else clause.all(*_LEFT_OUT)
+    spans = [Span(Role.LEAD, clause.start, clause.end, clause.text)] if is_empty else clause.all(*_CARRIED_OVER)
     return replace(before, end=clause.end).with_spans(*spans)
 
 
@@ -123,15 +126,32 @@ def _settled(clause: Clause, earlier: Sequence[Clause], scene: Scene) -> Clause:
         return clause.with_spans(*_unsaid(clause, earlier, scene), without=clause.people)
     spans = [one for span in clause.people for one in _pinned(span, before, scene)]
     clause = clause.with_spans(*spans, without=clause.people)
+    if clause.act is Act.STATE and others_in(clause) != list(clause.people):
+        clause = _beside_the_speaker(clause)
     return _with_the_relative(clause, earlier, scene) if clause.act is Act.STATE else clause
 
 
 def _about_the_one_named(clause: Clause) -> Clause:
     """ "My boss is Karen" goes in Karen's note."""
     named = clause.all(Role.OTHER)
-    if len(named) != 1 or not _INTRODUCTION.search(clause.message, clause.start, named[0].start):
+    introduced = len(named) == 1 and _INTRODUCTION.search(clause.message, clause.start, named[0].start)
+    if not introduced or introduced[1] == "name":
         return clause
     return clause.with_spans(replace(named[0], role=Role.PERSON), without=clause.all(*WHO))
+
+
+def _beside_the_speaker(clause: Clause) -> Clause:
+    """In the speaker's own statement, a stranger or a pronoun is a second subject only if "and" joins them."""
+    others = others_in(clause)
+    is_shared = bool(_AND_I.search(clause.text))
+    if passing := [span for span in others if not (is_shared or (span.means and not is_pronoun(span.text)))]:
+        return clause.with_spans(*(replace(span, role=Role.OTHER) for span in passing), without=passing)
+    # What the speaker shares with someone, tastes aside, is that person's news.
+    return (
+        clause
+        if clause.attribute in TASTES or not others
+        else clause.with_spans(without=set(clause.people) - set(others))
+    )
 
 
 def _pinned(span: Span, before: Sequence[Span], scene: Scene) -> list[Span]:

@@ -12,8 +12,22 @@ from notes_connector.text.words import is_common, words_of
 
 LONGEST_ABANDONED = 8  # words
 EMPTY = ("speech.grammar", "speech.hesitations", "speech.fillers")
-_OFTEN_MISTYPED = ("likes", "loves", "hates", "dislikes", "enjoys", "wants", "doesnt", "favourite", "really", "present")
+_OFTEN_MISTYPED = (
+    "like",
+    "likes",
+    "loves",
+    "hates",
+    "dislikes",
+    "enjoys",
+    "wants",
+    "doesnt",
+    "favourite",
+    "really",
+    "present",
+)
 _MARKS = ("speech.corrections", "speech.hesitations", "speech.fillers")
+# How we are addressed is a fixed form, so it needs no tag.
+_ADDRESS = re.compile(r"(?i)\W*(?:(?:(?:hey|ok|okay) google|in my notes|please|(?:remember|note) that)[ ,:]+)+(?=\S)")
 _JOINING = re.compile(r"(?i)^(?:(?:and|but|also|plus|&),? +)+")
 _LOOSE_MARKS = re.compile(r"\s*([,;:])(?:\s*[,;:])+|\s+(?=[,;.!?](?:\s|$))")
 
@@ -32,14 +46,17 @@ def mended(text: str) -> list[str]:
     """The words, with any typo in a verb of taste put right."""
     return [
         word
-        if len(word) < 4 or is_common(word)
+        if len(word) < 3 or is_common(word)
         else next((one for one in _OFTEN_MISTYPED if OSA.distance(word, one) <= 1), word)
         for word in words_of(text)
     ]
 
 
 def idle_spans(clause: Clause) -> list[Span]:
-    return [span for span in clause.spans if _is_idle(span, clause)]
+    spans = [span for span in clause.spans if _is_idle(span, clause)]
+    if clause.start == 0 and (address := _ADDRESS.match(clause.message, 0, clause.end)):
+        spans.insert(0, Span(Role.LEAD, 0, address.end(), address[0]))
+    return spans
 
 
 def words_kept(clause: Clause, *, without: Iterable[Span] = ()) -> str:

@@ -8,7 +8,7 @@ from notes_connector.memory.resolver import is_pronoun, is_speaker
 from notes_connector.memory.scene import Scene
 from notes_connector.memory.subjects import DEALINGS
 from notes_connector.parse.clauses import Clause, Span
-from notes_connector.parse.excuses import says_nothing, words_between, words_kept
+from notes_connector.parse.excuses import EMPTY, says_nothing, unlisted, words_between, words_kept
 from notes_connector.parse.labels import Attribute, Change, Intent, Role
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.things import is_negated
@@ -18,6 +18,8 @@ _BEFORE_THE_PREDICATE = re.compile(
     r"(?i)(?:['’]s\b|['’](?= ))?[ ,:]*(?:(?:is that|is|who|and) +(?=s?he\b))?"
     r"(?:s?he(?:['’]?s)?\b *)?(?:(?:also|who) +)?"
 )
+_IS_THAT = re.compile(r"(?i)(?:is (?:that )?)?s?he\b")
+_JOINING = frozenset({"and", "but", "also", "so", "that", "about", "for", "plus"})
 _DAY_WORDS = frozenset({"today", "yesterday", "on", "last", "the", "day", "before", "days", "ago"})
 
 
@@ -109,7 +111,8 @@ def _predicate(clause: Clause) -> str | None:
         named = re.fullmatch(r"(?i)((?:my|our) [\w -]+?)(?: is|['’]s)(?: called| named)?", opening)
         return named[1] if named else None
     is_owner = words_of(span.text)[0] in ("his", "her", "their", "my", "our") and len(words_of(span.text)) == 1
-    if is_owner or not set(words_of(opening)) <= {"and", "but", "also", "so", "that", "about", "for", "plus"}:
+    is_announced = bool(_IS_THAT.match(rest)) and not unlisted(words_of(opening), (*EMPTY, "speech.keeping"))
+    if is_owner or not (is_announced or set(words_of(opening)) <= _JOINING):
         return None
     if is_speaker(span.text):
         am = re.match(r"(?i)(['’]m|am) +", rest)

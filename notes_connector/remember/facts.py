@@ -176,6 +176,7 @@ def _links(text: str, clause: Clause, scene: Scene) -> dict[str, str]:
     links = links_in(text, scene.view)
     for span in clause.all(Role.OTHER):
         is_relative = any(0 < span.start - one.end <= 2 for one in clause.all(Role.RELATIVE))
+        is_relative |= clause.message[: span.start].endswith(("called ", "named "))
         if is_relative and " " not in span.text:
             links = {words: file for words, file in links.items() if words_of(words) != words_of(span.text)}
         elif (

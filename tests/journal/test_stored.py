@@ -16,8 +16,9 @@ from tests.conftest import ROOT
 
 @pytest.fixture(params=range(1, max(SCHEMA_VERSION, CONFIG_VERSION) + 1))
 def stored(request, home, vault, open_pipeline):
-    folder = ROOT / "tests" / "stored" / str(request.param)
-    shutil.copy(folder / "config.toml", home)
+    stored = ROOT / "tests" / "stored"
+    folder = stored / str(min(request.param, SCHEMA_VERSION))
+    shutil.copy(stored / str(min(request.param, CONFIG_VERSION)) / "config.toml", home)
     shutil.copytree(folder / "vault", vault, dirs_exist_ok=True)
     (journal := Home.find().journal_folder(vault)).mkdir(parents=True)
     with closing(sqlite3.connect(journal / FILE_NAME)) as connection:

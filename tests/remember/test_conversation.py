@@ -106,11 +106,14 @@ def test_a_correction_teaches_how_a_name_sounds(household, say):
     assert household() == ["+ Bartek: Likes > Food: Plums", "+ Bartek: Dislikes > Food: Leeks"]
 
 
-def test_a_relation_is_asked_about_once(household, say):
-    assert say("my dentist likes plums").status == "question"
-    say("Bartek")
-    say("my dentist hates leeks")
-    assert household() == ["+ Bartek: Likes > Food: Plums", "+ Bartek: Dislikes > Food: Leeks"]
+def test_a_relation_stays_in_the_owners_note_until_it_is_somebody(household, say):
+    for said in ("my dentist likes plums", "Bartek is my dentist", "my dentist hates leeks"):
+        say(said)
+    assert household() == [
+        "+ Bartek: Dislikes > Food: Leeks",
+        "+ Bartek: Relationship: My dentist",
+        "+ Me: Important Details: My dentist likes plums",
+    ]
 
 
 def test_a_corrected_heading_is_learned_until_it_is_undone(household, say):

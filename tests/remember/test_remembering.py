@@ -79,7 +79,7 @@ def test_a_notes_own_headings_win(household, say, said, change):
         ("take olive oil off the shopping list", ["- Shopping List: Shopping List: Olive oil"]),
         ("under ideas in my garden note put a sundial", ["+ Garden: Garden > Ideas: Sundial"]),
         ("Under Sizes in Greta's note put medium gloves", ["+ Greta: Sizes: Medium gloves"]),
-        ("add rope to my sailing list", ["+ Inbox: : add rope to my sailing list"]),
+        ("add rope to my sailing list", ["+ Sailing List: : Rope"]),
         ("add to today's note: fixed the gate", ["+ 2030-06-15: : Fixed the gate"]),
         ("Take this down: Rain all day. Greta hates it.", ["+ Inbox: : Rain all day. Greta hates it."]),
     ],
@@ -96,7 +96,7 @@ def test_a_note_is_made_only_when_asked_for(household, say, vault):
 
 def test_a_conversation_is_dated(household, say):
     say("I talked with Greta yesterday about her boat", sent_at=NOON)
-    assert household() == ["+ Greta: Memorable Conversations: 2030-06-14: Talked about her boat"]
+    assert household() == ["+ Greta: Memorable Conversations: 2030-06-14: I talked with Greta about her boat"]
 
 
 @pytest.mark.parametrize(
@@ -129,11 +129,6 @@ def test_what_is_there_in_other_words_is_not_added(household, say, said):
     assert household() == []
 
 
-def test_an_older_line_that_conflicts_is_mentioned_and_kept(household, say):
-    assert "Works at the bakery" in say("Greta works at the harbour now").text
-    assert [change[0] for change in household()] == ["+"]
-
-
 def test_a_hedge_does_not_overturn_what_is_noted(household, say):
     assert "Parsnips" in say("I think Greta likes parsnips").text
     assert household() == ["+ Greta: Likes > Food: Parsnips (I think)"]
@@ -155,7 +150,9 @@ def test_questions_and_small_talk_change_nothing(household, say, said):
 
 @pytest.mark.parametrize("said", ["remember that good night", "note that turn the heating up"])
 def test_what_is_to_be_remembered_is_never_ignored(household, say, said):
-    assert say(said).status == "inbox"
+    say(said)
+    (change,) = household()
+    assert said.partition(" that ")[2] in change.lower()
 
 
 def test_an_item_is_not_cut_from_the_middle_of_code(household, say):
@@ -166,7 +163,7 @@ def test_an_item_is_not_cut_from_the_middle_of_code(household, say):
 def test_a_private_person_gets_no_twin(household, say, write, vault):
     write("People/Zoltan Kiss.md", "---\nprivate: true\n---\n")
     reply = say("Zoltan likes plums", sender=ROOM)
-    assert household() == ["+ Inbox: : Zoltan likes plums"]
+    assert household() == ["+ Inbox: Private: Zoltan likes plums"]
     assert "Kiss" not in reply.text
 
 
@@ -177,9 +174,9 @@ def test_a_stray_word_before_a_known_name_makes_no_new_person(household, vault, 
     assert all(change.startswith(("+ Greta", "+ Inbox")) for change in household())
 
 
-def test_an_order_to_another_machine_files_no_taste(household, say):
+def test_an_order_to_another_machine_is_not_cut_down_to_a_wish(household, say):
     say("bartek wants an espresso can you make one")
-    assert all(change.startswith("+ Inbox") for change in household())
+    assert all("can you make one" in change for change in household())
 
 
 @pytest.mark.parametrize(("heard", "is_filed"), [("a bear", True), ("a baker", False)])

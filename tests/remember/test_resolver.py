@@ -58,7 +58,7 @@ def test_a_shared_name_or_a_near_miss_is_left_to_be_asked(find, said, names):
     assert [person.name for person in found.candidates] == names
 
 
-@pytest.mark.parametrize("said", ["my dentist", "my sister in law", "my ex manager", "the printer", "it", "she", ""])
+@pytest.mark.parametrize("said", ["my dentist", "my mother in law", "my ex manager", "the printer", "it", "she", ""])
 def test_nobody_is_guessed(find, said):
     found = find(said)
     assert (found.candidates, found.new_name) == ((), None)
