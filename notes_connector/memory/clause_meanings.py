@@ -14,7 +14,7 @@ from notes_connector.text.foods import diets_in
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.partial_dates import find_day
 from notes_connector.text.prose import items_of
-from notes_connector.text.things import core_of, is_negated
+from notes_connector.text.things import core_of, implies, is_negated
 from notes_connector.text.words import Spans, words_of
 
 SURE_OF_ATTRIBUTE = 0.4  # its nearest rival is mostly one that is treated alike
@@ -74,7 +74,9 @@ def _read(clause: Clause, words: str, own: Collection[str], links: Collection[st
         key=clause.first(Mark.PROPERTY) or "",
         others=tuple(dict.fromkeys([*names, *(link for link in links if link in words and link not in names)])),
         hedged=words.endswith("?") or (bool(clause.all(Mark.HEDGE)) and clause.change is not Change.PAST),
-        sure=clause.attribute_confidence >= SURE_OF_ATTRIBUTE and clause.change_confidence >= SURE_OF_CHANGE,
+        sure=is_known
+        and clause.attribute_confidence >= SURE_OF_ATTRIBUTE
+        and clause.change_confidence >= SURE_OF_CHANGE,
         day=date(year, month or 1, day or 1) if year else None,
         vague=bool(year and not day),
     )
@@ -103,7 +105,7 @@ def _subject(
     # In "her son is Otto" and "mother of twins" the relative is the value.
     is_the_value = clause.attribute is Attribute.RELATION and (len(roles_in(words)) < 2 or "of" in said[:3])
     relative = () if is_the_value else clause.all(Mark.RELATIVE)
-    if relative:
+    if relative and not (opening and implies(relative[0].text, "pet")):  # in "Mum's dog" it is Mum's
         role = next(iter(roles_in(relative[0].text)), None)
         about = role.name if role else relative[0].text.lower()
     elif opening and (owned or opening[0].kind in group("family")) and opening[1] < len(said):
@@ -184,6 +186,9 @@ def _guarded(one: Statement, clause: Clause) -> Statement:
         one = one._replace(attribute=attribute, change=change)
     if one.attribute in HAPPENINGS or one.intent is Intent.TASK:
         return one
+    denial = next((at for at, word in enumerate(said) if word in word_set("things.negations")), None)
+    if denial is not None and not word_set("statements.stopping").isdisjoint(said[denial + 1 : denial + 3]):
+        return one._replace(change=Change.HOLDS, hedged=True, value=one.value or one.old, old="")  # "hasn't left"
     if one.attribute is Attribute.ALLERGY or not word_set("statements.allergy_signs").isdisjoint(said):
         return _as_allergy(one._replace(attribute=Attribute.ALLERGY, intent=Intent.FACT))
     is_a_diet = (diets_in(one.words) and len(said) <= 5) or _SHUNS.search(" ".join(said))

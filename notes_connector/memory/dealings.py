@@ -13,7 +13,8 @@ _WAYS = [
     for attribute, pattern in (
         (Attribute.BORROWED, rf"(?:i|we)(?: \w+)? (?:owed?|borrow(?:ed)?)|^(?:still )?owe|{_LENDING} (?:me|us)"),
         (Attribute.LENT, rf"owe[sd]? (?:me|us)|owes|(?:borrowed|has|have|got) (?:my|our)|of mine|from me|{_LENDING}"),
-        (Attribute.BORROWED, r"borrowed (?:his|her|their|\w+s)|borrowed .*from"),
+        (Attribute.BORROWED, r"borrowed (?:his|her|their)|borrowed [a-z]+s \w+|borrowed .*from"),
+        (Attribute.LENT, r"borrowed"),
         (Attribute.GOT, rf"{_GIVING} (?:me|us)|(?:i|we) (?:got|get|received?) .*from|received"),
         (Attribute.GAVE, rf"(?:i|we|ive)(?: \w+)? {_GIVING}|^{_GIVING}"),
     )

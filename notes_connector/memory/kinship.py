@@ -28,7 +28,17 @@ from notes_connector.text.things import detail_words
 from notes_connector.text.words import words_of
 from notes_connector.vault.view import Person, View
 
-__all__ = ["Kin", "Role", "Someone", "formerly_called", "gender_of", "owners_relatives", "relatives_of", "role_at"]
+__all__ = [
+    "Kin",
+    "Role",
+    "Someone",
+    "formerly_called",
+    "gender_of",
+    "hosts_of",
+    "owners_relatives",
+    "relatives_of",
+    "role_at",
+]
 
 _FORMER_NAMES = frozenset(
     {"maiden", "nee", "formerly", "former", "previously", "previous", "born", "birth", "unmarried"}
@@ -217,10 +227,15 @@ def _has_details(role: Role, kin: Kin) -> bool:
 def _merged(found: Iterable[Kin]) -> list[Kin]:
     """One for each person and kind of tie: the surest, with all the lines."""
     kept: dict[tuple[Someone, str, bool], Kin] = {}
-    for kin in sorted(found, key=lambda kin: (not kin.sure, len(kin.lines) > 1, not Role(kin.role).gender)):
+    for kin in sorted(found, key=_rank):
         key = (kin.who, "couple" if kind_of(kin.role) in group("couple") else kind_of(kin.role), kin.ended)
         kept.setdefault(key, kin)
     return list(kept.values())
+
+
+def _rank(kin: Kin) -> tuple[bool, ...]:
+    tells_the_end = any(one.change is Change.ENDS for _, one in kin.lines)
+    return not kin.sure, not tells_the_end, len(kin.lines) > 1, not Role(kin.role).gender
 
 
 def _roles_in_names(person: Person) -> Iterator[Role]:
@@ -276,6 +291,26 @@ def relatives_of(person: Person, role: Role, view: View) -> list[Person]:
 def _with_notes(found: Iterable[Kin], view: View) -> list[Person]:
     people = (view.person_at(kin.who.file) for kin in found if kin.who.file and kin.sure)
     return list(dict.fromkeys(filter(None, people)))
+
+
+def hosts_of(name: str, view: View) -> list[tuple[Person, str]]:
+    """Those whose notes name a relative or pet who has no note, each with what that is: "husband", "dog"."""
+    first = words_of(name)[:1]
+    family = family_of(view, words=first)
+    found = []
+    for one in family.named(name):
+        if host := view.person_at(one.host):
+            kin = [kin for kin in family.all_of(family.someone(host)) if kin.who == one]
+            found.append((host, family.role_name(kin[0]) if kin else one.name))
+    pets = census_of(view).holding(detail_words(name), [Attribute.PET]) if view.audience.everything else {}
+    for file, said in pets.items():
+        named = [
+            one
+            for one in said
+            if one.is_own and not one.ended and name.title() in one.words.replace(",", " ").split()[1:]
+        ]
+        found += [(host, named[0].value or "pet")] if named and (host := view.person_at(file)) else []
+    return found
 
 
 def gender_of(person: Person, view: View) -> str | None:

@@ -8,7 +8,7 @@ from notes_connector.memory.ties import OWNER, SELF, UNNAMED, Tie, group, kind_o
 from notes_connector.parse.labels import Attribute, Change, Intent
 from notes_connector.text.foods import diets_in, families_of
 from notes_connector.text.lexicon import lexicon, word_set
-from notes_connector.text.things import Match, compare, covers, detail_words, implies, same_thing
+from notes_connector.text.things import Match, compare, covers, detail_words, implies, same_thing, with_implied
 from notes_connector.text.words import stem, words_of
 
 MOST_WEIGHED = 300  # of one attribute, so that a huge note takes no more than linear time
@@ -178,6 +178,8 @@ def gives(one: Statement, value: str, new: Statement) -> bool:
     if said and said <= {stem(verb) for verb in word_set("statements.plain_verbs")}:
         is_drink = said == {"drink"} and "alcohol" in families_of(one.value or one.words)
         return is_drink or _substance(one.words) <= said
+    if one.attribute is Attribute.HABIT and "smok" in detail_words(with_implied(value)):
+        return implies(one.words, "smoke")
     if one.attribute is Attribute.NONE and new.attribute is not Attribute.NONE:
         return implies(one.words, value) and len(_substance(one.words) - said) <= 1 and not one.words.endswith("s.")
     return implies(one.value, value) or (implies(one.words, value) and one.attribute is not Attribute.PET)
@@ -206,6 +208,8 @@ def _replaced(new: Statement, standing: list[Statement]) -> list[Statement]:
     if new.attribute not in ONE_AT_A_TIME or not new.value or lexicon("statements.besides").labels(new.words):
         return []
     rivals = [one for one in rivals if one.value and not (covers(one.words, new.value) or covers(new.words, one.value))]
+    if new.change is Change.STARTS and not lexicon("statements.starting").labels(new.words):
+        return []
     if new.attribute is Attribute.HOME:
         # "Moved to a bigger flat" may be in the same town.
         return rivals if _is_a_place(new.value) else [one for one in rivals if not _is_a_place(one.value)]

@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from notes_connector.core.plans import Topic
 from notes_connector.memory.clause_meanings import statements_in
-from notes_connector.memory.note_lines import Line
-from notes_connector.memory.sections import SIDES, THINGS, read_heading
+from notes_connector.memory.lapses import shuns
+from notes_connector.memory.note_lines import Line, is_a_role
+from notes_connector.memory.sections import SIDES, THINGS, Purpose, read_heading
 from notes_connector.memory.statement import HAPPENINGS, SOMEONE_ELSE, TASTES, Statement
 from notes_connector.memory.ties import OWNER, SELF, Role, role_at, ties_in
 from notes_connector.parse.clauses import Clause
@@ -30,6 +31,8 @@ _OF_ASPECT = {
     "pets": Attribute.PET,
 }
 _LISTS = (*TASTES, Attribute.WISH, Attribute.ALLERGY, Attribute.DIET, Attribute.PET)
+_SAID_BY_THE_LABEL = (Attribute.NONE, Attribute.RELATION, Attribute.PARTNER, Attribute.AGE)
+_NO_THINGS = frozenset({Attribute.HEALTH, Attribute.WISH, *HAPPENINGS})
 _GIVING = frozenset({"gave", "given", "got", "bought", "sent", "received", "gifted"})
 _TO_DO = frozenset({"ask", "todo", "todos", "tasks", "follow", "discuss", "action", "points"})
 _NOT_DEAD = ("false", "no", "0")
@@ -58,6 +61,9 @@ def statements_of(lines: Sequence[Line], name: str, parsed: Mapping[str, Sequenc
             said = list(_as_placed(line, own))
         else:
             said = _under_heading(line, statements_in(parsed.get(text) or [_unread(text)], own, line.links, leaning))
+        if text and is_a_role(line.label):  # "Kids: Ada (6), Obi (3)"
+            told = [one._replace(ties=()) for one in said if one.about and one.attribute not in _SAID_BY_THE_LABEL]
+            said = [*_as_placed(replace(line, purpose=Purpose()), own), *told]
         if leaning and line.parent:
             said = [one._replace(about=one.about or leaning.about, named=one.named or leaning.named) for one in said]
         if relative := next(filter(None, map(_relative_in, reversed(said))), None):
@@ -87,9 +93,14 @@ def _as_placed(line: Line, own: Collection[str]) -> Iterator[Statement]:
     """What a line says by its label or its heading alone."""
     words, label = line.words, line.label
     attribute = attribute_of_key(label) or _OF_TOPIC.get(line.purpose.topic or Topic.DETAIL, Attribute.PROPERTY)
-    if attribute is Attribute.RELATION or (attribute is Attribute.PROPERTY and role_at(words_of(label))):
+    if attribute is Attribute.RELATION or (attribute is Attribute.PROPERTY and is_a_role(label)):
         stated = words if attribute is Attribute.RELATION else f"{label}: {words}"
-        ties = ties_in(stated, own, () if attribute is Attribute.RELATION else items_of(words), is_relation=True)
+        ties = ties_in(
+            stated,
+            own,
+            [words] if words.islower() and " " not in words and attribute is not Attribute.RELATION else (),
+            is_relation=True,
+        )
         yield Statement(Attribute.RELATION, words, key=label, ties=ties)
         return
     is_list = attribute in _LISTS and (bool(label) or not line.is_bullet)
@@ -114,47 +125,57 @@ def _under_heading(line: Line, said: list[Statement]) -> list[Statement]:
     """What a line says outright wins over what its heading implies."""
     purpose, heading = line.purpose, set(words_of(" ".join(line.location[-1:])))
     whole = Statement(Attribute.NONE, line.words, line.words, key=line.label)
-    happened = any(one.attribute in HAPPENINGS for one in said)
-    if purpose.topic is Topic.GIFT and not happened:
-        return [whole._replace(attribute=Attribute.WISH)]
-    if (line.checked is not None or (purpose.closed and heading & _TO_DO)) and not happened:
-        return [whole._replace(intent=Intent.TASK, value="")]
-    if purpose.closed and not happened and heading & _GIVING:
-        return [whole._replace(attribute=Attribute.GOT if "received" in heading else Attribute.GAVE)]
+    if not any(one.attribute in HAPPENINGS for one in said):
+        if purpose.topic is Topic.GIFT:
+            return [whole._replace(attribute=Attribute.WISH)]
+        if line.checked is not None or (purpose.closed and heading & _TO_DO):
+            return [whole._replace(intent=Intent.TASK, value="")]
+        if purpose.closed and heading & _GIVING:
+            return [whole._replace(attribute=Attribute.GOT if "received" in heading else Attribute.GAVE)]
     if purpose.topic is Topic.CONVERSATION:
-        is_history = not heading.isdisjoint(word_set("statements.chronicles")) or purpose.guessed
-        facts = [one for one in said if one.attribute is not Attribute.CONTACT and one.attribute is not Attribute.NONE]
-        is_talk = len(facts) < len(said) if is_history else True
-        is_remark = is_history and all(one.attribute is Attribute.NONE and one.intent is Intent.FACT for one in said)
-        stated = f"{line.label}: {line.words}" if line.label else line.words
-        talk = Statement(Attribute.CONTACT, stated, intent=Intent.NEWS)
-        return said if is_remark or not is_talk else [talk, *facts]
-    is_bare = len(words_of(line.words)) <= LONGEST_BARE_WORDS and not is_negated(line.words)
-    aspect = next((_OF_ASPECT[one] for one in _OF_ASPECT if one in purpose.aspects), None)
-    attributes = {one.attribute for one in said if one.is_own}
-    is_stated = diets_in(line.words) or not word_set("statements.allergy_signs").isdisjoint(words_of(line.words))
-    if (
-        aspect is Attribute.ALLERGY
-        and attributes
-        and not is_stated
-        and (is_bare or not attributes & {aspect, Attribute.DIET})
-    ):
-        labelled = _as_placed(replace(line, label="Allergies"), ())
-        return [one._replace(key="Allergies") for one in labelled]
-    if purpose.topic in SIDES and attributes:  # a heading that only implies its side, as "Music" does
-        kept = {Attribute.ALLERGY, Attribute.DIET, Attribute.HEALTH, Attribute.WISH, *HAPPENINGS}
-        states_a_side = attributes & {*TASTES} and any(one.value != one.words for one in said)
-        if not (attributes & kept or states_a_side) and (is_bare or attributes == {Attribute.NONE}):
-            return [whole._replace(attribute=_OF_TOPIC[purpose.topic or Topic.LIKE], category=purpose.category)]
-    if purpose.topic is Topic.RELATIONSHIP and attributes == {Attribute.NONE} and not any(one.ties for one in said):
-        return [one._replace(attribute=Attribute.RELATION, sure=False) if one.is_own else one for one in said]
-    if aspect is Attribute.DIET and is_bare and not diets_in(line.words) and attributes <= {Attribute.NONE, aspect}:
-        return [whole._replace(attribute=aspect, key=line.location[-1])]
-    if aspect and attributes == {Attribute.NONE} and (is_bare or aspect is not Attribute.JOB):
-        return [one._replace(attribute=aspect, sure=False) if one.is_own else one for one in said]
+        return _as_talk(line, said, is_history=purpose.guessed or bool(heading & word_set("statements.chronicles")))
+    if implied := _as_implied(line, said, whole):
+        return implied
     if line.label:
         said = [one._replace(key=line.label, value=one.value or line.words) for one in said]
     return [one._replace(category=purpose.category) for one in said] if purpose.category else said
+
+
+def _as_talk(line: Line, said: list[Statement], *, is_history: bool) -> list[Statement]:
+    """A contact, with any news that it brought. In a mere history, a fact is only a fact."""
+    facts = [one for one in said if one.attribute not in (Attribute.CONTACT, Attribute.NONE)]
+    is_remark = all(one.attribute is Attribute.NONE and one.intent is Intent.FACT and one.sure for one in said)
+    if is_history and (is_remark or len(facts) == len(said)):
+        return said
+    words = f"{line.label}: {line.words}" if line.label else line.words
+    return [Statement(Attribute.CONTACT, words, intent=Intent.NEWS), *facts]
+
+
+def _as_implied(line: Line, said: list[Statement], whole: Statement) -> list[Statement]:
+    """For a line that leans on its heading, as "Kiwi" does on "Allergies"; else nothing."""
+    purpose, attributes = line.purpose, {one.attribute for one in said if one.is_own}
+    aspect = next((attribute for name, attribute in _OF_ASPECT.items() if name in purpose.aspects), None)
+    is_bare = len(words_of(line.words)) <= LONGEST_BARE_WORDS and not is_negated(line.words)
+    is_stated = diets_in(line.words) or not word_set("statements.allergy_signs").isdisjoint(words_of(line.words))
+    if not attributes or is_stated:
+        return []
+    if aspect is Attribute.ALLERGY and (is_bare or not attributes & {aspect, Attribute.DIET}):
+        return list(_as_placed(replace(line, label="Allergies"), ()))
+    if purpose.topic in SIDES:  # a heading that only implies its side, as "Music" does
+        states_a_side = attributes & {*TASTES} and any(one.value != one.words for one in said)
+        is_a_thing = (is_bare or attributes == {Attribute.NONE}) and not (states_a_side or attributes & _NO_THINGS)
+        is_a_thing &= not any(one.attribute is Attribute.DIET and shuns(one) for one in said)
+        side = _OF_TOPIC[purpose.topic or Topic.LIKE]
+        return [whole._replace(attribute=side, category=purpose.category)] if is_a_thing else []
+    if "home" in purpose.aspects and len(line.words.split()) <= 2 and line.words.istitle():
+        return [whole._replace(attribute=Attribute.HOME, key=line.location[-1])]
+    if aspect is Attribute.DIET and is_bare and attributes <= {Attribute.NONE, aspect}:
+        return [whole._replace(attribute=aspect, key=line.location[-1])]
+    if purpose.topic is Topic.RELATIONSHIP and not any(one.ties for one in said):
+        aspect = Attribute.RELATION
+    if aspect and attributes == {Attribute.NONE} and (is_bare or aspect is not Attribute.JOB):
+        return [one._replace(attribute=aspect, sure=False) if one.is_own else one for one in said]
+    return []
 
 
 def _placed(one: Statement, line: Line, *, alone: bool) -> Statement:

@@ -22,6 +22,7 @@ _LABEL = re.compile(r"([^\W\d][^:.,()]{1,30})::?(?:\s+(.+)|\s*$)")
 _DECORATION = re.compile(r"^(?:\[[a-z]{3,20}\]\s+|[^\w\s\"“'‘(\[$£€₹¥@#]+\s+)+|(?:(?:^|\s+)#[^\W\d][\w/-]*)+$")
 _BOUND = re.compile(r"\s*\((until|till|ended|since|as of|noted) ([^()]{4,30})\)\.?$", re.IGNORECASE)
 _DASHED_DATE = re.compile(r"\s+(?:[-–—,]\s+|on\s+)?\[?(\d{4}-\d\d-\d\d)\]?\.?$")
+_YEAR_FIRST = re.compile(r"((?:[A-Z][a-z]{2,8} )?(?:19|20)\d\d)(?::| [-–—]) (.+?)\.?")
 _WRAP = re.compile(r"\n(?=[a-z])(?![\w -]+::)")
 _EMBED = re.compile(r"!\[\[[^\[\]]*\]\]|`=[^`]*`")
 
@@ -75,7 +76,7 @@ def _in_bullets(part: Part) -> Iterator[Line]:
             top, label = bullet.line, ""
             has_children = any(after.depth for after in part.section.bullets[at + 1 : at + 2])
             is_bare = bullet.text.endswith(":") or len(words_of(bullet.text)) == 1
-            is_known = read_heading(bullet.text).topic or _is_a_role(bullet.text) or bullet.text.endswith(":")
+            is_known = read_heading(bullet.text).topic or is_a_role(bullet.text) or bullet.text.endswith(":")
             if has_children and is_bare and is_known and purpose.topic not in SIDES:
                 label = bullet.text.rstrip(":")
                 continue
@@ -87,7 +88,7 @@ def _in_bullets(part: Part) -> Iterator[Line]:
             part.section.path,
             bullet.line,
             purpose,
-            label or (heading if _is_a_role(heading) and not bullet.depth else ""),
+            label or (heading if is_a_role(heading) and not bullet.depth else ""),
             top if bullet.depth else 0,
             checked=bullet.checked,
             links=bullet.links,
@@ -148,6 +149,8 @@ def _unstamped(line: Line, headed: date | None, date_order: str) -> Line:
             words, (year, month, number) = words[: bound.start()], found.day
             edge = date(year, month or 1, number or 1) if year else None
             day, until = (edge, None) if bound[1].lower() in ("since", "as of", "noted") else (None, edge)
+        if year_first := _YEAR_FIRST.fullmatch(words):
+            words = f"{year_first[2]} in {year_first[1]}"
         words, stamp = without_stamp(words, date_order)
         day = day or stamp
         if not day and ":" not in words and (dashed := _DASHED_DATE.search(words)) and (found := find_day(dashed[1])):
@@ -170,7 +173,7 @@ def _purpose_at_line(part: Part, line: int) -> Purpose:
     return purpose_within(part.purpose, raw) if is_label and read_heading(raw).topic else part.purpose
 
 
-def _is_a_role(text: str) -> bool:
+def is_a_role(text: str) -> bool:
     words = words_of(text)
     found = role_at(words)
     return bool(found and found[1] == len(words)) and Topic.DETAIL is not read_heading(text).topic

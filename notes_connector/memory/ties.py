@@ -141,7 +141,7 @@ def ties_in(text: str, own: Collection[str], names: Collection[str] = (), *, is_
 
     The parser says whether a line `is_relation`, but not which way round it is, so the order of its words does.
     """
-    if not roles_in(text) and not lexicon("kin.couples").labels(text):
+    if not roles_in(text) and not lexicon("kin.couples").labels(text) + lexicon("kin.verbs").labels(text):
         return ()
     units = list(_units(Spans(_NOT_THE_OTHER.sub("", text)), own, names))
     letters = "".join(unit.letter for unit in units)
@@ -182,7 +182,7 @@ def _units(spans: Spans, own: Collection[str], names: Collection[str]) -> Iterat
         if at and re.search(r"[,;:(–—]|\s-", _gap(spans, at)):
             yield _Unit(",")
         end = at + 1
-        if couple := lexicon("kin.couples").at(words, at):
+        if couple := lexicon("kin.couples").at(words, at) or lexicon("kin.verbs").at(words, at):
             yield _Unit("V", couple.label)
             end = couple.end
         elif found := role_at(words, at):

@@ -34,6 +34,7 @@ ASKS = {
     Intent.ASK_TOLD: Ask.TOLD,
     Intent.ASK_SEARCH: Ask.SEARCH,
 }
+_IN_LAW = re.compile(r"(?i)[ -]in[ -]laws?\b")
 _WORD = re.compile(r"[^\W\d_]+")
 _TOPICS = {Attribute.LIKE: Topic.LIKE, Attribute.DISLIKE: Topic.DISLIKE, Attribute.WISH: Topic.GIFT}
 _TOGETHER = (Ask.MEAL, Ask.COMMON, Ask.COMPARE)
@@ -127,6 +128,10 @@ def _with_role_as_item(clause: Clause) -> Clause:
     twice = [one for one in clause.all(Role.RELATIVE) if any(_overlap(one, item) for item in clause.all(Role.ITEM))]
     items = [item for item in clause.all(Role.ITEM) if any(_overlap(one, item) for one in twice)]
     clause = clause.with_spans(without=twice if clause.attribute is Attribute.RELATION else items)
+    for span in clause.all(Role.PERSON, Role.RELATIVE, Role.ITEM):
+        if in_law := _IN_LAW.match(clause.message, span.end):
+            whole = replace(span, end=in_law.end(), text=span.text + in_law[0], means=())
+            clause = clause.with_spans(whole, without=[one for one in clause.spans if _overlap(one, whole)])
     if clause.attribute is not Attribute.RELATION or clause.items or not last or clause.intent is Intent.ASK_WHETHER:
         return clause
     span, (owner, _, rest) = last[0], last[0].text.partition(" ")

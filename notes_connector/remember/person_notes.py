@@ -20,7 +20,15 @@ from notes_connector.text.words import capitalised, words_of
 from notes_connector.vault.view import Person
 
 MOST_NAMED = 4
-_USUAL = {1: "every day", 7: "every week", 14: "every 2 weeks", 30: "every month", 365: "every year"}
+_UNITS = ((30, "months"), (7, "weeks"), (1, "days"))
+_USUAL = {
+    1: "every day",
+    7: "every week",
+    14: "every 2 weeks",
+    30: "every month",
+    91: "every quarter",
+    365: "every year",
+}
 
 
 def renaming(clause: Clause, scene: Scene) -> Proposal | None:
@@ -88,7 +96,7 @@ def keeping_in_touch(clause: Clause, scene: Scene) -> Proposal | None:
     is_off = clause.change in (Change.ENDS, Change.DENIES) or (
         not said and (is_negated(clause.text) or "stop" in words_of(clause.text))
     )
-    days = interval_days(said or clause.text)
+    days = interval_days(clause.text) or interval_days(said)
     if not subjects:
         return None
     if is_off:
@@ -104,9 +112,7 @@ def keeping_in_touch(clause: Clause, scene: Scene) -> Proposal | None:
             text="How often: every week, every month or every year?", choices=choices, waiting=scene.said
         )
         return Proposal(Route.MEMORY, question=question)
-    value = _USUAL.get(days) or (
-        f"every {days // 30} months" if not days % 30 else said.lower() or f"every {days} days"
-    )
+    value = _USUAL.get(days) or next(f"every {days // length} {unit}" for length, unit in _UNITS if not days % length)
     return doing(*(_interval(one, value) for one in subjects), remark="I'll nudge you when it's overdue.")
 
 

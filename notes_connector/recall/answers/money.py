@@ -6,8 +6,9 @@ from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.statement import LOANS, Statement
 from notes_connector.parse.labels import Attribute, Change
 from notes_connector.recall.answers.inquiry import Asking, Said, Verdict
-from notes_connector.recall.answers.sentences import on, tell, tell_all
+from notes_connector.recall.answers.sentences import tell, tell_all
 from notes_connector.text.lexicon import word_set
+from notes_connector.text.partial_dates import spoken_date
 from notes_connector.text.things import covers, detail_words
 from notes_connector.text.words import words_of
 
@@ -73,7 +74,7 @@ def _loan(who: Dossier, one: Statement) -> Said:
     if not said or is_money(one):
         return tell(who, one)
     thing = one.value.split(" ", 1)[-1] if said[0] in word_set("things.light") else one.value
-    since = f", since {on(one.day, who).removeprefix('on ')}" if one.day else ""
+    since = f", since {spoken_date(one.day, who.date_order)}" if one.day and one.day != who.today else ""
     text = f"{who.name} has your {thing}" if one.attribute is Attribute.LENT else f"you have {who.name}'s {thing}"
     return Said(text + since, who.file, one)
 

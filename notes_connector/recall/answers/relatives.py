@@ -99,7 +99,11 @@ def relatives_told(who: Dossier, found: Iterable[Kin], family: Family, asking: A
     said = []
     for role, kins in by_role.items():
         # Where their sex, and so the word for them, isn't known, the line says it best.
-        named = [kin for kin in kins if kin.who.name and " or " not in role]
+        named = [
+            kin
+            for kin in kins
+            if kin.who.name and " or " not in role and not (role == "spouse" and len(kin.lines) == 1)
+        ]
         names = [("you" if kin.who == THE_OWNER else kin.who.name) for kin in named]
         if names:
             several = (
@@ -141,6 +145,8 @@ def whether_related(asking: Asking, who: Dossier) -> Reply:
     now, once = (family.of(of, one) for one in (asked, Role(asked.name, frozenset({"former"}))))
     if holder:
         now, once = ([kin for kin in kins if _is_same(kin.who, holder)] for kins in (now, once))
+    if role.gender and not is_couple:  # her sibling may be a brother
+        now = [kin for kin in now if Role(kin.role).gender or family.gender(kin.who)]
     if role.name == "spouse":
         now = [kin for kin in now if kind_of(kin.role) == "spouse"]
     denials = [one for one in who.own(asking.attribute, Attribute.PARTNER) if _denies(one, role) and not holder]

@@ -50,7 +50,8 @@ def whose(who: Dossier) -> str:
 
 def does(who: Dossier, predicate: str) -> str:
     """ "Tom likes figs", or "you like figs", for "likes figs"."""
-    return f"you {plural(predicate)}" if who.is_speaker else f"{who.name} {predicate}"
+    is_several = who.is_speaker or (who.host and who.name.endswith(("twins", "kids", "children", "parents")))
+    return f"{name(who)} {plural(predicate) if is_several else predicate}"
 
 
 def plural(predicate: str) -> str:
@@ -136,6 +137,8 @@ def _with_its_own_subject(owner: Dossier, one: Statement, words: str) -> str | N
             return f"{whose(owner)} {rest}"
         return words if said[0].startswith("they") else f"{subject}{pronoun[1] or ''} {rest}"
     names = {*words_of(f"{owner.name} {one.named} {' '.join(one.others)}"), "you", "youre", "youve"}
+    if said[0] in ("it", "its", "there", "theres") or (said[0] == "your" and one.about):
+        return words
     if names.isdisjoint({said[0], said[0].removesuffix("s")}):
         return None
     is_a_role = "is" not in said and any(tie.holder == SELF for tie in one.ties)
@@ -146,7 +149,9 @@ def _as_predicate(who: Dossier, one: Statement, words: str) -> str:
     said = words_of(words)
     if said[0] == "your":
         return does(who, f"is {words}") if any(tie.holder == SELF for tie in one.ties) else words
-    if lexicon("recall/wording.passives").at(_after_adverbs(said)):
+    if lexicon("recall/wording.passives").at(_after_adverbs(said)) or (
+        one.change is Change.PAST and _after_adverbs(said)[0] in ("at", "in", "a", "an", "with")
+    ):
         return does(who, f"was {_lower(words)}")
     if _opens_with_state(said, one):
         return does(who, f"is {_lower(words)}")
@@ -207,6 +212,8 @@ def _as_a_noun(who: Dossier, one: Statement, words: str) -> str:
         return does(who, f"has {_with_article(lowered(words))}")
     if one.attribute is Attribute.ALLERGY and words_of(words)[:2] == ("allergy", "is"):
         return f"{whose(who)} {_lower(words)}"
+    if words.lower() in ("halal", "kosher"):
+        return does(who, f"keeps {words.lower()}")
     if (one.attribute is Attribute.DIET and diets_in(words) and ":" not in words) or (
         words.endswith(("ic", "ant")) and len(words.split()) <= 3
     ):
@@ -225,7 +232,7 @@ def _is_the_owners_doing(one: Statement, said: tuple[str, ...]) -> bool:
     if one.attribute in (Attribute.LENT, Attribute.BORROWED):
         is_theirs = said[1:2] == ("you",) or said[0] in ("has", "owes", "still")
         is_the_lender = said[0] in ("lent", "loaned", "covered", "paid") and one.change is not Change.ENDS
-        return not is_theirs and (is_the_lender or one.attribute is Attribute.BORROWED)
+        return not is_theirs and (is_the_lender or said[:2] == ("got", "your") or one.attribute is Attribute.BORROWED)
     return one.attribute is Attribute.RELATION and said[0] in ("met", "know", "work", "shared", "grew", "went")
 
 

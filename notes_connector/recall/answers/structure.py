@@ -1,6 +1,7 @@
 """Chooses the kind of answer that a plan calls for, and finds the people and notes that it is about."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from notes_connector.core.descriptions import listed
@@ -8,6 +9,7 @@ from notes_connector.core.messages import Reply, Status
 from notes_connector.core.plans import Ask, Topic
 from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.statement import LOANS, TASTES
+from notes_connector.memory.ties import roles_in
 from notes_connector.parse.labels import Attribute
 from notes_connector.recall.answers import (
     ages,
@@ -100,7 +102,11 @@ def answer(asking: Asking, subject: Subject | None) -> Reply:
     plan = asking.plan
     if not (plan.person or plan.file):
         if plan.ask in (Ask.WHO, Ask.COUNT):
-            return _WHO.get(asking.attribute, who.who)(asking)
+            reply = _WHO.get(asking.attribute, who.who)(asking)
+            is_no_role = asking.attribute is Attribute.RELATION and asking.item and not roles_in(asking.item)
+            if reply.status is Status.UNKNOWN and is_no_role:  # "do I know any nurses"
+                return who.who(replace(asking, plan=plan.model_copy(update={"attribute": Attribute.JOB})))
+            return reply
         return _OF_EVERYONE.get(plan.ask, Asking.unknown)(asking)
     if subject and plan.location and subject.person and asking.sight.is_narrow:
         return _shared_under(asking, asking.sight.dossier(subject.person), subject)
@@ -150,6 +156,8 @@ def _about_one(asking: Asking, one: Dossier) -> Reply:
     if attribute is Attribute.NONE and {"how", "know"} <= asking.words and not asking.item:
         return relatives.tell_relatives(asking, one)
     reply = _WHAT.get(attribute, details.tell_attribute)(asking, one)
+    if one.host and reply.status is Status.UNKNOWN and not reply.sources:  # "Wife: Sana (dentist)"
+        return asking.unknown(reply.text, *tell_all(one, [said for said in one.statements if not said.ended][:2]))
     is_who = (
         attribute is Attribute.RELATION
         and not (asking.item or plan.other)

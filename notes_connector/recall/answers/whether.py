@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from notes_connector.core.messages import Reply
 from notes_connector.memory.clause_meanings import allergen_in
 from notes_connector.memory.dossier import Dossier
-from notes_connector.memory.lapses import are_alike, gives
+from notes_connector.memory.lapses import are_alike, gives, shuns
 from notes_connector.memory.restrictions import allergies_of, clashes, restrictions_of
 from notes_connector.memory.statement import HAPPENINGS, TASTES, Statement
 from notes_connector.memory.ties import group, roles_in
@@ -17,7 +17,7 @@ from notes_connector.recall.answers.inquiry import Asking, Said, Verdict
 from notes_connector.recall.answers.sentences import does, tell, tell_all, tell_ended, whose
 from notes_connector.text.foods import diets_in, holds, is_known_food
 from notes_connector.text.lexicon import lexicon, word_set
-from notes_connector.text.things import Match, compare, covers, implies, is_negated, same_thing
+from notes_connector.text.things import Match, compare, covers, implies, same_thing
 from notes_connector.text.words import Spans, words_of
 
 _WANTED = (Match.SAME, Match.QUALIFIED, Match.NARROWER)
@@ -71,7 +71,7 @@ def find(asking: Asking, who: Dossier) -> Finding:
         finding = by_words if (by_words.verdict and is_planned) or not finding.said else finding
     spans = Spans(item)
     verb = next(lexicon("recall/questions.enjoying").find(spans.words[:2]), None)
-    if not (finding.verdict or finding.said) and (verb or attribute is Attribute.HABIT):
+    if not (finding.verdict or finding.said) and (verb or attribute is Attribute.HABIT) and "have" not in asking.words:
         finding = _of_taste(who, Attribute.LIKE, spans.after(verb.end) if verb else item)
     return finding
 
@@ -195,7 +195,12 @@ def _is_of_food(one: Statement, food: str) -> bool:
     named = " ".join(
         word for word in words_of(one.value or one.old) if word not in word_set("recall/questions.consume")
     )
-    return is_eaten and not is_negated(one.words * one.holds) and bool(covers(named, food) or holds(named, food))
+    named = named or ("alcohol" if "drink" in one.words.lower() else "")
+    return (
+        is_eaten
+        and not (one.attribute is Attribute.DIET and one.holds and shuns(one))
+        and bool(covers(named, food) or holds(named, food))
+    )
 
 
 def _of_allergy(who: Dossier, thing: str) -> Finding:
