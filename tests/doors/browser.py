@@ -32,7 +32,8 @@ def open_page(browser):
         page = contexts[-1].new_page()
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: problems.append(error))
-        page.on("request", lambda request: doors.url in request.url or problems.append(request.url))
+        url = doors.url  # which is gone once a test stops the doors
+        page.on("request", lambda request: url in request.url or problems.append(request.url))
         login = Login(Home.find())
         if signed_in and not login.exists():
             login.reset()

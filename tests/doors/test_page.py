@@ -1,6 +1,6 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from playwright.sync_api import expect
 
@@ -235,7 +235,7 @@ def test_a_profile_shows_all_that_a_note_holds_and_follows_its_edits(doors, open
     ann = write("People/Ann.md", f"---\n{properties}---\n{body}| Year | Gift |\n|---|---|\n| 2020 | Scarf |\n")
     page = open_page(doors)
     go_to(page, "People").get_by_role("link", name="Ann").click()
-    profile = page.get_by_role("article")
+    profile = page.get_by_role("region", name="The note")
     for words in ("mail: a@example.com", "name: Otto", "Shoe: 38", "Met him where: Leeds"):
         expect(profile).to_contain_text(words)
     assert not re.search(r"\[\[|::|%%|hidden|\^id|~~|\|", profile.inner_text())
@@ -245,7 +245,28 @@ def test_a_profile_shows_all_that_a_note_holds_and_follows_its_edits(doors, open
     ann.write_text(ann.read_text().replace("Scarf", "Gloves"))
     expect(profile).to_contain_text("Gloves")
     profile.get_by_role("link", name="him").click()
-    expect(profile.get_by_role("heading", level=2)).to_have_text("Tom")
+    expect(page.get_by_role("article").get_by_role("heading", level=2)).to_have_text("Tom")
+
+
+def test_a_profile_tells_what_is_true_now_and_who_is_overdue(doors, open_page, write):
+    met = date.today() - timedelta(70)
+    lines = ["~~Works at Deloitte~~ (until 2020-03-04)", "Works at Monzo (2020-03-04)", "Allergic to cashews"]
+    lines += ["Married to [[Tom]]", f"Had lunch with Priya ({met})", f"Owes me £40 ({met})"]
+    write("People/Priya.md", "---\nkeep-in-touch: monthly\n---\n" + "".join(f"- {line}\n" for line in lines))
+    page = open_page(doors, **PHONE)
+    panel = go_to(page, "People")
+    panel.get_by_role("link", name="Who is overdue").click()
+    late = panel.locator(".overdue .row")
+    expect(late).to_contain_text(["PriyaLast contact 2 months ago"])
+    late.click()
+    now, profile = page.get_by_role("region", name="True now"), page.get_by_role("article")
+    expect(now).to_contain_text("Monzo")
+    expect(now.get_by_role("listitem").first).to_have_text("Allergic to cashews")
+    expect(now).not_to_contain_text("Deloitte")
+    expect(page.get_by_role("region", name="Timeline").locator("s")).to_have_text("Works at Deloitte")
+    expect(profile.locator("dl").first).to_contain_text(re.compile("Last contact2 months ago.*owes you £40"))
+    page.get_by_role("group", name="Relationships").get_by_role("link", name="Tom").click()
+    expect(page.get_by_role("group", name="Relationships").get_by_role("link")).to_contain_text("Priya")
 
 
 def test_a_reminder_stays_until_it_is_dismissed_done_or_snoozed(start_doors, open_page, write):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from notes_connector.core.messages import Role
 from notes_connector.journal.entries import Entry
 from notes_connector.markdown.inert import item_key
+from notes_connector.markdown.lines import Lines
 from notes_connector.markdown.outline import Bullet, Section
 from notes_connector.pipeline.inbox import inboxes
 from notes_connector.text.names import fold
@@ -56,7 +57,8 @@ def inbox_card(item: Unfiled, view: View) -> Json:
         source = source_json(view.source(note.file, section.path, section.passages[0].line, ""))
         # A paragraph within a list item is no block of the section's own.
         tree = section_tree(note, section, view, without_lists=True)
-        inner = [one for one in section.passages if note.text.splitlines()[one.line - 1][:1] in (" ", "\t")]
+        rows = Lines(note.text).rows
+        inner = [one for one in section.passages if rows[one.line - 1][:1] in (" ", "\t")]
         return source | {"prose": [*tree, *({"tag": "p", "children": [one.text]} for one in inner)]}
     children = [
         {"tree": inline_tree(child.raw, view), "depth": child.depth - bullet.depth, "done": child.checked}

@@ -20,6 +20,7 @@ from webhook.page.note_routes import note_routes
 from webhook.page.notice_routes import notice_routes
 from webhook.page.owner_routes import notes_api, status_api
 from webhook.page.page_requests import read_json
+from webhook.page.people_routes import people_routes
 
 STATIC = Path(__file__).parent / "static"
 _TYPES = {".js": "text/javascript", ".webmanifest": "application/manifest+json"}  # some systems' tables lack them
@@ -54,6 +55,7 @@ def page_routes(
 
     signed_in.register_blueprint(notes_api(pipeline))
     signed_in.register_blueprint(note_routes(pipeline.workspace))
+    signed_in.register_blueprint(people_routes(pipeline.workspace))
     signed_in.register_blueprint(notice_routes(pipeline))
     signed_in.register_blueprint(status_api(pipeline, health, Checkup(examine)))
     signed_in.register_blueprint(owner_routes(meetings, health))

@@ -28,8 +28,11 @@ export async function refresh() {
 
 export function start() {
   const tick = async () => {
-    if (!document.hidden) await refresh();
-    setTimeout(tick, REFRESH_MS);
+    try {
+      if (!document.hidden) await refresh();
+    } finally {
+      setTimeout(tick, REFRESH_MS);
+    }
   };
   document.addEventListener("visibilitychange", () => document.hidden || refresh());
   tick();
