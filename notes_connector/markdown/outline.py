@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
@@ -20,6 +20,8 @@ _CALLOUT = re.compile(r"^\[![^\]]*\][+-]?")
 _CELL_BAR = re.compile(r"(\[\[[^\[\]]*\]\]|\\.)|\|")
 _NOT_PROSE = re.compile(r"<(?:script|style|\?|!)", re.IGNORECASE)
 _MAY_BE_LIST = re.compile(r"(?:^|[\r\n]) {0,3}(?:[-*+]|\d+[.)])(?!\S)")
+_DIGIT = re.compile(r"\d")
+_LINES_KEPT, _NUMBERED_KEPT, _SECTIONS_KEPT = 100, 20, 60
 _ITEMS_KEPT = 50
 _WORDS_SOUGHT = 4
 _PROOF_LINES = 300
@@ -137,6 +139,24 @@ class Layout:
             bullets, passages = _OnDemand(self._reader, extent.blocks, 0), _OnDemand(self._reader, extent.blocks, 1)
             return Section(path, level, line, bullets, passages, heading)
         return Section(path, level, line, *self._reader.read_all(extent.blocks), heading)
+
+    def abridged(self) -> Outline:
+        """The last lines of each section, and of those that have a number or a date for a name, only the last few."""
+        sections = self.outline.sections
+        numbered = [section.line for section in sections if _DIGIT.search(section.heading)]
+        dropped = set(numbered[:-_NUMBERED_KEPT])
+        kept = []
+        for section in islice((one for one in sections if one.line not in dropped), _SECTIONS_KEPT):
+            extent = self.extents[section.line]
+            last = (
+                one
+                for block in extent.blocks
+                if block.end > extent.end - _LINES_KEPT
+                for one in self.document.opened(block)
+            )
+            bullets, passages = self._reader.read_all(list(last))
+            kept.append(replace(section, bullets=bullets, passages=passages))
+        return Outline(tuple(kept))
 
     def backwards(self, extent: Extent) -> Iterator[Block]:
         """A section's blocks from the last, reading no more of a big note than is taken."""
@@ -264,11 +284,11 @@ class _OnDemand(Sequence[Any]):
         self._all: tuple[Any, ...] | None = None
 
     def __iter__(self) -> Iterator[Any]:
-        for block in self._blocks:
+        for block in filter(self._may_hold_any, self._blocks):
             yield from self._reader.read(block)[self._which]
 
     def __reversed__(self) -> Iterator[Any]:
-        for block in reversed(self._blocks):
+        for block in filter(self._may_hold_any, reversed(self._blocks)):
             yield from reversed(self._reader.read(block)[self._which])
 
     def __bool__(self) -> bool:
@@ -281,6 +301,10 @@ class _OnDemand(Sequence[Any]):
         if isinstance(at, slice) and at.start is not None and at.start < 0 and at.stop is at.step is None:
             return tuple(islice(reversed(self), -at.start))[::-1]
         return self._whole()[at]
+
+    def _may_hold_any(self, block: Block) -> bool:
+        is_of_bullets = self._which == 0 and block.kind == UNREAD
+        return not is_of_bullets or bool(_MAY_BE_LIST.search(self._reader.document.text_of(block)))
 
     def _whole(self) -> tuple[Any, ...]:
         if self._all is None:

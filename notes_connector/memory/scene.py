@@ -6,6 +6,7 @@ from datetime import date, datetime
 from functools import cached_property, lru_cache
 
 from notes_connector.core.proposals import Lesson
+from notes_connector.markdown.outline import lay_out
 from notes_connector.memory.profile import Profile, profile_of
 from notes_connector.memory.resolver import Found, find_people, is_pronoun
 from notes_connector.parse.clauses import Clause, Span
@@ -15,6 +16,7 @@ from notes_connector.vault.view import Note, Person, View
 from notes_connector.vault.workspace import Workspace
 
 SURE_OF_A_NAME = 0.5  # below this chance that the words are a name, we ask before starting a note
+LONGEST_READ_TO_FILE = 300_000  # characters; of a longer note, a new fact is checked against each section's end
 
 _template_profile = lru_cache(maxsize=4)(Profile)
 
@@ -97,6 +99,9 @@ class Scene:
         if isinstance(person, str):
             return Subject(person, None, None, self.template())
         note = self.view.read(person.file)
+        if note and len(note.text) > LONGEST_READ_TO_FILE:
+            abridged = Profile(lay_out(note.text).abridged(), person.name, note.properties.values(), self.view)
+            return Subject(person.name, person.file, note, abridged)
         return Subject(person.name, person.file, note, profile_of(note, self.view) if note else self.template())
 
     def people(self, clause: Clause, *, writing: bool = False) -> list[Subject]:

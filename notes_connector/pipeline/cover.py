@@ -108,6 +108,7 @@ def _is_among(word: str, found: set[str], kept: str) -> bool:
 
 def _is_excused(span: Span, clause: Clause, plans: Sequence[Plan], written: Sequence[str], scene: Scene) -> bool:
     values = [plan for plan in plans if isinstance(plan, MemoryPlan) and plan.property]
+    items = [getattr(plan, "item", "") for plan in plans]
     match span.role:
         case Role.PERSON:
             return _is_the_notes_subject(span, plans, scene)
@@ -120,7 +121,7 @@ def _is_excused(span: Span, clause: Clause, plans: Sequence[Plan], written: Sequ
                 str(day) in " ".join(written) for day in days if day
             )
         case Role.ITEM:  # a value is written in the note's own form, and a thing may be there under another name
-            return bool(values) or any(same_thing(span.text, item) for item in written)
+            return bool(values) or any(same_thing(span.text, item) for item in (*written, *items))
         case Role.OLD:
             return bool(values)  # the reply names it
         case Role.CATEGORY:
