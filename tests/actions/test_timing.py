@@ -39,8 +39,19 @@ every day for the next five days to rest: Rest, 02-26 every day until March 2, 2
 every day at 6 to walk for twenty minutes: Walk for twenty minutes, 02-26 18:00 every day
 once a month to change the filter: Change the filter, 03-26 every month
 """
+WITHIN_A_DAY = """
+every 4 hours from 8 am to 2 pm to drink: Drink, 02-27 08:00 every day, 02-27 12:00 every day
+every 12 hours to take it: Take it, 02-26 15:10 every day, 02-27 03:10 every day
+every 20 minutes for an hour to stir: Stir, 02-26 15:30, 02-26 15:50, 02-26 16:10
+hourly until 6 pm to stretch: Stretch, 02-26 16:10, 02-26 17:10
+every five hours tomorrow to look: Look, 02-27 07:00, 02-27 12:00, 02-27 17:00, 02-27 22:00
+at 7a and 3p tomorrow to look: Look, 02-27 07:00, 02-27 15:00
+in 90 seconds to drain it: Drain it, 02-26 15:12
+every 5 minutes to look: I can set 24 at once at most. When shall I remind you?
+"""
 WORDS_OF_THE_TASK = """
 on Thursday that the vet is Friday at 2 pm: The vet is Friday at 2 pm, 02-27
+tomorrow that the bus runs every hour from six: The bus runs every hour from six, 02-27
 tomorrow to book the 5 pm train: Book the 5 pm train, 02-27
 to book a table for 8 pm at 5 pm: Book a table for 8 pm, 02-26 17:00
 that Friday is payday: Friday is payday, 02-28
@@ -77,7 +88,7 @@ def read(talk):
     return read_one
 
 
-@pytest.mark.parametrize("table", [DAYS, SEVERAL, REPEATS, WORDS_OF_THE_TASK, ASKED], ids=range(5))
+@pytest.mark.parametrize("table", [DAYS, SEVERAL, REPEATS, WITHIN_A_DAY, WORDS_OF_THE_TASK, ASKED], ids=range(6))
 def test_every_word_of_time_is_used_or_asked_about(read, table):
     expected = dict(line.split(": ") for line in table.strip().splitlines())
     assert {words: read(f"remind me {words}") for words in expected} == expected

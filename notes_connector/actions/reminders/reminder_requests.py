@@ -20,6 +20,7 @@ from notes_connector.core.errors import NotesError
 from notes_connector.core.rights import Permission
 from notes_connector.text.phrases import Slots
 from notes_connector.text.when.clocks import PARTS, after
+from notes_connector.text.when.days import span_of
 from notes_connector.text.when.moments import When, overrule
 from notes_connector.text.when.repeats import days_of
 from notes_connector.text.when.spoken_times import spell, spell_time
@@ -27,6 +28,7 @@ from notes_connector.text.when.spoken_times import spell, spell_time
 MOST_OCCASIONS = 24
 NO_SUBJECT = "Reminder"
 BEFORE_A_DEADLINE = timedelta(hours=1)
+ROUND_THE_CLOCK = timedelta(hours=6)  # as for a medicine, which is taken at night too
 LATER = {"shift": {"count": 2, "unit": "hours"}}
 
 
@@ -40,7 +42,7 @@ def read_add(request: Request) -> ReminderAddPlan:
     said = timing.occasions or ((LATER,) if mentions("later", task) else ())
     if not said:
         raise Missing(Need.WHEN, "When shall I remind you?")
-    read = [_occasion(one, task, request) for one in said]
+    read = [_occasion(each, task, request) for one in said for each in _through_the_day(one, request)]
     first, *others = sorted({occasion for occasion, _ in read}, key=lambda one: (one.day, one.at or time.min))
     if others and timing.rivals:
         meant = listed([spell(one.day, one.at) for one in (first, *others)], "or")
@@ -59,11 +61,51 @@ def _as_answered(timing: Timing, request: Request) -> Timing:
             {name: value for name, value in one.items() if not timing.unread or name in ("time", "part")}
             for one in timing.occasions or [{}]
         ]
+        trusted = [{name: one[name] for name in one.keys() - {"every"}} for one in trusted]
         if "repeat" in answer.occasions[0] and "repeat" in trusted[0]:
             trusted = [{name: one[name] for name in one.keys() - {"before", "but"}} for one in trusted]
         occasions = tuple(overrule(old, new) for old in trusted for new in answer.occasions)
         timing = Timing(timing.task, occasions, answer.rivals or (timing.rivals and len(answer.occasions) == 1))
     return timing
+
+
+def _through_the_day(said: Slots, request: Request) -> list[Slots]:
+    """A task repeats daily at most, so "every two hours" is one for each time. Unless told, it spares the night."""
+    if "every" not in said:
+        return [said]
+    span, length = span_of(said["every"]), said.get("length", {})
+    step = timedelta(days=span.days, hours=span.hours, minutes=span.minutes)
+    is_brief = length.get("unit") in ("minutes", "hours")
+    rest = {name: value for name, value in said.items() if name not in ("every", "end", "deadline", "time", "part")}
+    when, now = request.resolved(said | {"repeat": {"frequency": "DAILY"}}, ""), request.now.replace(tzinfo=None)
+    is_once = "repeat" not in said and (is_brief or "date" in said or ("end" in said and "time" not in said))
+    day = (when.day or now.date()) if "date" in said else now.date()
+    quiet, whole_day = request.workspace.settings.reminders, not is_once and step >= ROUND_THE_CLOCK
+    from_now = (is_once and day == now.date()) or whole_day
+    _, opens, closes = PARTS.get(when.part or "", (None, time.min, time.max))
+    earliest = now.time() if from_now else quiet.quiet_until
+    start = datetime.combine(day, when.at or max(earliest, opens))
+    end = datetime.combine(day, when.end or min(quiet.quiet_from, closes))
+    if is_brief:
+        end = start + span_of(rest.pop("length"))
+    elif whole_day and not when.end:
+        end = start + timedelta(days=1, seconds=-1)
+    if not step or (whole_day and timedelta(1) % step):
+        raise Missing(Need.WHEN, "That doesn't come at the same times each day. At which times shall I remind you?")
+    moments = [start + step * n for n in range(int(is_once and start.time() == now.time()), MOST_OCCASIONS + 2)]
+    occasions = [
+        {"time": {"clock": (f"{moment:%H}", f"{moment:%M}"), "half": "pm" if moment.hour > 11 else "am"}}
+        | (
+            {"date": {"days": (moment.date() - now.date()).days}}
+            if is_once
+            else {"repeat": {"frequency": "DAILY"}} | rest
+        )
+        for moment in moments
+        if moment <= end
+    ]
+    if not occasions:
+        raise Missing(Need.WHEN, "That leaves no time today. When shall I remind you?")
+    return occasions
 
 
 def _occasion(said: Slots, task: str, request: Request) -> tuple[Occasion, str]:

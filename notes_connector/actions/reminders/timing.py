@@ -37,10 +37,13 @@ def timing_of(text: str) -> Timing:
     occasions: list[Slots] = []
     rivals, gone, unread = False, set(asking), set[int]()
     is_errand = sentence.word(max(asking, default=-1) + 1) == "to"
+    if runs and _touches(runs[0], asking) and sentence.word(runs[0][-1].end) == "that":
+        del runs[1:]  # "remind me tomorrow that the bus leaves at six"
     for run in runs:
         is_for = sentence.word(run[0].first) == "for" and not filled(run[0].slots) & _ONLY_FOR_REPEATS
         describes = _is_of_the_task(run[0], sentence, asking)
-        if describes and ("repeat" in run[0].slots or (occasions and (is_errand or _touches(runs[0], asking)))):
+        is_settled = occasions and "before" not in occasions[0] and (is_errand or _touches(runs[0], asking))
+        if describes and ("repeat" in run[0].slots or is_settled):
             continue  # "book the 5 pm train"
         if occasions and is_for:
             continue  # "book the table for Friday"
@@ -50,7 +53,8 @@ def timing_of(text: str) -> Timing:
                 occasions = [{"date": own[0]["date"]} | one for one in occasions]
             continue
         occasions, rivals = [_merged(new, old) for old in occasions or [{}] for new in own], rivals or clash
-        kept = {at for piece in run if _stays(piece, sentence, asking) for at in range(piece.first, piece.end)}
+        staying = [] if _touches(run, asking) else [piece for piece in run if _stays(piece, sentence, asking)]
+        kept = {at for piece in staying for at in range(piece.first, piece.end)}
         gone |= set(range(run[0].first, run[-1].end)) - kept
         unread |= set() if kept else _stray(run, sentence, asking)
     unread -= gone
@@ -75,21 +79,24 @@ def _asking(sentence: Sentence) -> set[int]:
 
 
 def _pieces(sentence: Sentence, asking: set[int]) -> list[Piece]:
-    repeats = any("repeat" in piece.slots for piece in find_pieces(sentence, "reminder_piece"))
+    said = {name for piece in find_pieces(sentence, "reminder_piece") for name in piece.slots}
+    repeats = bool(said & {"repeat", "every"})
 
     def is_wanted(piece: Piece) -> bool:
         names = piece.slots.keys()
         if names & _NEVER_WHEN:
             return False
-        if "length" in names and not repeats:
+        if names & {"length", "ahead"} and not repeats:
             return piece.first - 1 in asking and sentence.word(piece.first) == "for"
-        if piece.slots.get("length", {}).get("unit") in ("minutes", "hours"):
+        if piece.slots.get("length", {}).get("unit") in ("minutes", "hours") and "every" not in said:
             return False  # "walk for ten minutes every day"
         return repeats or not names & _ONLY_FOR_REPEATS or bool(names & {"date", "first_day"})
 
     def as_meant(piece: Piece) -> Piece:
         # "For the next five days" is how long a repeat lasts, and "a reminder for ten minutes" is a timer.
         names = {"ahead": "length"} if repeats else {"length": "shift"}
+        if "ahead" in piece.slots and not repeats:
+            return replace(piece, slots={"length": piece.slots["ahead"], "repeat": {"frequency": "DAILY"}})
         return replace(piece, slots={names.get(name, name): value for name, value in piece.slots.items()})
 
     return [as_meant(piece) for piece in find_pieces(sentence, "reminder_piece", is_wanted)]
@@ -147,7 +154,7 @@ def _is_of_the_task(piece: Piece, sentence: Sentence, asking: set[int]) -> bool:
 
 def _stays(piece: Piece, sentence: Sentence, asking: set[int]) -> bool:
     """Whether the task needs the words too. "Tomorrow" never stays, as it would be wrong by then."""
-    if "days" in piece.slots.get("date", {}) or "shift" in piece.slots or _touches([piece], asking):
+    if "days" in piece.slots.get("date", {}) or "shift" in piece.slots:
         return False
     follows_is = sentence.word(piece.first - 1) in wording().lists["being"]
     says_more = bool(piece.slots.keys() & {"end", "deadline"}) or piece.slots.keys() >= {"date", "until"}

@@ -34,6 +34,16 @@ def amount(sentence: Sentence, at: int) -> Iterator[tuple[int, float]]:
     yield from number(sentence, at)
 
 
+def minutes_in_seconds(sentence: Sentence, at: int) -> Readings:
+    yield from ((end, -(-n // 60)) for end, n in number(sentence, at))
+
+
+def after_digits(sentence: Sentence, at: int) -> Iterator[tuple[int, None]]:
+    """As the "p" of "3p" is."""
+    if 0 < at < len(sentence.tokens) and sentence.tokens[at - 1].end == sentence.tokens[at].start:
+        yield at, None
+
+
 def ordinal(sentence: Sentence, at: int) -> Readings:
     word = sentence.word(at)
     if digits := re.fullmatch(r"(\d\d?)(st|nd|rd|th)", word):

@@ -38,6 +38,7 @@ def when_grammar() -> Grammar:
     readers: list[Reader] = [
         *(counts.number, counts.amount, counts.ordinal, counts.hour, counts.minute, counts.year),
         *(counts.clock, counts.packed_clock, counts.figures, counts.two_figures),
+        *(counts.minutes_in_seconds, counts.after_digits),
         *(city, edge, in_days, uncounted, unqualified, unpossessed, unowned, unattached),
     ]
     return Grammar(Path(__file__).with_name("when.toml"), {reader.__name__: reader for reader in readers})
