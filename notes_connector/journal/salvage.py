@@ -3,7 +3,7 @@
 import json
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from notes_connector.journal.outcomes import Changes, Outcome
 
 Rows = dict[str, list[dict[str, Any]]]  # by table
 
-_READERS = {
+_READERS: dict[str, Callable[[str], object]] = {
     "command": Command.model_validate_json,
     "changes": Changes.model_validate_json,
     "outcome": Outcome.model_validate_json,

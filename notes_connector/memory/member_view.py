@@ -56,8 +56,9 @@ class MemberView(View):
         return is_there and all(any(part.strip() in row for row in rows) for part in written.splitlines())
 
     def _shared_lines(self, note: Note) -> set[int]:
-        parts = [part.line for section in note.outline.sections for part in (*section.bullets, *section.passages)]
-        lines = [*parts, *(field.line for field in note.properties.values())]
+        lines = [field.line for field in note.properties.values()]
+        for section in note.outline.sections:
+            lines += [bullet.line for bullet in section.bullets] + [passage.line for passage in section.passages]
         return {line for line in lines if self._sight.may_see(note.file, line)} | self._own_lines(note)
 
     def _own_lines(self, note: Note) -> set[int]:

@@ -75,7 +75,7 @@ class Access:
 
     def private_places(self, listing: Listing) -> dict[str, list[str]]:
         """The outermost folders or notes that each entry covers. A list in one string is several entries."""
-        places = {}
+        places: dict[str, list[str]] = {}
         for entry in self._entries:
             whole, pieces = self._places(entry, listing), _readings(entry)[1:]
             places |= {entry: whole} if whole or not pieces else {name: self._places(name, listing) for name in pieces}

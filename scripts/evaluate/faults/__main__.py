@@ -4,6 +4,7 @@ import argparse
 import random
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from scripts.evaluate.faults import trials
@@ -19,7 +20,7 @@ def main() -> int:
     arguments = parser.parse_args()
     chance = random.Random(arguments.seed)
     kills, race, steps = (5, 40, 150) if arguments.short else (200, 100, 10_000)
-    named = {
+    named: dict[str, Callable[[Bench], str]] = {
         "a crash or error at each step": trials.fail_at_each_step,
         f"{kills} kills": lambda bench: trials.kill_at_random(bench, kills, chance),
         "two processes and a rival writer": lambda bench: trials.race_a_rival(bench, race),

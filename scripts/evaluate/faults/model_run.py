@@ -126,7 +126,7 @@ class Run:
         """The process dies at one of the steps of a write. What the journal then says is what was acknowledged."""
         if (plan := self.chance.choice([self._adding, self._moving, self._undoing])()) is None:
             return
-        (last,) = [entry.command.id for entry in self._pipeline.history(OWNER_AT_TERMINAL, 1)] or [None]
+        (last,) = [entry.command.id for entry in self._pipeline.history(OWNER_AT_TERMINAL, 1)] or [""]
         step = self.chance.randrange(12)
         self.close()
         if (child := os.fork()) == 0:
