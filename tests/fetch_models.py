@@ -8,7 +8,7 @@ from pi.hearing.engines.whisper_files import prepare
 
 if __name__ == "__main__":
     try:
-        for model in ("encoder", "reranker", "piper"):
+        for model in ("encoder", "reranker", "reader", "piper"):
             fetch(model)
         for size in ("tiny", "base"):
             prepare(size)

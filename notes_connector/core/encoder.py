@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +21,8 @@ Vectors = NDArray[np.float32]
 
 DIMENSIONS = 384
 MAX_TOKENS = 256
+BATCH_TOKENS = 256
+CORES = min(len(os.sched_getaffinity(0)), 4)
 
 
 def open_session(model: Path, threads: int = 1) -> onnxruntime.InferenceSession:
@@ -44,8 +47,6 @@ class Encoded:
 
 
 class Encoder:
-    """Encodes one text at a time: the model is quantised dynamically, so a batch would shift its members' vectors."""
-
     def __init__(self, folder: Path, threads: int = 1) -> None:
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer.no_padding()
@@ -64,6 +65,30 @@ class Encoder:
     def vectors(self, texts: Sequence[str]) -> Vectors:
         """A row for each text, through the cache that `vector` keeps."""
         return np.array([self.vector(text) for text in texts], dtype=np.float32).reshape(-1, DIMENSIONS)
+
+    def in_bulk(self, texts: Sequence[str], threads: int) -> Vectors:
+        """Quicker, but for search alone: the model is quantised dynamically, so a batch shifts its vectors a little."""
+        ids = {text: self.tokenizer.encode(text).ids for text in texts}
+        batches: list[list[str]] = []
+        for text in sorted(ids, key=lambda text: -len(ids[text])):
+            if not batches or (len(batches[-1]) + 1) * len(ids[batches[-1][0]]) > BATCH_TOKENS:
+                batches.append([])
+            batches[-1].append(text)
+        with ThreadPoolExecutor(threads) as pool:
+            encoded = pool.map(self._batch, ([ids[text] for text in batch] for batch in batches))
+            vectors = {
+                text: row for pair in zip(batches, encoded, strict=True) for text, row in zip(*pair, strict=True)
+            }
+        return np.array([vectors[text] for text in texts], dtype=np.float32).reshape(-1, DIMENSIONS)
+
+    def _batch(self, rows: list[list[int]]) -> Vectors:
+        """The longest row comes first."""
+        ids = np.array([row + [0] * (len(rows[0]) - len(row)) for row in rows], dtype=np.int64)
+        mask = (ids > 0).astype(np.int64)
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        sums = np.einsum("btd,bt->bd", self._session.run(None, inputs)[0], mask.astype(np.float32))
+        vectors: Vectors = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+        return vectors
 
     def _vector(self, text: str) -> Vectors:
         return self.read(text).vector

@@ -63,13 +63,15 @@ class Recall:
             return False
         if query.people:
             return True
-        hits = self._searcher.find(query, view, MOST_SOURCES)
+        query, hits = self._searcher.find(query, view, MOST_SOURCES)
+        if query.is_about_someone and query.names:
+            return any(hit.about_named for hit in hits)
         return bool(
             query.key_terms and (found.list_asked_for(query, hits) or found.answering(query, hits, view, view.owner))
         )
 
     def search(self, question: str, view: View, limit: int = MOST_SOURCES) -> list[Source]:
-        hits = self._searcher.find(read_query(question, view, date_order=self._date_order), view, limit)
+        _, hits = self._searcher.find(read_query(question, view, date_order=self._date_order), view, limit)
         return [found.source_of(hit.passage, view) for hit in hits[:limit]]
 
     def close(self) -> None:
@@ -81,7 +83,7 @@ class Recall:
         # What "I" did or have may be in any note.
         people = [subject.person] if subject and subject.person and not (subject.is_speaker and plan.question) else []
         query = read_query(_question_for(plan, subject), view, people, self._date_order)
-        hits = self._searcher.find(query, view, MOST_SOURCES)
+        query, hits = self._searcher.find(query, view, MOST_SOURCES)
         nearest = [found.source_of(hit.passage, view) for hit in hits]
         hits = [hit for at, hit in enumerate(hits) if at >= MOST_SOURCES or _still_holds(hit, asking)]
         if placed := places.newest_place(asking, [hit.passage for hit in hits]):
@@ -99,10 +101,10 @@ class Recall:
         view = asking.turn.view
         if (place := found.list_asked_for(query, hits)) and (subject := structure.subject_in(place[0], asking)):
             return structure.read_out(subject, place[1])
-        if not (chosen := [hit.passage for hit in found.answering(query, hits, view, asking.speaker)]):
+        if not (quoted := found.answering(query, hits, view, asking.speaker)):
             return None
-        sources = (found.source_of(passage, view) for passage in (*chosen, *(hit.passage for hit in hits)))
-        return answered([found.spoken(chosen, view, self._date_order)], sources)
+        sources = (found.source_of(passage, view) for passage in (*quoted.passages, *(hit.passage for hit in hits)))
+        return answered(found.spoken(query, quoted, view, self._date_order), sources)
 
     def _with_progress(self, reply: Reply) -> Reply:
         progress = self.indexer.progress()

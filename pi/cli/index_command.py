@@ -17,12 +17,14 @@ def index(vault: VaultOption = None, as_json: JsonOption = False, rebuild: Rebui
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
     from notes_connector.core.encoder import shared_encoder
+    from notes_connector.recall.search.reader import shared_reader
     from notes_connector.recall.search.reranker import shared_reranker
 
     with open_pipeline(vault) as pipeline:
         pipeline.workspace.vault.refresh()
         shared_encoder()  # a download shows a bar of its own, so it comes first
         shared_reranker()
+        shared_reader()
         indexer = pipeline.recall.indexer
         if rebuild:
             indexer.reset()

@@ -15,7 +15,8 @@ def check(workspace: Workspace) -> Iterator[Finding]:
         yield ok("The models load, and understand a test sentence.")
     else:
         yield failure("The models misread a test sentence.", "Install In My Notes again.")
-    try:
-        downloads.fetch("reranker", verify=True)
-    except Unavailable as error:
-        yield warning(f"{error.cause} Search is less exact without it.", error.remedy)
+    for model in ("reranker", "reader"):
+        try:
+            downloads.fetch(model, verify=True)
+        except Unavailable as error:
+            yield warning(f"{error.cause} Search is less exact without it.", error.remedy)

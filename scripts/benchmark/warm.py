@@ -23,7 +23,8 @@ STAGES = {
     "check": "checker:Checker.check",
     "answer": "recall.recall:Recall.answer",
     "  of which words and vectors": "recall.search.searcher:Searcher._candidates",
-    "  of which reranking": "recall.search.reranker:Reranker.score",
+    "  of which reranking": "recall.search.reranker:Reranker.scores",
+    "  of which reading": "recall.search.reader:Reader.read",
     "edit, write and record": "writing.writer:Writer.commit",
 }
 FOODS = (

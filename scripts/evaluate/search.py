@@ -15,6 +15,7 @@ from notes_connector.pipeline.pipeline import Pipeline
 from notes_connector.vault.workspace import Workspace
 
 SETS = Path(__file__).parents[2] / "evaluation" / "recall"
+MODELS = {"reader": "judge.shared_reader", "reranker": "searcher.shared_reranker"}
 
 
 def outcomes(reply: Reply, evidence: list[str]) -> list[str]:
@@ -55,11 +56,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path, help="each holds vault/ and questions.jsonl")
     parser.add_argument("--direct", action="store_true", help="skip understanding: give each question to search")
-    parser.add_argument("--no-reranker", action="store_true", help="as if it couldn't be downloaded")
+    parser.add_argument("--without", choices=MODELS, help="as if it couldn't be downloaded")
     parser.add_argument("--verbose", action="store_true", help="list the questions that went wrong")
     arguments = parser.parse_args()
-    if arguments.no_reranker:
-        patch("notes_connector.recall.search.searcher.shared_reranker", return_value=None).start()
+    if arguments.without:
+        patch(f"notes_connector.recall.search.{MODELS[arguments.without]}", return_value=None).start()
     for folder in arguments.folders or sorted(path.parent for path in SETS.glob("*/questions.jsonl")):
         evaluate(folder, direct=arguments.direct, verbose=arguments.verbose)
 

@@ -29,7 +29,7 @@ def house(write):
 def test_the_answer_is_the_one_passage(search, question, line, text):
     reply = search(question)
     assert (reply.status, reply.sources[0].line, reply.sources[0].text) == ("answered", line, text)
-    assert reply.text == f"Your House note says: {text.replace('**', '')}"
+    assert reply.text.endswith(f"Your House note says: {text.replace('**', '')}")
 
 
 @pytest.mark.parametrize("question", ["What is the alarm code?", "Where is the car key?", "Where are my skis?"])
@@ -92,8 +92,9 @@ def test_a_long_diary_is_searched_even_when_its_structure_answers(write, ask):
     assert any("camping" in source.text for source in reply.sources)
 
 
-def test_search_works_without_the_reranker(search, monkeypatch):
-    monkeypatch.setattr("notes_connector.recall.search.searcher.shared_reranker", lambda: None)
+@pytest.mark.parametrize("model", ["searcher.shared_reranker", "judge.shared_reader"])
+def test_search_works_without_a_model(search, monkeypatch, model):
+    monkeypatch.setattr(f"notes_connector.recall.search.{model}", lambda: None)
     assert "blue pot" in search("Where is the spare key?").text
     assert search("What is the alarm code?").status == "unknown"
 
@@ -117,6 +118,60 @@ def test_a_question_that_names_only_a_list_reads_it_out(write, search):
 def test_it_knows_which_requests_are_for_the_notes(write, pipeline, words, known):
     write("People/Ines.md", "- Grew up in Riga\n")
     assert pipeline.recall.knows(words, pipeline.workspace.view(Role.ROOM)) is known
+
+
+def test_the_short_answer_comes_first(search):
+    assert search("what's the gate code").text == "4471. Your House note says: The gate code is 4471."
+
+
+@pytest.mark.parametrize("asked", ["who wrote night ferry", "Who starred in Night Ferry?"])
+def test_one_role_does_not_answer_for_another(write, search, asked):
+    write("Films/Night Ferry.md", "---\ndirector: Ilse Varga\n---\n")
+    assert search(asked).status == "unknown"
+    assert search("who directed night ferry").text.startswith("Ilse Varga.")
+
+
+class TestChats:
+    @pytest.fixture(autouse=True)
+    def chat(self, write):
+        lines = [
+            "Ines: Hi Rui! I went to a pottery class yesterday. How is your new dog?",
+            "Rui: Wild, Ines! I love her, but she chews everything.",
+            "Ines: Oh dear! What breed is she?",
+            "Rui: A beagle, I think. What about you?",
+            "Ines: No pets for me, thanks.",
+        ]
+        write("Daily/2023-05-22.md", "".join(f"- {line}\n" for line in lines))
+
+    def test_a_reply_answers_with_the_question_before_it(self, search):
+        reply = search("What breed is Rui's dog?")
+        assert reply.text.endswith("eagle. On 22 May 2023, Rui said: A beagle, I think. What about you?")
+        assert (reply.sources[0].line, reply.sources[0].text) == (4, "Rui: A beagle, I think. What about you?")
+
+    def test_what_one_speaker_did_is_not_told_of_the_other(self, search):
+        assert search("When did Ines go to a pottery class?").text.startswith("On 21 May 2023.")
+        reply = search("When did Rui go to a pottery class?")
+        assert (reply.status, "pottery" in str(reply.sources)) == ("unknown", True)
+
+
+@pytest.mark.parametrize(
+    ("line", "question", "opening"),
+    [
+        ("The roof was mended last Friday", "When was the roof mended?", "On 19 May 2023."),
+        ("The roof was mended last week", "When was the roof mended?", "In the week of 15 May 2023."),
+        ("The roof was mended at the weekend", "When was the roof mended?", "On the weekend of 20 May 2023."),
+        ("The roof was mended last year", "When was the roof mended?", "In 2022."),
+        ("The roof was mended a few weeks ago", "When was the roof mended?", "A few weeks before 24 May 2023."),
+        ("The roof was mended in 2019", "When was the roof mended?", "In 2019."),
+        ("The roof was mended yesterday (2023-05-24)", "When was the roof mended?", "On 24 May 2023."),
+        ("The roof was mended last month (noted 2023-05-24)", "When was the roof mended?", "In April 2023."),
+        ("The roof will be mended on Friday", "When will the roof be mended?", "On 26 May 2023."),
+        ("The roof was mended", "When was the roof mended?", "Your note for 24 May 2023 says"),
+    ],
+)
+def test_when_is_counted_from_the_day_of_the_line(write, search, line, question, opening):
+    write("Daily/2023-05-24.md", f"- {line}\n")
+    assert search(question).text.startswith(opening)
 
 
 class TestPrivacy:

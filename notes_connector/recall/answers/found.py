@@ -1,9 +1,13 @@
 """Words a search's hits as an answer."""
 
+from typing import NamedTuple
+
 from notes_connector.core.descriptions import note_name
 from notes_connector.core.messages import Source
+from notes_connector.recall.answers.day_meant import day_meant
 from notes_connector.recall.answers.sentences import shortened
 from notes_connector.recall.index.passages import Passage
+from notes_connector.recall.index.talk import message_of
 from notes_connector.recall.index.terms import terms_of
 from notes_connector.recall.search import judge
 from notes_connector.recall.search.query import Query
@@ -13,35 +17,44 @@ from notes_connector.text.partial_dates import spoken_date
 from notes_connector.text.words import words_of
 from notes_connector.vault.view import View
 
-JUDGED = 3
 FRAGMENT_WORDS = 5  # a line this short is read with its heading
 
 
-def answering(query: Query, hits: list[Hit], view: View, speaker: str) -> list[Hit]:
-    """The hit that answers, if one does. Of lines that begin alike, the newest alone or else all of them."""
+class Quoted(NamedTuple):
+    passages: list[Passage]
+    words: str = ""  # the short answer, as the reader marked it
+
+
+def answering(query: Query, hits: list[Hit], view: View, speaker: str) -> Quoted | None:
+    """The passage that answers, if one does. Of lines that begin alike, the newest alone or else all of them."""
     hits = [hit for hit in hits if not _is_somebody_elses(query, hit.passage, view, speaker)]
-    hits = [hit for hit in hits if not judge.only_asks(query, hit.passage)]
-    best = next((hit for hit in hits[:JUDGED] if judge.answers(query, hit)), None)
-    if best is None:
-        return []
-    head = _head(query, best.passage)
-    if query.day or not head or not head.issuperset(query.key_terms):
-        return [best]
-    alike = [hit for hit in hits if hit.about_named == best.about_named and _head(query, hit.passage) == head]
-    if word_set("recall/questions.one_answer").isdisjoint(words_of(query.text)):
-        return [hit for hit in alike if hit.passage[:2] == best.passage[:2]][:JUDGED]
-    for hit in alike:
-        best = hit if _is_newer(hit.passage, best.passage, view.inbox_file) else best
-    return [best]
+    if not (answer := judge.best_answer(query, hits)):
+        return None
+    best = answer.hit.passage
+    chosen, head = [best], _head(query, best)
+    if head and head.issuperset(query.key_terms) and not query.day and not best.turn:
+        alike = [
+            hit.passage
+            for hit in hits
+            if hit.about_named == answer.hit.about_named
+            and _head(query, hit.passage) == head
+            and not judge.only_asks(query, hit.passage)
+        ]
+        if word_set("recall/questions.one_answer").isdisjoint(words_of(query.text)):
+            chosen += [one for one in alike if one[:2] == best[:2] and one != best][: judge.JUDGED - 1]
+        else:
+            for one in alike:
+                chosen = [one] if _is_newer(one, chosen[0], view.inbox_file) else chosen
+    return Quoted(chosen, answer.words if chosen == [best] else "")
 
 
 def list_asked_for(query: Query, hits: list[Hit]) -> tuple[str, tuple[str, ...]] | None:
     """The note and heading, where the question asks only for what they are called: "what do I need to pack"."""
     wanted = {term for term in query.key_terms if query.terms[term] not in word_set("recall/questions.listing")}
-    if query.people or not wanted or lexicon("recall/questions.shapes").labels(query.text):
+    if query.is_about_someone or not wanted or lexicon("recall/questions.shapes").labels(query.text):
         return None
-    for passage in (hit.passage for hit in hits[:JUDGED]):
-        if passage.text.endswith(".") or wanted <= terms_of(passage.text).keys():
+    for passage in (hit.passage for hit in hits[: judge.JUDGED]):
+        if passage.turn or passage.text.endswith(".") or wanted <= terms_of(passage.text).keys():
             break
         names = set(terms_of(note_name(passage.file)))
         for depth, heading in enumerate(("", *passage.location)):
@@ -51,8 +64,20 @@ def list_asked_for(query: Query, hits: list[Hit]) -> tuple[str, tuple[str, ...]]
     return None
 
 
-def spoken(passages: list[Passage], view: View, date_order: str) -> str:
+def spoken(query: Query, quoted: Quoted, view: View, date_order: str) -> list[str]:
+    """The short answer, or the date for "when", and then the line."""
+    first, short = quoted.passages[0], quoted.words.strip(" ,;:!.")
+    if query.asks_when and len(quoted.passages) == 1:
+        short = day_meant(query, first, short, date_order) or short
+    adds_nothing = words_of(short) == words_of(first.text)
+    return ["" if adds_nothing else short, _line(quoted.passages, view, date_order)]
+
+
+def _line(passages: list[Passage], view: View, date_order: str) -> str:
     first = passages[0]
+    if first.turn:
+        dated = f"on {spoken_date(first.day, date_order)}, " if first.day else ""
+        return f"{dated}{first.turn.speaker} said: {shortened(message_of(first.text))}"
     person = view.person_at(first.file)
     if day := first.day and spoken_date(first.day, date_order):
         place = f"{person.name}'s note" if person else "your note"

@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from notes_connector.core.encoder import shared_encoder
+from notes_connector.core.encoder import CORES, shared_encoder
 from notes_connector.core.errors import NotesError, Unavailable
 from notes_connector.core.services import Health
 from notes_connector.markdown.outline import parse
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 NOTES_A_STEP = 25
-PASSAGES_A_STEP = 16
+PASSAGES_A_STEP = 128
 PASSAGES_A_WRITE = 1000  # Python seldom gives back the memory of a peak, so long notes are not held together
 POLL_SECONDS = 1.0
 MOST_SETTLING_POLLS = 60
@@ -240,12 +240,16 @@ class Indexer:
         text = read_text(self._vault.root / file) if stamp else None
         with suppress(NotesError):
             if stamp and text:
-                return file, stamp, list(passages_of(Note(file, text, parse(text), stamp), self._date_order))
+                note = Note(file, text, parse(text), stamp)
+                return file, stamp, list(passages_of(note, self._date_order, self._vault.periods.day_of(file)))
         return file, stamp, []
 
     def _embed(self, choose: Callable[[Store], dict[int, Passage]]) -> bool:
         source, passages = self.use(lambda store: (store, choose(store)))
-        if vectors := {number: shared_encoder().read(one.in_context).vector for number, one in passages.items()}:
+        if passages:
+            threads = max(CORES - self._in_background.locked(), 1)  # in the background, a core is left for commands
+            encoded = shared_encoder().in_bulk([passage.gist for passage in passages.values()], threads)
+            vectors = dict(zip(passages, encoded, strict=True))
             # A store that was started afresh meanwhile gives these numbers to other passages.
             self.use(lambda store: store.put_vectors(vectors) if store is source else None)
-        return bool(vectors)
+        return bool(passages)

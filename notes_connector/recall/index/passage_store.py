@@ -17,6 +17,7 @@ from notes_connector.core.sqlite import ENDINGS, opening, transaction
 from notes_connector.recall.index.passages import Passage
 from notes_connector.recall.index.schema import FORMAT, TABLES
 from notes_connector.recall.index.signs import Ids, Signs, signs_of
+from notes_connector.recall.index.talk import Turn
 from notes_connector.recall.index.terms import terms_of
 from notes_connector.text.lexicon import entry
 from notes_connector.vault.stamps import Stamp
@@ -25,9 +26,9 @@ READING = 1  # raise it when passages or terms are made differently: notes are r
 UNREAD = -1  # the mtime of a note that is to be read again
 BUSY_SECONDS = 10
 
-_PUT = """INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
-    SET (location, line, raw, day, terms) =
-    (excluded.location, excluded.line, excluded.raw, excluded.day, excluded.terms)"""
+_PUT = """INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
+    SET (location, line, raw, day, terms, turn, speaker, listener) = (excluded.location, excluded.line, excluded.raw,
+    excluded.day, excluded.terms, excluded.turn, excluded.speaker, excluded.listener)"""
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
@@ -39,6 +40,10 @@ class Pool(NamedTuple):
     days: list[int]  # ordinals, or 0
     terms: list[list[str]]
     vectors: list[bytes | None]
+    lines: list[int]
+    turns: list[int | None]  # their numbers, for lines of talk
+    speakers: list[str | None]
+    asks: list[bool]  # whether it ends in a question
 
 
 class Store:
@@ -84,6 +89,23 @@ class Store:
             self._size = version, self._one("SELECT total(passages) FROM notes")
         return self._size[1]
 
+    def speakers(self) -> list[str]:
+        """Everyone who has a line in a chat. The query hops from name to name, and so doesn't read every line."""
+        query = """WITH RECURSIVE found (name) AS (SELECT '' UNION
+            SELECT (SELECT min(speaker) FROM passages WHERE speaker > name) FROM found)
+            SELECT name FROM found WHERE name > '' """
+        return [name for (name,) in self._db.execute(query)]
+
+    def spoken_by(self, speakers: Collection[str]) -> Ids:
+        found = [self._ids("SELECT id FROM passages WHERE speaker = ?", [speaker]) for speaker in speakers]
+        return np.concatenate([np.empty(0, np.int64), *found])
+
+    def around(self, ids: Ids, turns: int) -> Ids:
+        """The lines of talk that are within so many turns of these."""
+        query = f"""SELECT near.id AS id FROM passages AS one JOIN passages AS near ON near.file = one.file
+            AND near.turn BETWEEN one.turn - ?1 AND one.turn + ?1 WHERE one.id {_AMONG} AND one.turn"""
+        return self._ids(query, [turns, json.dumps(ids.tolist())])
+
     def count_waiting(self) -> int:
         return self._one("SELECT count(*) FROM waiting")
 
@@ -126,33 +148,36 @@ class Store:
         return self._signs.nearest(vector, count, among)
 
     def pool(self, ids: Ids) -> Pool:
-        query = f"SELECT id, file, day, terms, vector FROM passages LEFT JOIN vectors USING (id) WHERE id {_AMONG}"
+        query = f"""SELECT id, file, day, terms, vector, line, turn, speaker, text LIKE '%?'
+            FROM passages LEFT JOIN vectors USING (id) WHERE id {_AMONG}"""
         rows = self._db.execute(query, [json.dumps(ids.tolist())]).fetchall()
-        numbers, files, days, terms, vectors = zip(*rows, strict=True) if rows else [()] * 5
-        return Pool([*numbers], [*map(_name, files)], [*days], [line.split() for line in terms], [*vectors])
+        numbers, files, days, terms, *others = map(list, zip(*rows, strict=True) if rows else [()] * len(Pool._fields))
+        return Pool(numbers, [*map(_name, files)], days, [line.split() for line in terms], *others)
 
     def passages(self, ids: list[int]) -> dict[int, Passage]:
         rows = self._db.execute(f"SELECT * FROM passages WHERE id {_AMONG}", [json.dumps(ids)])
         return {
-            number: Passage(_name(file), tuple(json.loads(path)), line, raw or text, text, context, _date(day))
-            for number, file, path, line, raw, text, context, day, _ in rows
+            number: Passage(_name(file), tuple(json.loads(path)), line, raw or text, text, context, _date(day), turn)
+            for number, file, path, line, raw, text, context, day, _, *talk in rows
+            for turn in [talk[0] and Turn(*talk)]
         }
 
     def _replace(self, file: bytes, passages: list[Passage]) -> None:
         execute = self._db.execute
         outdated = execute("SELECT 1 FROM notes WHERE file = ? AND mtime = ?", [file, UNREAD]).fetchone()
-        old: dict[tuple[str, str], list[tuple[int, str]]] = {}
-        for number, text, context, terms in execute(
-            "SELECT id, text, context, terms FROM passages WHERE file = ?", [file]
+        old: dict[tuple[str, str, str | None], list[tuple[int, str]]] = {}
+        for number, text, context, prompt, terms in execute(
+            "SELECT id, text, context, prompt, terms FROM passages WHERE file = ?", [file]
         ):
-            old.setdefault((text, context), []).append((number, terms))
+            old.setdefault((text, context, prompt), []).append((number, terms))
         for passage in passages:
-            number, terms = (old.get((passage.text, passage.context)) or [(0, "")]).pop()
+            talk = passage.turn or (None,) * len(Turn._fields)
+            number, terms = (old.get((passage.text, passage.context, talk[-1])) or [(0, "")]).pop()
             if outdated or not number:
-                terms = " ".join(terms_of(passage.in_context))
+                terms = " ".join(terms_of(passage.words))
             raw = None if passage.raw == passage.text else passage.raw
-            place = json.dumps(passage.location), passage.line, raw
-            execute(_PUT, [number or None, file, *place, passage.text, passage.context, _ordinal(passage.day), terms])
+            place = number or None, file, json.dumps(passage.location), passage.line, raw
+            execute(_PUT, [*place, passage.text, passage.context, _ordinal(passage.day), terms, *talk])
         self._db.executemany("DELETE FROM passages WHERE id = ?", [one[:1] for left in old.values() for one in left])
 
     def _prepare(self) -> None:

@@ -1,12 +1,14 @@
 """Cuts a note into the passages that search finds: bullets, sentences and properties."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
 from notes_connector.markdown import outline
 from notes_connector.markdown.inert import plain
+from notes_connector.markdown.strikes import split_struck
+from notes_connector.recall.index.talk import Turn, retold, turns_of, unaddressed
 from notes_connector.recall.index.terms import words_once
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.names import natural_name
@@ -16,8 +18,15 @@ from notes_connector.text.words import words_of
 from notes_connector.vault.view import Note
 
 HEADINGS_KEPT = 2
+SELF_EXPLAINING_WORDS = 12  # a line this long needs no heading
 LONGEST_CHARS = 600  # of a sentence; a longer one is cut at a space
 _WRAP = re.compile(r"\n(?=[a-z])(?![\w -]+::)")
+_UNSAID = re.compile(  # embeds, inline queries and Templater's tags
+    r"!\[\[[^\[\]]+\]\]|!\[[^\[\]]*\]\([^()]{0,2000}\)|`(?:\$?=|dice:|INPUT\[|VIEW\[)[^`]{1,1000}`|<%.{0,1000}?%>"
+)
+_EMPTY = re.compile(r"[^:]{1,60}::|[^\s:]+(?: [^\s:]+){0,2} ?:|\(?(?:until|to|ended)\b[^()]{0,30}\)")
+_NOTED = re.compile(r"\(noted (?=[\d-]{10}\)$)")
+_WEIGHTLESS = re.compile(r"\b(?:the|an?) |[,.!:;](?= |$)", re.IGNORECASE)
 
 
 class Passage(NamedTuple):
@@ -28,11 +37,35 @@ class Passage(NamedTuple):
     text: str  # plain, and without a date stamp
     context: str  # what the text leans on: the note's title, its headings, a parent bullet
     day: date | None
+    turn: Turn | None = None  # in a chat
 
     @property
-    def in_context(self) -> str:
-        """What the models read."""
-        return f"{self.context}: {self.text}" if self.context else self.text
+    def words(self) -> str:
+        """What its terms are taken from."""
+        text = f"{self.turn.speaker}: {unaddressed(self.text, self.turn)}" if self.turn else self.text
+        return f"{self.context}: {text}" if self.context else text
+
+    @property
+    def gist(self) -> str:
+        """What its vector is made of. Encoding is most of indexing, so tokens that add little are left out."""
+        if self.turn:
+            return f"{self.turn.prompt} {unaddressed(self.text, self.turn)}"
+        if self.day:  # a diary's lines are many and alike, and it takes every token to tell them apart
+            return self.lead + self.text
+        is_long = self.text.count(" ") >= SELF_EXPLAINING_WORDS
+        return _WEIGHTLESS.sub("", f"{self.context.partition(', ')[0] if is_long else self.context} {self.text}")
+
+    @property
+    def lead(self) -> str:
+        """What the reranker and the reader are told before `told`."""
+        if self.turn:
+            return f"{retold(self.turn.prompt, self.turn.listener, self.turn.speaker)} {self.turn.speaker}: ".lstrip()
+        return f"{self.context}: " if self.context else ""
+
+    @property
+    def told(self) -> str:
+        turn = self.turn
+        return retold(unaddressed(self.text, turn), turn.speaker, turn.listener) if turn else self.text
 
 
 class _Piece(NamedTuple):
@@ -42,19 +75,35 @@ class _Piece(NamedTuple):
     parent: str = ""
 
 
-def passages_of(note: Note, date_order: str = "dmy") -> Iterator[Passage]:
+def passages_of(note: Note, date_order: str = "dmy", note_day: date | None = None) -> Iterator[Passage]:
+    """`note_day` is the day that a daily note stands for."""
     title = natural_name(note.title) if note.title.startswith("@") else note.title
-    for piece in _properties(note):
+    if note_day and not find_day(title, date_order):  # "Montag, 3. März" says nothing that the day doesn't
+        title = ""
+    for piece in _standing(_properties(note)):
         yield Passage(note.file, (), piece.line, piece.raw, piece.text, title, None)
     for section in note.outline.sections:
         labels, section_day = _labels((title, *section.path), date_order)
-        for piece in (*_sentences(section), *_bullets(section)):
-            text, day = without_stamp(piece.text, date_order)
+        pieces = [*_standing(_sentences(section)), *(bullets := list(_standing(_bullets(section))))]
+        unstamped = [without_stamp(_NOTED.sub("(", piece.text), date_order) for piece in pieces]
+        prose = len(pieces) - len(bullets)
+        turns = [None] * prose + turns_of([text for text, _ in unstamped[prose:]], bullets[0].line if bullets else 0)
+        for piece, (text, day), turn in zip(pieces, unstamped, turns, strict=True):
             parent, parent_day = without_stamp(piece.parent, date_order)
             if said := set(words_once(text)):
                 context = ", ".join(label for label in (*labels, parent) if not said.issuperset(words_of(label)))
-                day = day or parent_day or section_day
-                yield Passage(note.file, section.path, piece.line, piece.raw, text, context, day)
+                day = day or parent_day or section_day or note_day
+                yield Passage(note.file, section.path, piece.line, piece.raw, text, context, day, turn)
+
+
+def _standing(pieces: Iterable[_Piece]) -> Iterator[_Piece]:
+    """Without what is struck through or says nothing itself, and without the lines of which nothing else is left."""
+    for piece in pieces:
+        text = piece.text
+        for gone in (*split_struck(piece.raw)[0], *_UNSAID.findall(piece.raw)):
+            text = " ".join(text.replace(plain(gone), "", 1).split())
+        if not _EMPTY.fullmatch(text):
+            yield piece._replace(text=text)
 
 
 def _labels(path: tuple[str, ...], date_order: str) -> tuple[list[str], date | None]:
@@ -74,12 +123,9 @@ def _labels(path: tuple[str, ...], date_order: str) -> tuple[list[str], date | N
 def _properties(note: Note) -> Iterator[_Piece]:
     """Those of the frontmatter. An inline field is part of the text already."""
     for key, field in note.properties.items():
-        if (
-            field.values
-            and "::" not in field.raw
-            and not lexicon("recall/passages.idle_properties").label(words_of(key))
-        ):
-            yield _Piece(field.line, field.raw, f"{field.name}: {', '.join(field.values)}")
+        values = [value for value in field.values if not value.startswith("![")]
+        if values and "::" not in field.raw and not lexicon("recall/passages.idle_properties").label(words_of(key)):
+            yield _Piece(field.line, field.raw, f"{field.name}: {', '.join(values)}")
 
 
 def _bullets(section: outline.Section) -> Iterator[_Piece]:
@@ -94,10 +140,16 @@ def _sentences(section: outline.Section) -> Iterator[_Piece]:
     for paragraph in section.passages:
         spans = list(_spans(paragraph.raw))
         texts = [plain(paragraph.raw[start:end]) for start, end in spans]
-        if words_once(" ".join(texts)) != words_once(paragraph.text) or paragraph.raw.startswith(("|", ">")):
+        is_cut_up = any(paragraph.raw.count("~~", start, end) % 2 for start, end in spans)
+        if (
+            is_cut_up
+            or paragraph.raw.startswith(("|", ">"))
+            or words_once(" ".join(texts)) != words_once(paragraph.text)
+        ):
             # Its markup, or a comment, runs across sentences, so they can't be cited apart.
             cited = paragraph.raw if len(paragraph.raw) <= 4 * LONGEST_CHARS else None
-            yield from (_Piece(paragraph.line, cited or text, text) for text in _split(paragraph.text))
+            for whole in _standing([_Piece(paragraph.line, paragraph.raw, paragraph.text)]):
+                yield from (_Piece(paragraph.line, cited or text, text) for text in _split(whole.text))
             continue
         for number, (_, end) in enumerate(spans):
             # "It is in the shed" means nothing without the sentence before it.

@@ -21,24 +21,39 @@ BY_MEANING = 120
 OF_NAMED_PEOPLE = 200  # each way
 MOST_HOLDERS = 8000  # a commoner term finds nothing by itself, though it still counts in the score
 FRAMING_WEIGHT = 0.4
-WORDS_WEIGHT = 0.2
-PERSON_WEIGHT = 0.12
-TIME_WEIGHT = 0.2
 DAYS_TO_FADE = 14
+TURNS_AROUND = 2
+# Each clue's weight in logits, alone and beside the reranker's score. They were chosen on evaluation/recall/.
+WEIGHTS = {
+    "similarity": (14.0, 5.0),
+    "overlap": (2.2, 0.0),
+    "named": (3.2, 2.2),
+    "timely": (6.0, 3.8),
+    # Of a line of a chat or a diary.
+    "length": (1.4, 1.0),
+    "commonplace": (-4.0, -3.0),
+    # Of a line of a diary.
+    "similarity beside": (3.0, 2.5),
+    # Of a line of a chat.
+    "talk": (-1.5, -1.0),
+    "overlap around": (2.0, 1.2),
+    "similarity before": (1.5, 0.5),
+    "similarity two before": (3.5, 2.0),
+    "similarity after": (3.5, 2.0),
+    "asks": (-0.9, -0.7),
+}
+MANY_LINES = 20
+LONGEST_TERMS = 24  # a line is no likelier for being longer than this
 
 
 @dataclass(frozen=True)
 class Candidates:
     ids: list[int]
-    files: list[str]
-    similarity: Scores  # cosine, or 0 with no vector yet
-    overlap: Scores  # the share of the question's terms, by rarity
-    prior: Scores  # for being about the person and time asked of
-    about_named: list[bool]
+    clues: dict[str, Scores]  # by the names in WEIGHTS
 
     @property
     def fused(self) -> Scores:
-        return self.similarity + WORDS_WEIGHT * self.overlap + self.prior
+        return np.sum([WEIGHTS[name][0] * clue for name, clue in self.clues.items()], axis=0)  # type: ignore[no-any-return]
 
 
 def find_candidates(store: Store, query: Query, vector: Vectors, files: Collection[str] | None = None) -> Candidates:
@@ -50,16 +65,26 @@ def find_candidates(store: Store, query: Query, vector: Vectors, files: Collecti
     )
     scope = None if files is None else store.within(files)
     chosen = [_within(ranked, scope)[:BY_WORDS], store.nearest(vector, BY_MEANING, scope)]
-    if len(own := store.within([person.file for person in query.people])) > 2 * OF_NAMED_PEOPLE:
+    own = np.concatenate([store.within([person.file for person in query.people]), store.spoken_by(query.speakers)])
+    if len(own) > 2 * OF_NAMED_PEOPLE:
         chosen += [_within(ranked, own)[:OF_NAMED_PEOPLE], store.nearest(vector, OF_NAMED_PEOPLE, own)]
     else:
         chosen.append(own)
-    pool = store.pool(np.unique(np.concatenate(chosen)))
+    ids = np.unique(np.concatenate(chosen))
+    pool = store.pool(np.union1d(ids, store.around(ids, TURNS_AROUND)))
     subject = {term: weight for term, weight in weights.items() if term not in query.names} or weights
-    named = _of_people(pool, query)
-    prior = PERSON_WEIGHT * named + TIME_WEIGHT * _of_time(pool, query.day)
-    similarity, overlap = _similarity(pool, vector), _overlap(pool, subject)
-    return Candidates(pool.ids, pool.files, similarity, overlap, prior, (named > 0).tolist())
+    vectors, held = _vectors(pool), _held(pool, subject)
+    similarity = np.einsum("ij,j->i", vectors, vector).astype(float)
+    shares = np.array(list(subject.values())) / (sum(subject.values()) or 1)
+    clues = {
+        "similarity": similarity,
+        "overlap": held @ shares,
+        "named": _of_people(pool, query),
+        "timely": _of_time(pool, query.day),
+    }
+    return Candidates(
+        pool.ids, clues | _of_diaries(pool, vectors, similarity) | _of_talk(pool, similarity, held, shares)
+    )
 
 
 def _weight(term: str, holders: int, passages: int) -> float:
@@ -79,23 +104,72 @@ def _within(ids: Ids, scope: Ids | None) -> Ids:
     return ids if scope is None else ids[np.isin(ids, scope)]
 
 
-def _similarity(pool: Pool, vector: Vectors) -> Scores:
+def _vectors(pool: Pool) -> Vectors:
+    """Of unit length, or 0 for a passage that has none yet."""
     stored = b"".join(one or bytes(DIMENSIONS) for one in pool.vectors)
-    vectors = np.frombuffer(stored, np.int8).reshape(len(pool.ids), DIMENSIONS).astype(np.float32)
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return np.asarray(np.einsum("ij,j->i", vectors, vector) / np.maximum(lengths, 1), np.float64)
+    vectors: Vectors = np.frombuffer(stored, np.int8).reshape(len(pool.ids), DIMENSIONS).astype(np.float32)
+    vectors /= np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1)[:, None]
+    return vectors
 
 
-def _overlap(pool: Pool, weights: dict[str, float]) -> Scores:
-    held = [sum(weights[term] for term in weights.keys() & terms) for terms in pool.terms]
-    return np.array(held, np.float64) / (sum(weights.values()) or 1)
+def _held(pool: Pool, wanted: Collection[str]) -> NDArray[np.bool]:
+    """For each passage, which of the terms it has."""
+    held = [[term in terms for term in wanted] for terms in pool.terms]
+    return np.array(held, bool).reshape(len(pool.ids), len(wanted))
 
 
 def _of_people(pool: Pool, query: Query) -> Scores:
-    """1 in the note of someone named, and half that for a mention elsewhere."""
+    """1 for what someone named has said or has in their note, and half that for a mention in another note."""
     own = {person.file for person in query.people}
-    rows = zip(pool.files, pool.terms, strict=True)
-    return np.array([1 if file in own else 0 if query.names.isdisjoint(terms) else 0.5 for file, terms in rows], float)
+    return np.array(
+        [
+            1 if file in own or speaker in query.speakers else 0 if speaker or query.names.isdisjoint(terms) else 0.5
+            for file, speaker, terms in zip(pool.files, pool.speakers, pool.terms, strict=True)
+        ],
+        float,
+    )
+
+
+def _of_diaries(pool: Pool, vectors: Vectors, similarity: Scores) -> dict[str, Scores]:
+    """Among many dated lines, a short one that is like all the rest ("So proud of you!") seldom answers anything."""
+    is_talk = np.array([bool(turn) for turn in pool.turns], bool)
+    is_dated = np.array(pool.days, bool) & ~is_talk
+    lines = list(enumerate(zip(pool.files, pool.days, pool.lines, strict=True)))
+    near = {line: similarity[place] for place, line in lines if is_dated[place]}
+    length = np.log([min(len(terms), LONGEST_TERMS) + 1 for terms in pool.terms])
+    beside = np.array(
+        [max(near.get((file, day, line + step), 0) for step in (-1, 1)) for _, (file, day, line) in lines]
+    )
+    clues = {name: np.zeros(len(lines)) for name in ("length", "commonplace", "similarity beside")}
+    for kind in (is_talk, is_dated):
+        if kind.sum() >= MANY_LINES:
+            centre = vectors[kind].mean(axis=0)
+            commonplace = np.einsum("ij,j->i", vectors, centre) / (np.linalg.norm(centre) or 1)
+            for clue, values in zip(clues.values(), (length, commonplace, beside), strict=True):
+                clue[kind] = values[kind] - values[kind].mean()
+    return clues
+
+
+def _of_talk(pool: Pool, similarity: Scores, held: NDArray[np.bool], shares: Scores) -> dict[str, Scores]:
+    """A reply seldom repeats its subject, so the lines around it speak for it. Its own stand in for missing ones."""
+    is_talk = np.array([bool(turn) for turn in pool.turns], float)
+    if not is_talk.any():
+        return {}
+    lines = list(enumerate(zip(pool.files, pool.turns, strict=True)))
+    places = {line: place for place, line in lines}
+    two_before, before, after = (
+        np.array([places.get((file, turn + step), place) if turn else place for place, (file, turn) in lines])
+        for step in (-2, -1, 1)
+    )
+    clues = {
+        "talk": is_talk,
+        "overlap around": (held | held[two_before] | held[before] | held[after]) @ shares,
+        "similarity before": similarity[before],
+        "similarity two before": similarity[two_before],
+        "similarity after": similarity[after],
+        "asks": np.array(pool.asks, float),
+    }
+    return {name: is_talk * clue for name, clue in clues.items()}
 
 
 def _of_time(pool: Pool, asked: Day | None) -> Scores:

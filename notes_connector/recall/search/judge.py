@@ -1,57 +1,145 @@
-"""Whether a hit answers the question, or is only the nearest thing to it. Thresholds are from evaluation/recall/."""
+"""Whether a hit answers the question, or is only the nearest thing to it.
 
+The reader's opinion is weighed with search's own scores by a logistic regression: scripts/train/search_judge.py.
+"""
+
+import math
 import re
+import tomllib
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
+from notes_connector.core.assets import MODELS
 from notes_connector.core.encoder import shared_encoder
 from notes_connector.recall.index.passages import Passage
 from notes_connector.recall.index.terms import terms_of
 from notes_connector.recall.search.query import Query
+from notes_connector.recall.search.reader import shared_reader
 from notes_connector.recall.search.searcher import Hit
 from notes_connector.text.lexicon import entry, lexicon, word_set
-from notes_connector.text.partial_dates import find_day
+from notes_connector.text.partial_dates import spoken_date
 from notes_connector.text.prose import sentences
-from notes_connector.text.words import words_of
+from notes_connector.text.words import capitalised, words_of
 
-# A passage that has every key term of the question needs only this relevance, or with no reranker this cosine.
-WORDED_RELEVANCE = -3.0
-WORDED_SIMILARITY = 0.3
-PLAIN_SIMILARITY = 0.42
-# Any other needs this much of the two together. The reranker alone trusts any line with the right name in it.
-PARAPHRASE_SCORE = 6.5
-SIMILARITY_WEIGHT = 12.0
-PARAPHRASE_SIMILARITY = 0.62  # with no reranker
+WEIGHTS_FILE = MODELS / "search.toml"
+JUDGED = 3
+WORTH_READING = 0.1  # a hit less likely than this, before it is read, is passed over
+LIKELY = {"lookup": 0.5, "diary": 0.65}  # the least chance that is given as an answer
+CLEAR = 0.85  # no further hit is read
+WIDEST_MARGIN = 12.0
+MISREAD_MARGIN = -4.0  # for an answer that repeats the question, or is of the wrong sort
+SURE_MARGIN = 2.0  # below it, the line is given without a short answer
+DIARY_HITS = 16
 SYNONYM_SIMILARITY = 0.5
 
+_AMOUNT = re.compile(
+    r"(?<![\w:])(?!(?<=[a-z] )(?:19|20)\d\d(?:[.,;]|$))\d+(?![\d:]|st|nd|rd|th)"
+)  # no year, hour or code
 _PHONE = re.compile(r"\d(?:[\s().-]*\d){4}")
+Clues = dict[str, float]
 
 
-def answers(query: Query, hit: Hit) -> bool:
-    if (query.people and not hit.about_named) or not _has_shape(query.text, hit.passage):
-        return False
-    noted = terms_of(hit.passage.in_context)
+class Answer(NamedTuple):
+    hit: Hit
+    chance: float  # that the passage answers
+    words: str = ""  # of the passage, which the reader marked as the answer
+
+
+def best_answer(query: Query, hits: Sequence[Hit]) -> Answer | None:
+    best = None
+    for hit in judged(query, hits):
+        kind, clues = kind_of(hit, hits), clues_of(query, hit, hits)
+        answer = Answer(hit, _chance(kind, "ranked" if "relevance" in clues else "found", clues))
+        if answer.chance > WORTH_READING and (reading := read(query, hit)):
+            if kind == "lookup" and reading[0]["margin"] < 0 and "who" in words_of(query.text):
+                continue  # to the other clues, a film's director is as good as its writer
+            answer = Answer(hit, _chance(kind, "read", clues | reading[0]), reading[1])
+        if answer.chance > max(LIKELY[kind], best.chance if best else 0):
+            best = answer
+            if best.chance > CLEAR:
+                break
+    return best
+
+
+def judged(query: Query, hits: Sequence[Hit]) -> list[Hit]:
+    """The best few that could answer: not another person's line, nor one that asks the same question."""
+    fitting = (hit for hit in hits if hit.about_named or hit.passage.turn or not query.is_about_someone)
+    return [hit for hit in fitting if not only_asks(query, hit.passage)][:JUDGED]
+
+
+def kind_of(hit: Hit, hits: Sequence[Hit]) -> str:
+    """In a diary the hard part is which of many like lines answers, and in a look-up whether the one line does."""
+    return "diary" if hit.passage.turn or sum(other.about_named for other in hits) >= DIARY_HITS else "lookup"
+
+
+def clues_of(query: Query, hit: Hit, hits: Sequence[Hit]) -> Clues:
+    passage = hit.passage
+    noted = terms_of(f"{passage.lead} {passage.words}")
     asked = query.key_terms or list(query.terms.keys() - query.names)
     missing = [term for term in asked if term not in noted]
-    if asked and not missing:
-        if hit.relevance is None:
-            return hit.similarity > WORDED_SIMILARITY
-        # The reranker doesn't know our synonyms, and is too strict where several terms agree.
-        literal = set(words_of(query.text)) & set(words_of(hit.passage.in_context))
-        is_plain = len(asked) > 1 or not any(word.startswith(asked[0][:4]) for word in literal)
-        return hit.relevance > WORDED_RELEVANCE or (is_plain and hit.similarity > PLAIN_SIMILARITY)
-    if hit.relevance is None:
-        is_close = hit.similarity > PARAPHRASE_SIMILARITY
-    else:
-        is_close = hit.relevance + SIMILARITY_WEIGHT * hit.similarity > PARAPHRASE_SCORE
-    return is_close and not _is_of_a_rival(query, hit.passage, noted, missing)
+    others = [other.clues["similarity"] for other in hits if query.is_about_someone and not other.about_named]
+    clues = {
+        "similarity": hit.clues["similarity"],
+        "every term": float(bool(asked) and not missing),
+        "overlap": hit.clues["overlap"],
+        "of a rival": float(_is_of_a_rival(query, passage, noted, missing)),
+        "wrong sort": float(not (_has_shape(query, passage.text) or (passage.day and query.asks_when_it_was))),
+        "another's words": float(bool(query.speakers and passage.turn and not hit.about_named)),
+        "outdone by another's": max([hit.clues["similarity"], *others]) - hit.clues["similarity"],
+        "behind": max(other.rank for other in hits) - hit.rank,
+        "share": 1 / sum(math.exp(min(other.rank - hit.rank, 20)) for other in hits),
+    }
+    return clues if hit.relevance is None else clues | {"relevance": hit.relevance}
+
+
+def read(query: Query, hit: Hit) -> tuple[Clues, str] | None:
+    """The reader's clues and its answer. It knows only open questions: not "is it...", nor bare words."""
+    passage, question = hit.passage, hit.question(query)
+    if hit.relevance is None or not query.is_open or not (reader := shared_reader()):
+        return None
+    # A line's own day says when something happened, and nothing of when it will.
+    dated = f"On {spoken_date(passage.day, 'dmy')}, " if passage.day and query.asks_when_it_was else ""
+    about = f"This is about {passage.context}. " if passage.context else ""
+    lead = dated + passage.lead if passage.turn else about + dated
+    text, start = f"{lead}{passage.told}{'.' * passage.told[-1:].isalnum()}", len(lead)
+    reading = reader.read(_as_written(question, text), text, start if passage.turn and not dated else 0)
+    margin = max(-WIDEST_MARGIN, min(reading.margin, WIDEST_MARGIN))
+    words = text[reading.start : reading.end]
+    is_an_echo = terms_of(words).keys() <= query.terms.keys()
+    if (is_an_echo or not _has_shape(query, words)) and not dated:
+        margin = min(margin, MISREAD_MARGIN)
+    return {"margin": margin}, words if reading.start >= start and margin > SURE_MARGIN and not is_an_echo else ""
+
+
+def _as_written(question: str, passage: str) -> str:
+    """The reader knows capitals and question marks, which speech lacks."""
+    names = {word.lower(): word for word in re.findall(r"(?<![.!?] )\b[A-Z]\w+", passage) if terms_of(word)}
+    question = re.sub(r"\b(?:my|our)\b", "the", question)  # a note seldom says whose
+    question = re.sub(r"\b(what|where|who|when)['’]?s\b", r"\1 is", question, flags=re.IGNORECASE)
+    cased = re.sub(r"\w+", lambda word: (names | {"i": "I"}).get(word[0], word[0]), question)
+    return f"{capitalised(cased).rstrip('?.! ')}?"
+
+
+def _chance(kind: str, model: str, clues: Clues) -> float:
+    weights = _weights()[kind][model]
+    logit = sum(weight * clues.get(name, 1) for name, weight in weights.items())
+    return (1 + math.tanh(logit / 2)) / 2
+
+
+@cache
+def _weights() -> dict[str, dict[str, Clues]]:
+    return tomllib.loads(WEIGHTS_FILE.read_text("utf-8"))
 
 
 def only_asks(query: Query, passage: Passage) -> bool:
     """Whether the passage leaves the same matter open, as a line of a meeting's transcript may."""
     if not passage.text.endswith("?") or not word_set("recall/questions.of_questions").isdisjoint(words_of(query.text)):
         return False
-    *before, last = sentences(passage.text)
+    *before, last = sentences(passage.told)
+    if passage.turn:
+        return all(sentence.endswith("?") for sentence in before)
     is_a_question = bool(lexicon("recall/questions.openers").labels(last))  # "A scarf?" is only unsure
     return is_a_question and terms_of(" ".join(before)).keys().isdisjoint(query.key_terms)
 
@@ -86,19 +174,20 @@ def _rivals() -> list[frozenset[str]]:
     return [frozenset(terms_of(group)) for group in entry("recall/questions.rivals")]
 
 
-def _has_shape(question: str, passage: Passage) -> bool:
-    """Whether the passage holds the sort of thing asked for: a number for "how much", a time for "when"."""
-    said = set(words_of(passage.text))
-    has_number = any(map(str.isdigit, passage.text)) or not said.isdisjoint(word_set("recall/questions.numbers"))
-    match lexicon("recall/questions.shapes").labels(question)[:1]:
-        case ["number"]:
-            return has_number
-        case ["time"] if "birthday" not in question.lower():
-            return has_number or bool(passage.day) or not said.isdisjoint(word_set("recall/questions.times"))
-        case ["time"]:
-            return bool(find_day(passage.text, vague=True) or passage.day or "is" in said)
-        case ["phone"]:
-            return bool(_PHONE.search(passage.text))
-        case ["email"]:
-            return "@" in passage.text
+def _has_shape(query: Query, text: str) -> bool:
+    """Whether the text holds the sort of thing asked for: a number for "how much", a time for "when"."""
+    said = set(words_of(text))
+    has_figure = any(map(str.isdigit, text))
+    has_number = not said.isdisjoint(word_set("recall/questions.numbers"))
+    match query.shape:
+        case "number":
+            return has_figure or has_number
+        case "amount":
+            return has_number or bool(_AMOUNT.search(text))
+        case "time":
+            return has_figure or has_number or not said.isdisjoint(word_set("recall/questions.times"))
+        case "phone":
+            return bool(_PHONE.search(text))
+        case "email":
+            return "@" in text
     return True

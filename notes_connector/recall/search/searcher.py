@@ -1,16 +1,18 @@
 """Search of the whole vault: fused candidates, of which the view allows some and the reranker orders the best."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
 from notes_connector.core.encoder import shared_encoder
 from notes_connector.recall.index.indexer import Indexer
+from notes_connector.recall.index.passage_store import Store
 from notes_connector.recall.index.passages import Passage
-from notes_connector.recall.search.candidates import Candidates, find_candidates
-from notes_connector.recall.search.query import Query
+from notes_connector.recall.search.candidates import WEIGHTS, Candidates, find_candidates
+from notes_connector.recall.search.query import Query, with_speakers
 from notes_connector.recall.search.reranker import shared_reranker
 from notes_connector.vault.view import View
 
@@ -20,42 +22,54 @@ RERANKED = 10
 RERANKED_IN_LARGE_VAULT = 3
 LARGE_PASSAGES = 10_000
 CLEAR_RELEVANCE = 4.0  # in a large vault, reranking stops at a passage this good
-RELEVANCE_WEIGHT = 0.05
+RELEVANCE_WEIGHT = 0.5
+NEAR_IN_TIME = 0.1
+UNRANKED = -50.0
 MOST_HIDDEN = 60
 
 
 @dataclass(frozen=True)
 class Hit:
     passage: Passage
-    fused: float
-    similarity: float
-    about_named: bool  # it is in the note of someone whom the question names, or mentions them
+    clues: dict[str, float]  # by the names in WEIGHTS
     relevance: float | None = None  # the reranker's, if it read this one
 
     @property
-    def rank(self) -> tuple[bool, float]:
-        return self.relevance is not None, self.fused + RELEVANCE_WEIGHT * (self.relevance or 0)
+    def about_named(self) -> bool:
+        """It is said by someone whom the question names, is in their note, or mentions them."""
+        return self.clues["named"] > 0
+
+    @cached_property
+    def rank(self) -> float:
+        """A logit of its being the line that is wanted. Those that weren't reranked come last."""
+        alone, beside = np.dot(list(self.clues.values()), [WEIGHTS[name] for name in self.clues])
+        return float(alone + UNRANKED if self.relevance is None else beside + RELEVANCE_WEIGHT * self.relevance)
+
+    def question(self, query: Query) -> str:
+        """The models would look for a date in the line's words, so one that its day fits is not put to them."""
+        return query.undated if self.clues["timely"] > NEAR_IN_TIME else query.text
 
 
 class Searcher:
     def __init__(self, indexer: Indexer) -> None:
         self._indexer = indexer
 
-    def find(self, query: Query, view: View, limit: int) -> list[Hit]:
-        """At least `limit` hits where there are so many, best first, and only what the view may see."""
+    def find(self, query: Query, view: View, limit: int) -> tuple[Query, list[Hit]]:
+        """The query with its speakers, and at least `limit` hits if there are so many that the view may see."""
         self._indexer.catch_up([person.file for person in query.people], [query.terms[key] for key in query.key_terms])
+        query = with_speakers(query, self._indexer.use(Store.speakers), view.owner)
         progress = self._indexer.progress()
         is_large = progress.passages > LARGE_PASSAGES
         if progress.passages_left:  # those that the words find can be given their vectors now
             found = self._candidates(query)
-            self._indexer.embed(np.array(found.ids, np.int64)[np.argsort(-found.overlap)[:SHORTLIST]])
-        count = max(limit, SHORTLIST if query.people else limit + 2 if is_large else RERANKED)
+            self._indexer.embed(np.array(found.ids, np.int64)[np.argsort(-found.clues["overlap"])[:SHORTLIST]])
+        count = max(limit, SHORTLIST if query.is_about_someone else limit + 2 if is_large else RERANKED)
         hits, whole = self._visible(self._candidates(query), view, count)
         if not whole:  # hidden notes crowd out the rest, or a note changed just now
             self._indexer.catch_up()
             files = {file for listed in view.titles().values() for file in listed}
             hits, _ = self._visible(self._candidates(query, files), view, count)
-        return _distinct(sorted(_reranked(query, hits, is_large), key=lambda hit: hit.rank, reverse=True))
+        return query, _distinct(sorted(_reranked(query, hits, is_large), key=lambda hit: hit.rank, reverse=True))
 
     def _candidates(self, query: Query, files: Collection[str] | None = None) -> Candidates:
         vector = shared_encoder().vector(query.gist)
@@ -63,8 +77,7 @@ class Searcher:
 
     def _visible(self, found: Candidates, view: View, count: int) -> tuple[list[Hit], bool]:
         """The best that the view may see, and whether nothing was in the way of finding them."""
-        fused = found.fused
-        order = iter(np.argsort(-fused, kind="stable").tolist())
+        order = iter(np.argsort(-found.fused, kind="stable").tolist())
         hits: list[Hit] = []
         hidden = outdated = 0
         while len(hits) < count and (places := list(islice(order, count - len(hits)))):
@@ -77,19 +90,22 @@ class Searcher:
                 elif not self._indexer.is_current(passage.file):
                     outdated += 1
                 else:
-                    hits.append(Hit(passage, fused[place], found.similarity[place], found.about_named[place]))
+                    clues = {name: float(clue[place]) for name, clue in found.clues.items()}
+                    hits.append(Hit(passage, clues))
         return hits, not outdated and hidden <= (MOST_HIDDEN if len(hits) == count else 0)
 
 
-def _reranked(query: Query, hits: list[Hit], is_large: bool) -> Iterable[Hit]:
-    reranker = shared_reranker() if hits else None
-    for number, hit in enumerate(hits):
-        if reranker and (number < (RERANKED_IN_LARGE_VAULT if is_large else RERANKED) or hit.about_named):
-            relevance = reranker.score(query.text, hit.passage.in_context)
-            hit = replace(hit, relevance=relevance)
-            if is_large and not query.people and relevance > CLEAR_RELEVANCE:
-                reranker = None
-        yield hit
+def _reranked(query: Query, hits: list[Hit], is_large: bool) -> list[Hit]:
+    if not hits or not (reranker := shared_reranker()):
+        return hits
+    is_hurried = is_large and not query.is_about_someone
+    done: list[Hit] = []
+    for batch in (hits[:1], hits[1:RERANKED_IN_LARGE_VAULT]) if is_hurried else (hits,):
+        scores = reranker.scores([(hit.question(query), hit.passage.lead + hit.passage.told) for hit in batch])
+        done += [replace(hit, relevance=score) for hit, score in zip(batch, scores, strict=True)]
+        if max(scores, default=0) > CLEAR_RELEVANCE:
+            break
+    return done + hits[len(done) :]
 
 
 def _distinct(hits: list[Hit]) -> list[Hit]:
