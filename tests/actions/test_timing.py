@@ -96,6 +96,9 @@ def test_every_word_of_time_is_used_or_asked_about(read, table):
 
 def test_the_words_that_ask_are_no_part_of_the_task(read):
     assert read("set up a weekly reminder for me to swim on Fridays") == "Swim, 02-28 every week on Friday"
+    assert (
+        read("make a weekly reminder that the bins go out on Mondays") == "The bins go out, 03-03 every week on Monday"
+    )
     assert read("I need a 7 am reminder to stretch") == "Stretch, 02-27 07:00"
     assert read("Paint is on sale; remind me to stock up on Saturday") == "Paint is on sale; stock up, 03-01"
     assert read("set a reminder for 30 minutes") == "Reminder, 02-26 15:40"

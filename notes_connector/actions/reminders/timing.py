@@ -37,12 +37,14 @@ def timing_of(text: str) -> Timing:
     occasions: list[Slots] = []
     rivals, gone, unread = False, set(asking), set[int]()
     is_errand = sentence.word(max(asking, default=-1) + 1) == "to"
-    if runs and _touches(runs[0], asking) and sentence.word(runs[0][-1].end) == "that":
+    # "A weekly reminder" leaves its day open.
+    is_led = bool(runs) and _touches(runs[0], asking) and runs[0][0].first not in asking
+    if is_led and sentence.word(runs[0][-1].end) == "that":
         del runs[1:]  # "remind me tomorrow that the bus leaves at six"
     for run in runs:
         is_for = sentence.word(run[0].first) == "for" and not filled(run[0].slots) & _ONLY_FOR_REPEATS
         describes = _is_of_the_task(run[0], sentence, asking)
-        is_settled = occasions and "before" not in occasions[0] and (is_errand or _touches(runs[0], asking))
+        is_settled = occasions and "before" not in occasions[0] and (is_errand or is_led)
         if describes and ("repeat" in run[0].slots or is_settled):
             continue  # "book the 5 pm train"
         if occasions and is_for:
