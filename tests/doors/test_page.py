@@ -70,7 +70,7 @@ def test_a_card_follows_its_fact_and_offers_every_thing_that_it_saved(doors, ope
         mango.get_by_role("button", name="Move").click()
         if name == "Ann":
             dialog.get_by_role("button", name="Another note").click()
-            dialog.get_by_role("searchbox").fill("Ann")
+            dialog.get_by_role("searchbox").fill("ann")
             dialog.get_by_role("button", name="Start a person called Ann").click()
         dialog.get_by_role("button", name=heading, exact=True).click()
         expect(mango.locator(".after")).to_contain_text(f"Now in{name} › {heading}")

@@ -79,8 +79,9 @@ export async function moveBullet(bullets, inTheirNote) {
     const starter = (label, place) => button("row", [icon("plus"), label], () => attempt(start(place)));
     const draw = ({ notes, canStart }) => {
       const name = search.value.trim();
+      const person = /\p{Lu}/u.test(name) ? name : name.replace(/(?<=^|[ -])\p{Ll}/gu, (first) => first.toUpperCase());
       const starters = [
-        !name.includes("/") && starter(`Start a person called ${name}`, { person: name }),
+        !name.includes("/") && starter(`Start a person called ${person}`, { person }),
         starter(`Start a note called ${name}`, { file: name }),
       ];
       const none = h("p.hint", {}, name ? "No note has that name." : "There are no notes yet. Type a name to start one.");
