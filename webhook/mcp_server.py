@@ -1,5 +1,6 @@
 """The door for AI assistants: a Model Context Protocol server. Every call is a command, as through any other door."""
 
+from contextlib import suppress
 from importlib.metadata import version
 from typing import Annotated, Any, Literal
 
@@ -8,6 +9,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field, StringConstraints
 
+from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Command, Role, Sender, Source, Status
 from notes_connector.pipeline.pipeline import Pipeline
 
@@ -69,7 +71,12 @@ def create_server(pipeline: Pipeline, *, read_only: bool) -> MCPServer:
     @server.tool(annotations=_READS)
     def brief(person: Words, context: Context) -> Result:
         """Sum up one person by name: who they are to the user, their news, family, allergies, debts and open tasks."""
-        return look_up(context, f"Brief me on {person}", ask="briefing", person=person)
+        said = f"Brief me on {person}"
+        with suppress(NotesError):  # the command tells of a vault that is away
+            pipeline.workspace.vault.refresh()
+        if len(pipeline.workspace.view(ASSISTANT.role).people_named(person)) == 1:
+            return look_up(context, said, ask="briefing", person=person)
+        return send(context, text=said, only_asks=True)  # which knows "my sister" and slips, and asks which Daniel
 
     if read_only:
         return server

@@ -68,11 +68,12 @@ def test_the_tools_that_read_change_nothing_whatever_they_are_given(call, vault,
         "remind me at 9 to call Tom",
     ):
         for tool, argument in (("ask", "question"), ("search", "query"), ("brief", "person")):
-            assert call(tool, **{argument: words})["status"] in ("answered", "unknown", "ignored")
+            assert call(tool, **{argument: words})["status"] in ("answered", "unknown", "ignored", "question")
     assert contents(vault) == before
 
 
 def test_a_question_is_answered_by_calling_again(call, daniels):
+    assert call("brief", person="Daniel")["choices"] == ["Daniel Adler", "Daniel Moss"]
     assert call("remember", text="Daniel likes plums")["choices"] == ["Daniel Adler", "Daniel Moss"]
     assert call("remember", text="Daniel Moss")["status"] == "saved"
     assert "Plums" in daniels[1].read_text()
