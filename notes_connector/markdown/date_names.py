@@ -79,7 +79,7 @@ def language_called(code: str) -> Language:
     names = {token: tuple(table[key] for key in sorted(table)) for token, table in tables.items()}
     names["dd"] = tuple(name.rstrip(".") for name in names["dd"])
     language = Language(names, locale.first_week_day, locale.min_week_days, _ORDINALS.get(locale.language, "."))
-    localedata._cache.clear()  # type: ignore[attr-defined]  # a megabyte or two a language, for a few names
+    localedata._cache.clear()  # a megabyte or two a language, for a few names
     return replace(language, names=ENGLISH.names, ordinal=None) if locale.language == "en" else language
 
 

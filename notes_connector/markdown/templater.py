@@ -121,7 +121,8 @@ class Script:
         raise _Unknown
 
     def _function(self, name: str, given: Sequence[Value]) -> Value:
-        format, offset, *reference = (*given, *("YYYY-MM-DD", 0)[len(given) :])
+        defaults: list[Value] = ["YYYY-MM-DD", 0]
+        format, offset, *reference = [*given, *defaults[len(given) :]]
         match name:
             case "moment":
                 return self._moment(given)

@@ -24,7 +24,7 @@ def not_noted(text: str) -> Reply:
 
 
 def proposing(reply: Reply | None) -> Proposal | None:
-    return reply and Proposal(Route.RETRIEVAL, reply=reply)
+    return Proposal(Route.RETRIEVAL, reply=reply) if reply else None
 
 
 def all_of(things: Iterable[str]) -> str:
