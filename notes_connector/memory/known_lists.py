@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from itertools import islice
 
 from notes_connector.core.messages import Source
-from notes_connector.memory.list_items import Item, Location, items_of, purpose_of
+from notes_connector.memory.list_items import Item, Location, items_of, purpose_of, section_called
 from notes_connector.memory.note_names import (
     files_spoken_of,
     find_notes,
     is_pointer,
     names_a_period,
     periodic_note,
+    title_in,
     title_key,
     titles_with,
     without_kinds,
@@ -22,6 +23,7 @@ from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Attribute, Role
 from notes_connector.text.lexicon import entry
 from notes_connector.text.names import fold, title_of
+from notes_connector.text.words import replace_words
 from notes_connector.vault.view import Note, View
 
 MOST_LISTS = 40
@@ -34,6 +36,7 @@ _SAYS_LIST = re.compile(
     r"\b(?:check|wish|watch|play|reading|todo)?lists?\b"
     r"|(?<!how )\bto (?:read|watch|buy|do|try|visit|see|pack|get|sell)\b"
 )
+_OF_A_DAY = re.compile(r"(?i)(?:['’]?s)? (?:daily )?(?:note|journal|diary)\b")
 _SAYS_WANTED = re.compile(r"reading|tbr|later")
 
 
@@ -91,7 +94,8 @@ def places_named(clause: Clause, scene: Scene) -> list[Place] | None:
         places = lists_called(said, scene)
         if places or not daily:
             return places
-    if not (said or daily):
+    after_the_day = (clause.message[span.end : clause.end] for span in clause.all(Role.WHEN))
+    if not (said or daily or any(map(_OF_A_DAY.match, after_the_day))):
         return None
     if daily and not clause.first(Role.WHEN) and len(files := scene.view.notes_named(daily)) == 1:
         return [Place(files[0])]  # a journal that is one note
@@ -111,7 +115,8 @@ def lists_called(said: str, scene: Scene) -> list[Place]:
     if (kind := kind_of(said)) and names_a_list(said):
         return [Place(file) for file in view.notes_named(said)] or list_of_kind(kind, scene)
     files = find_notes(said, view) or find_notes(without_kinds(said), view, whole=True)
-    return [Place(file) for file in files] or (_headings_called(said, scene) if names_a_list(said) else [])
+    places = [Place(file) for file in files] or _parts_of_a_note(said, view)
+    return places or (_headings_called(said, scene) if names_a_list(said) else [])
 
 
 def list_of_kind(kind: str, scene: Scene) -> list[Place]:
@@ -158,6 +163,14 @@ def titled_lists(scene: Scene) -> list[Place]:
 
 def reminders_file(scene: Scene) -> str:
     return scene.workspace.vault.note_file(scene.workspace.settings.reminders.file)
+
+
+def _parts_of_a_note(said: str, view: View) -> list[Place]:
+    """ "The Lisbon packing list" may be the heading `Packing` of the note `Lisbon`."""
+    title = title_in(said, view)
+    rest = " ".join(word for word in replace_words(fold(said), title or "", " ").split() if title_key(word))
+    notes = [note for file in view.titles().get(title or "", ()) if rest and (note := view.read(file))]
+    return [Place(note.file, section.path) for note in notes if (section := section_called(note.outline, rest))]
 
 
 def _headings_called(said: str, scene: Scene) -> list[Place]:

@@ -41,6 +41,7 @@ class Item:
     file: str
     location: Location
     bullet: Bullet
+    is_under_done: bool = False  # it is a remark under a ticked item
 
     @cached_property
     def title(self) -> str:
@@ -49,7 +50,7 @@ class Item:
     @property
     def is_open(self) -> bool:
         is_struck = "~~" in self.bullet.raw and _STRUCK.fullmatch(self.bullet.raw)
-        return not (self.bullet.checked or is_struck or is_finished(self.location))
+        return not (self.bullet.checked or is_struck or self.is_under_done or is_finished(self.location))
 
     def source(self, view: View) -> Source:
         return view.source(self.file, self.location, self.bullet.line, self.bullet.raw)
@@ -58,8 +59,12 @@ class Item:
 def items_of(note: Note | None, location: Location = ()) -> list[Item]:
     if note is None:
         return []
-    sections = (section for section in note.outline.sections if section.path[: len(location)] == location)
-    return [Item(note.file, section.path, bullet) for section in sections for bullet in section.bullets]
+    items, is_done = [], False
+    for section in (one for one in note.outline.sections if one.path[: len(location)] == location):
+        for bullet in section.bullets:
+            is_done = is_done if bullet.depth else bool(bullet.checked)
+            items.append(Item(note.file, section.path, bullet, is_done and bullet.depth > 0 and bullet.checked is None))
+    return items
 
 
 def boxes_with(words: Iterable[str], scene: Scene, *, ticked: bool = False) -> Iterator[Item]:

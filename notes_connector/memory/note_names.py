@@ -56,7 +56,7 @@ def title_in(text: str, view: View) -> str | None:
     words, titles = words_of(text), view.titles()
     lengths = range(LONGEST_TITLE_WORDS, 0, -1)
     runs = (" ".join(words[at : at + length]) for length in lengths for at in range(len(words) - length + 1))
-    return next((run for run in runs if run in titles and len(run) > 3 and not view.person_at(titles[run][0])), None)
+    return next((run for run in runs if run in titles and len(run) > 2 and not view.person_at(titles[run][0])), None)
 
 
 @lru_cache(maxsize=1024)

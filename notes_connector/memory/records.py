@@ -197,7 +197,7 @@ def _records(files: Iterable[str], view: View) -> Iterator[Record]:
 
 def _is_index(record: Record, key: str) -> bool:
     words = set(words_of(record.title))
-    is_named_so = kind_key(record.title) == key or not words.isdisjoint(
+    is_named_so = (kind_key(record.title) == key and all(map(str.isalpha, words))) or not words.isdisjoint(
         {"moc", "index", "dashboard", "readme", "overview"}
     )
     return (

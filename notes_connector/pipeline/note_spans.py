@@ -12,14 +12,19 @@ from notes_connector.memory.note_names import (
     find_notes,
     is_pointer,
     names_a_period,
+    without_kinds,
+    words_outside,
 )
+from notes_connector.memory.records import Record, records_of
+from notes_connector.memory.resolver import is_speaker
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Act, Attribute, Intent, Role
 from notes_connector.remember.clause_items import PLACES, rows_of
 from notes_connector.remember.note_properties import settled
-from notes_connector.remember.value_forms import is_score
+from notes_connector.remember.value_forms import is_of_its_kind, is_score
 from notes_connector.text.lexicon import lexicon, word_set
+from notes_connector.text.things import is_negated
 from notes_connector.text.words import Spans, words_of
 
 LONGEST_ADDRESS_WORDS = 14
@@ -34,7 +39,13 @@ _BEFORE_A_HEADING = re.compile(r"\bunder(?: the)? $", re.IGNORECASE)
 _DAY_AT_END = re.compile(
     r" ((?:(?:by|on|before|this|next) )?(?:today|tomorrow|tonight|[a-z]+day)|every .+)$", re.IGNORECASE
 )
-_ASKS = frozenset({"who", "what", "whats", "when", "where", "which", "how", "is", "was", "have", "did"})
+_ASKS = frozenset({"who", "what", "whats", "when", "where", "which", "how", "is", "was", "have", "did", "tell"})
+_GOES_ON = re.compile(r"(?i)(?:and|also|plus)\b")
+_ABOUT = re.compile(r"(?i)(?:tell me|what do (?:i|you|my notes) (?:know|have|say)) (?:about|on)(?: my| the)? ?\??")
+_OF_A_KIND = re.compile(r"(?i)(?:which|what|how many)(?: of)?(?: my| our)? (\w+s)\b")
+_IS_NOW = re.compile(
+    r"(?i)(?:['’]?s)?(?: (?P<key>\w+(?: \w+)?)?? ?(?P<is>is)(?: now| due(?: on)?)?)? (?P<value>\S.*?)(?: now)?"
+)
 
 
 def with_notes(clauses: Sequence[Clause], scene: Scene) -> list[Clause]:
@@ -76,25 +87,61 @@ def _runs_on(before: Clause, clause: Clause, scene: Scene) -> bool:
 
 
 def _about_a_note(clause: Clause, scene: Scene) -> Clause:
-    """With a title in it, "who wrote Night Ferry" is no general knowledge, nor "I started Emma" a fact about me."""
-    words = words_of(clause.text)
-    if clause.intent in (Intent.OTHER, Intent.ASK_MEAL, Intent.ASK_BRIEFING) and not _ASKS.isdisjoint(words[:2]):
-        is_of_someone = any(scene.find(span.text).candidates for span in clause.people if span.text.lower() != "i")
-        if not is_of_someone and (title := next(_titles(clause, scene, clause.end), None)):
-            return replace(
-                clause.with_spans(title, without=_over(clause, title.start, title.end)), intent=Intent.ASK_SEARCH
-            )
+    """With a title in it, "who wrote Smoke" is no general knowledge, nor "I started Emma" a fact about me."""
+    is_asked = clause.intent in (Intent.OTHER, Intent.ASK_MEAL, Intent.ASK_BRIEFING)
     is_stated = clause.intent in (Intent.FACT, Intent.LOOSE) or (clause.intent is Intent.NEWS and not clause.mine)
-    if (
-        is_stated
-        and lexicon("notes.states").labels(" ".join(words[:5]))
-        and next(_titles(clause, scene, clause.end), None)
-    ):
-        news = replace(
-            clause, intent=Intent.NEWS, attribute=Attribute.NONE, mine=True, spans=clause.all(*UNSPOKEN, Role.WHEN)
-        )
-        return news if settled(news, scene) else clause
-    return clause
+    named = (span.text for span in clause.people if not is_speaker(span.text))
+    if not (is_asked or is_stated) or (is_asked and any(scene.find(name).candidates for name in named)):
+        return clause
+    title = next(_titles(clause, scene, clause.end), None)
+    if title and (setting := _as_setting(clause, title, scene)):
+        return setting
+    if is_asked:
+        return _as_question(clause, title, scene) or clause
+    news = replace(
+        clause, intent=Intent.NEWS, attribute=Attribute.NONE, mine=True, spans=clause.all(*UNSPOKEN, Role.WHEN)
+    )
+    # An unsaid subject may be that of the clause, or of the message, before.
+    is_mine = any(is_speaker(one.text) for one in clause.people) or (
+        not clause.start and not _GOES_ON.match(clause.text)
+    )
+    return news if title and is_mine and not is_negated(clause.text) and settled(news, scene) else clause
+
+
+def _as_question(clause: Clause, title: Span | None, scene: Scene) -> Clause | None:
+    said = words_outside(clause)
+    if _ASKS.isdisjoint(words_of(said)[:2]):
+        return None
+    if title:
+        is_of_all = _ABOUT.fullmatch(words_outside(clause.with_spans(title), Role.NOTE))
+        titled = clause.with_spans(title, without=_over(clause, title.start, title.end))
+        return replace(titled, intent=Intent.ASK_NOTE if is_of_all else Intent.ASK_SEARCH)
+    kind = _OF_A_KIND.match(clause.message, clause.message.find(said.split()[0], clause.start), clause.end)
+    if kind and records_of(kind[1], scene):
+        category = _span(clause, Role.CATEGORY, *kind.span(1))
+        return replace(clause.with_spans(category, without=_over(clause, *kind.span(1))), intent=Intent.ASK_RECORDS)
+    return None
+
+
+def _as_setting(clause: Clause, title: Span, scene: Scene) -> Clause | None:
+    """ "The van's mileage is 48,200" and "Attic is done", if the note has that property and it is such a value."""
+    before = set(words_of(words_outside(replace(clause, end=title.start))))
+    files = scene.view.notes_named(title.text)
+    found = _IS_NOW.fullmatch(clause.message[: clause.end].rstrip(" .!"), title.end)
+    if not found or len(files) != 1 or not (note := scene.view.read(files[0])):
+        return None
+    key, value = without_kinds(found["key"] or ""), found["value"]
+    if not found["is"]:
+        is_meant = not before.isdisjoint({"give", "gave", "rate", "rated"}) and is_score(f"{key} {value}".strip())
+    elif not before <= {"the", "my", "our", "and", "so"} or not (held := Record(note).find(key or "status")):
+        is_meant = False
+    else:
+        is_meant = is_of_its_kind(value, held, scene)
+    if not is_meant:
+        return None
+    spans = [title, _span(clause, Role.ITEM, *found.span("value"))]
+    spans += [_span(clause, Role.PROPERTY, *found.span("key"))] if key and found["is"] else []
+    return replace(clause, intent=Intent.SET, attribute=Attribute.NONE, spans=clause.all(*UNSPOKEN)).with_spans(*spans)
 
 
 def _titles(clause: Clause, scene: Scene, end: int) -> Iterator[Span]:
@@ -172,6 +219,9 @@ def _colon_in(clause: Clause) -> int | None:
 def _with_address(clause: Clause, scene: Scene) -> Clause:
     """After the colon nothing names a place, and before it a date is the day."""
     colon = _colon_in(clause) if clause.intent in _WRITES else None
+    if colon is not None and not clause.all(*PLACES) and (head := words_outside(replace(clause, end=colon))):
+        is_a_day = set(words_of(head)) <= word_set("notes.daily")
+        clause = clause.with_spans(*[_span(clause, Role.DAILY, colon - len(head), colon)] * is_a_day)
     if colon is None or not any(span.end <= colon for span in clause.all(*PLACES)):
         return clause
     early = [span for span in clause.all(Role.ITEM) if span.start < colon]

@@ -11,6 +11,7 @@ SHORT_THING_WORDS = 3
 PLACES = (Role.NOTE, Role.DAILY, Role.HEADING)
 _MARKER = re.compile(r"^\s*(?:[-*+•–◦▪☐]\s*(?:\[ ?\])?|\d{1,3}[.)]\s|\[ ?\])\s*")
 _ROW = re.compile(r"\S[^\r\n]*")
+_OWN_WORDS = re.compile(r"(?i)\b(?:remember|don['’]?t forget|i|we)\b(?!.*\b(?:put|add|write|note|say)\b)")
 _COMMA = re.compile(r", (?:and )?")
 
 
@@ -47,6 +48,8 @@ def all_said(clause: Clause) -> str:
         end = max(end, clause.end)
     if before and (colon := clause.message.find(": ", max(before), start)) >= 0:
         start = colon + 2
+    elif before and (left_out := _OWN_WORDS.search(clause.message, max(before), start)):
+        start = left_out.start()
     return words_outside(replace(clause, start=start, end=end, spans=clause.all(Role.RETRACTED))).strip(" ,;:")
 
 

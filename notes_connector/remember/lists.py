@@ -127,7 +127,7 @@ def _done_by(clause: Clause, scene: Scene) -> tuple[list[Item], bool]:
         return bought
     words, head = {verb, *rest}, set(telling_words(_AFTERWORD.split(said.partition(",")[0])[0]))
     done = [item for item in boxes_with(rest, scene) if item.is_open and _is_done_by(item, verb, words, head)][:1]
-    return done, any(words <= {*telling_words(item.title), DONE} for item in done)
+    return done, any(words <= {*telling_words(item.title), verb} for item in done)
 
 
 def _bought(said: str, clause: Clause, scene: Scene) -> tuple[list[Item], bool]:
@@ -136,13 +136,16 @@ def _bought(said: str, clause: Clause, scene: Scene) -> tuple[list[Item], bool]:
     tiers = ItemSearch(clause, scene).tiers(things)
     items = [item for tier in tiers for item in tier if item.is_open and is_for_buying(item)]
     parts = [things] if best_fits(things, items)[0] >= Fit.SAME else _AND.split(things)
-    done = [found[0] for how, found in (best_fits(part, items) for part in parts) if how >= Fit.SAME]
+    fits = (best_fits(part, list(dict.fromkeys(items))) for part in parts)
+    done = [found[0] for how, found in fits if how >= Fit.SAME or (how is Fit.KIND and len(found) == 1)]
     return list(dict.fromkeys(done)), len(done) == len(parts) and not afterwords
 
 
 def _is_done_by(item: Item, verb: str, said: set[str], head: set[str]) -> bool:
     """By the task's own verb and all its other words; or by "finished" and its object."""
     words = [word for word in telling_words(item.title) if word not in _PRONOUNS]
+    if verb in telling_words(" ".join((title_of(item.file), *item.location))) and set(words) == said - {verb}:
+        return True  # "packed the tent", on a packing list
     if verb == DONE:
         has_particle = not word_set("notes.particles").isdisjoint(words_of(item.title)[1:2])
         return said - {DONE} in (set(words) - {DONE}, set() if has_particle else set(words[1:]))

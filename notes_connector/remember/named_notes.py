@@ -186,7 +186,7 @@ def _plans(place: Place, clause: Clause, scene: Scene, *, as_list: bool = False)
         return [*tasks_for(place, clause, scene)]
     note, outline = scene.view.read(place.file), outline_of(place.file, scene)
     is_a_day = bool(scene.view.periods.of(place.file) or (not clause.first(Role.NOTE) and clause.first(Role.DAILY)))
-    is_list = as_list or bool(place.location or "list" in words_of(clause.first(Role.NOTE) or ""))
+    is_list = as_list or names_a_list(place.name) or "list" in words_of(clause.first(Role.NOTE) or "")
     if clause.intent is Intent.DICTATE or is_a_day or not (is_list or (note and known_lists.is_list(note))):
         heading = clause.first(Role.HEADING)
         plans: list[Plan] = [
@@ -215,7 +215,8 @@ def _onto_list(place: Place, outline: Outline, thing: str, clause: Clause, scene
     """What is there is given in the list's words, so that it isn't added again; what is ticked is unticked."""
     heading = clause.first(Role.HEADING)
     remarks = [span.text for span in (*outside_items(clause, Role.WHEN), *clause.all(Role.QUALIFIER, Role.HEDGE))]
-    people = [_as_name(span.text) for span in outside_items(clause, Role.OTHER)]
+    named = (*outside_items(clause, Role.OTHER), *outside_items(clause, Role.PERSON))
+    people = [_as_name(span.text) for span in named if not set(words_of(span.text)) <= _SPEAKER]
     if people:
         is_credit = place.kind in (READING, WATCHING) or re.search("recommend|suggest", clause.text)
         remarks.append(f"{'recommended by' if is_credit else 'for'} {listed(people)}")

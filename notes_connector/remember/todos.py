@@ -1,5 +1,7 @@
 """Something that the speaker must do: a task in the reminders' note, a project's, or that of whom to ask."""
 
+from dataclasses import replace
+
 from notes_connector.core.plans import MemoryPlan
 from notes_connector.core.proposal_forms import doing, joined, to_inbox
 from notes_connector.core.proposals import Proposal
@@ -9,9 +11,9 @@ from notes_connector.memory.list_items import purpose_of
 from notes_connector.memory.note_names import is_pointer, words_outside
 from notes_connector.memory.scene import Scene, Subject
 from notes_connector.parse.clauses import Clause, Span
-from notes_connector.parse.labels import Role
+from notes_connector.parse.labels import Intent, Role
 from notes_connector.remember.links import links_in
-from notes_connector.remember.named_notes import as_persons, in_one_of
+from notes_connector.remember.named_notes import add, as_persons, in_one_of
 from notes_connector.remember.task_plans import tasks_for, titles_in
 from notes_connector.text.lexicon import lexicon
 from notes_connector.text.words import capitalised
@@ -20,6 +22,8 @@ FOR_NEXT_TIME = "Next time"
 
 
 def task(clause: Clause, scene: Scene) -> Proposal | None:
+    if clause.attribute in known_lists.KINDS and clause.items and not clause.all(Role.WHEN, Role.NOTE):
+        return add(replace(clause, intent=Intent.ADD), scene)
     about = as_persons(clause, scene)
     if not (about or clause.people) and _is_for_next_time(clause):
         names = list(links_in(clause.text, scene.view))[:1]

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from notes_connector.markdown.inline import plain
+from notes_connector.markdown.properties import Property
 from notes_connector.memory.note_names import days_meant
-from notes_connector.memory.records import STARS, day_in, keys_like, number_in
+from notes_connector.memory.records import STARS, day_in, keys_like, number_in, state_named, values_of
 from notes_connector.memory.scene import Scene
 from notes_connector.text.lexicon import lexicon
 from notes_connector.text.names import fold
@@ -22,6 +23,17 @@ _STILL_TO_COME = re.compile(r"due|deadline|renew|expir|next|start\b")
 
 def is_score(said: str) -> bool:
     return bool(_SCORE.fullmatch(_in_digits(said).lower()))
+
+
+def is_of_its_kind(said: str, held: Property, scene: Scene) -> bool:
+    """Whether these words are plainly another value of this property, and not a remark on it."""
+    if "status" in keys_like(held.name):
+        return state_named(said) is not None
+    values, written = values_of(held), in_form(said, held.values, held.name, scene)
+    if values and all(map(day_in, values)):
+        return day_in(written) is not None
+    is_numeric = all(number_in(value) is not None and len(value.split()) < 3 for value in values)
+    return is_numeric and bool(_FIGURE.fullmatch(_in_digits(said).lstrip("£$€")) or is_score(said))
 
 
 def in_form(said: str, examples: Sequence[str], key: str, scene: Scene) -> str:

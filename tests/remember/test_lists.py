@@ -77,6 +77,12 @@ def notes(vault):
             "@add @shopping add to Out of [i Season]: [i it drags]",
             {"Out of Season.md": "Prose.\n\n- It drags\n"},
         ),
+        (
+            {"Oslo.md": "## Packing\n- [ ] Hat\n## Sights\n"},
+            "@add put [i gloves] on the [n Oslo packing list]",
+            {"Oslo.md": "## Packing\n- [ ] Hat\n- [ ] Gloves\n## Sights\n"},
+        ),
+        ({}, "@add log: [i ran 5k]", {"2031-03-06.md": "- Ran 5k\n"}),
         ({"Journal.md": "Prose.\n"}, "@add add to my [daily journal]: [i rain]", {"Journal.md": "Prose.\n\n- Rain\n"}),
         ({}, "@add add to [w last Friday's] [daily note]: [i it hailed]", {"2031-02-28.md": "- It hailed\n"}),
         ({}, "@add add to [w next month's] [daily note]: [i plant peas]", {"2031-04.md": "- Plant peas\n"}),

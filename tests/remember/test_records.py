@@ -26,6 +26,7 @@ TEXTS = {file: f"---\n{properties}\n---\n" for file, properties in NOTES.items()
     "Projects/Shed.md": "status:: done\n",
     "Projects/Loft.md": "status:: waiting\nfinished::\n",
     "Projects/Porch.md": "# Porch\n",
+    "Flan.md": "**Ingredients**\n- Eggs\n\nThen:\n- Bake\n",
     "Kim.md": "A novel.\n",
     "2031-03-03.md": "steps:: 4000\n",
     "2031-03-04.md": "steps:: 6,500\n",
@@ -70,6 +71,10 @@ def tell(write, say_labelled):
             ['author: "[[Jo Ash]]"'],
         ),
         ("@set set [w Monday's] [property steps] to [i nine thousand]", "2031-03-03.md", ["steps:: 9000"]),
+        ("@loose the attic is done", "Projects/Attic.md", ["status:: done"]),
+        ("@loose Old Rope's rating is now 7", "Books/Old Rope.md", ["rating: 7"]),
+        ("@loose Old Rope's rating is unfair", "Inbox.md", ["- Old Rope's rating is unfair"]),
+        ("@other give Old Rope a 5", "Books/Old Rope.md", ["rating: 5"]),
         ("@set push [n Attic] to [i next spring]", "Inbox.md", ["- push Attic to next spring"]),
     ],
 )
@@ -124,6 +129,9 @@ def test_asking_over_many_notes(tell, line, titles):
         ("@ask_search how many steps did I do [w on Monday]", "Steps: 4000 on 3 March 2031."),
         ("@ask_search how many steps did I do [w this week]", "10,500 in all."),
         ("@ask_note what do I need for [n pie]", "Pie under Ingredients has Cod and Leeks."),
+        ("@ask_meal what goes in flan", "Flan under Ingredients has Eggs."),
+        ("@other tell me about Kim", "Kim says: A novel."),
+        ("@other which projects are waiting", "1 project fits: Loft."),
         ("@ask_note @reading what do I want to read", "Marked as still to come: Moss (1984)."),
     ],
 )

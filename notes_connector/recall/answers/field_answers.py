@@ -76,6 +76,8 @@ def _of_a_note(said: str, clause: Clause, asked: str, scene: Scene) -> Reply | N
 
 def _of_a_record(record: Record, clause: Clause, asked: str, scene: Scene) -> Reply | None:
     words = [word for word in words_of(asked) if kind_key(word) not in record.kinds or record.find(word)]
+    if words[:1] == ["when"]:
+        words = [word for word in words if word != "last" or word == words[-1]]
     state = next(iter(lexicon("notes.states").find(words)), None)
     if state and not _telling([*words[: state.start], *words[state.end :]]):
         if is_yes_or_no(asked):
@@ -88,6 +90,7 @@ def _of_a_record(record: Record, clause: Clause, asked: str, scene: Scene) -> Re
         return None
     if (key := _key_asked(record, clause, words)) is None:
         return None
+    key = "publisher" if "who" in words and "year" in keys_like(key) else key
     found = record.find(key)
     if found and (values := values_of(found)):
         text = f"{record.title}'s {found.name} {'is' if len(values) == 1 else 'are'} {all_of(map(spelled, values))}."

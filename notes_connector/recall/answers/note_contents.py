@@ -1,6 +1,7 @@
 """What a list, a note or one of its headings holds."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from notes_connector.core.descriptions import listed, spelled, under
 from notes_connector.core.messages import Reply, Source
@@ -16,6 +17,7 @@ from notes_connector.memory.note_names import (
     find_notes,
     is_pointer,
     title_in,
+    title_key,
     without_kinds,
     words_outside,
 )
@@ -27,7 +29,7 @@ from notes_connector.recall.answers.note_replies import all_of, answer, not_note
 from notes_connector.recall.answers.open_tasks import ask_tasks
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.names import fold
-from notes_connector.text.words import capitalised, replace_words, words_of
+from notes_connector.text.words import capitalised, replace_words, stem, words_of
 from notes_connector.vault.view import Note, View
 
 MOST_LISTS_READ = 3
@@ -40,6 +42,10 @@ _BOOKKEEPING = frozenset(
 
 def ask_note(clause: Clause, scene: Scene) -> Proposal | None:
     said = clause.first(Role.NOTE)
+    if said and fold(said) == "lists" and not scene.view.notes_named(said):
+        lists = known_lists.titled_lists(scene)
+        text = f"You have {all_of(place.name for place in lists) or 'no lists'}."
+        return proposing(answer(text, (place.source(scene.view) for place in lists)))
     is_named = said is not None and not is_pointer(said)
     kind = known_lists.kind_of(said or "") if is_named else known_lists.KINDS.get(clause.attribute)
     if kind == known_lists.TODO and not clause.items:
@@ -61,22 +67,20 @@ def ask_note(clause: Clause, scene: Scene) -> Proposal | None:
 
 
 def about_a_heading(clause: Clause, scene: Scene) -> Proposal | None:
-    """For a question that has a note's title and otherwise only asks for one heading: "what do I need for pesto"."""
+    """For a question that has a note's title and otherwise only asks for one part: "what do I need for pesto"."""
     said = clause.first(Role.NOTE) or title_in(clause.text, scene.view)
     notes = [note for file in find_notes(said or "", scene.view, whole=True) if (note := scene.view.read(file))]
     if not said or len(notes) != 1 or scene.view.person_at(notes[0].file):
         return None
     asked = replace_words(fold(words_outside(clause)), fold(said), " ")
+    rest = set(words_of(without_kinds(asked))) - word_set("notes.chaff") - word_set("notes.asking") - {"make", "cook"}
     section = _implied(asked, notes[0])
-    rest = (
-        set(words_of(without_kinds(asked)))
-        - word_set("notes.chaff")
-        - word_set("notes.asking")
-        - {"make", "cook", "buy"}
-    )
-    if section is None or (rest - set(words_of(section.path[-1])) and not purpose_of(" ".join(rest))):
+    rest -= {word for word in rest if section and stem(word) in map(stem, words_of(section.path[-1]))}
+    if not any(purpose_of(f"{' '.join(rest)} {particle}") for particle in ("", "in")) and rest:
         return None
-    return proposing(read_out(notes[0], section.path, scene.view, notes[0].title))
+    if section:
+        return proposing(read_out(notes[0], section.path, scene.view, notes[0].title))
+    return proposing(_under_a_label(notes[0], _purposes(asked), scene.view))
 
 
 def recommended_by(clause: Clause, items: Sequence[Item], scene: Scene) -> Reply | None:
@@ -103,7 +107,9 @@ def read_out(note: Note, location: Location, view: View, name: str) -> Reply:
     top = note.outline.find(location)
     if top is None:
         return not_noted(f"{capitalised(name)} has no heading {' > '.join(location)}.")
-    place = f"{capitalised(name)}{under(top.path)}"
+    place = (
+        f"{capitalised(name)}{under(top.path[1:] if top.path and fold(top.path[0]) == fold(note.title) else top.path)}"
+    )
     items = [item for item in items_of(note, top.path) if _says_something(item.bullet.raw)]
     waiting = [item for item in items if item.is_open or list_items.is_finished(top.path)]
     is_list = known_lists.names_a_list(note.title)
@@ -122,7 +128,11 @@ def read_out(note: Note, location: Location, view: View, name: str) -> Reply:
 def _prose(note: Note, top: Section, view: View, *, with_properties: bool) -> tuple[str, list[Source]]:
     lines: list[tuple[str, Source]] = []
     if with_properties and not top.path and not view.person_at(note.file):
-        told = (one for key, one in note.properties.items() if key not in _BOOKKEEPING and not one.parents)
+        told = (
+            one
+            for key, one in note.properties.items()
+            if key not in _BOOKKEEPING and "plugin" not in key and not one.parents
+        )
         for one in (one for one in told if values_of(one) and "::" not in one.raw):
             lines.append((f"{one.name}: {all_of(map(spelled, values_of(one)))}.", Record(note).source(view, one)))
     length = 0
@@ -181,32 +191,60 @@ def _contents(place: Place, name: str, clause: Clause, scene: Scene) -> Reply | 
     if (note := view.read(place.file)) is None:
         return not_noted(f"Your notes don't have one for {name}.")
     section = section_called(note.outline, heading) if heading else _implied(asked, note)
+    if not (section or place.location) and (labelled := _under_a_label(note, _purposes(asked), view)):
+        return labelled
     if heading and not section:
         if values := values_of(found := Record(note).find(heading)):
             return answer(f"{name}'s {heading}: {all_of(values)}.", [Record(note).source(view, found)])
         if purpose_of(heading) != "ingredients" or len(note.outline.sections) > 2:
             return None
     location = section.path if section else place.location
-    items = items_of(note, location)
+    items, words = items_of(note, location), set(words_of(asked))
     if list_items.asks_for_ticked(asked):
         ticked = [item for item in items if item.bullet.checked]
         titles = all_of(item.title for item in ticked) or "nothing"
         return answer(f"Ticked off in {name}: {titles}.", (item.source(view) for item in ticked))
+    boxes = [item for item in items if item.bullet.checked is False and item.is_open]
+    if boxes and not words.isdisjoint({"left", "still", "outstanding"}) and not known_lists.names_a_list(place.name):
+        return answer(f"{name} still has {all_of(item.title for item in boxes)}.", (one.source(view) for one in boxes))
     reply = read_out(note, location, view, name)
-    if {"how", "many"} <= set(words_of(asked)) and (count := sum(item.is_open for item in items)):
+    if {"how", "many"} <= words and (count := sum(item.is_open for item in items)):
         return answer(f"{count}. {reply.text}", reply.sources)
     return reply if reply.sources or section or known_lists.names_a_list(place.name) else None
 
 
+def _purposes(asked: str) -> set[str]:
+    return set(lexicon("notes.headings").labels(asked)) & {"ingredients", "method"}
+
+
 def _implied(asked: str, note: Note) -> Section | None:
     """The heading that a question means without naming it as one: "what do I need for pesto"."""
-    purposes = set(lexicon("notes.headings").labels(asked)) & {"ingredients", "method"}
-    words = set(words_of(asked)) - word_set("notes.chaff") - word_set("notes.asking")
+    stems = set(map(stem, set(words_of(asked)) - word_set("notes.chaff") - word_set("notes.asking")))
     sections = [one for one in note.outline.sections[1:] if words_of(one.path[-1]) != words_of(note.title)]
     for section in sections:
-        if words.issuperset(words_of(section.path[-1]) or "?") and purpose_of(section.path[-1]) != "finished":
+        own = {stem(word) for word in words_of(section.path[-1]) if title_key(word)}
+        if own and own <= stems and purpose_of(section.path[-1]) != "finished":
             return section
-    return next((one for one in sections if purpose_of(one.path[-1]) in purposes), None)
+    return next((one for one in sections if purpose_of(one.path[-1]) in _purposes(asked)), None)
+
+
+def _under_a_label(note: Note, purposes: set[str], view: View) -> Reply | None:
+    """Where `**Ingredients**` is only a line of text, or a property."""
+    for section in note.outline.sections if purposes else ():
+        for label, after in zip_longest(section.passages, section.passages[1:]):
+            below = range(label.line, after.line if after else len(note.text))
+            items = [
+                item
+                for item in items_of(note, section.path)
+                if item.bullet.line in below and item.location == section.path
+            ]
+            if purpose_of(label.text) in purposes and items:
+                text = f"{note.title} under {label.text.rstrip(':')} has {all_of(item.title for item in items)}."
+                return answer(text, (item.source(view) for item in items))
+    found = next((one for one in note.properties.values() if purpose_of(one.name) in purposes and values_of(one)), None)
+    return found and answer(
+        f"{note.title}'s {found.name}: {all_of(values_of(found))}.", [Record(note).source(view, found)]
+    )
 
 
 def _whether_on(clause: Clause, places: Sequence[Place], scene: Scene) -> Reply:

@@ -1,5 +1,6 @@
 """Questions over many notes, by their tags, folders and properties."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -34,8 +35,8 @@ class _Kind:
         name = self.name or "notes"
         if len(found) != 1:
             return f"{len(found)} {name}{'s' * (not name.endswith(('s', 'people')))}"
-        is_plain = name.endswith("s") and not name.endswith(("ies", "hes", "ses"))
-        return f"1 {name[:-1]}" if is_plain else f"1 of your {name}" if name.endswith("s") else f"1 {name}"
+        is_y = name.endswith("ies") and not lexicon("notes.kinds").label([name[:-1]]) and name != "series"
+        return f"1 {name[:-3] + 'y' if is_y else re.sub(r'(?<=[sc]h)es$|(?<!serie)s$', '', name)}"
 
 
 def ask_records(clause: Clause, scene: Scene) -> Proposal | None:
