@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from notes_connector.core.messages import Reply, Role, Source, Status
@@ -12,7 +13,7 @@ from notes_connector.memory.sight import Sight
 from notes_connector.memory.statement import TASTES, Statement
 from notes_connector.parse.labels import Attribute, Change
 from notes_connector.recall.answers import found, past, places, structure
-from notes_connector.recall.answers.inquiry import MOST_SOURCES, Asking, Subject, answered, best_of
+from notes_connector.recall.answers.inquiry import MOST_SOURCES, Asking, Subject, answered, best_of, unknown
 from notes_connector.recall.index.indexer import Indexer
 from notes_connector.recall.search.query import Query, read_query
 from notes_connector.recall.search.searcher import Hit, Searcher
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 INDEX_FILE = "search.sqlite3"
 DIARY_LINES = 20  # a note with so many whole sentences tells more than its structure shows
 SENTENCE_WORDS = 8
+AGREEING = 2  # an answer read from a diary stands if search has its line among so many
 _NEVER_SEARCHED = (Ask.GIFTS, Ask.NEXT_BIRTHDAY, Ask.MEAL, Ask.OVERDUE, Ask.COMMON)
 _NEVER_QUOTED = (*TASTES, Attribute.WISH, Attribute.ALLERGY, Attribute.DIET, Attribute.CONTACT, Attribute.DEATH)
 _SETTLED = (Attribute.EMPLOYER, Attribute.JOB, Attribute.HOME, Attribute.PET, Attribute.BIRTHDAY, Attribute.AGE)
@@ -86,16 +88,21 @@ class Recall:
         query, hits = self._searcher.find(query, view, MOST_SOURCES)
         nearest = [found.source_of(hit.passage, view) for hit in hits]
         hits = [hit for at, hit in enumerate(hits) if at >= MOST_SOURCES or _still_holds(hit, asking)]
-        if placed := places.newest_place(asking, [hit.passage for hit in hits]):
+        if not query.speakers and (placed := places.newest_place(asking, [hit.passage for hit in hits])):
             return placed.model_copy(update={"sources": best_of([*placed.sources, *nearest])})
-        text = reply.text or "Your notes don't say."
-        if reply.status is Status.UNKNOWN and _search_may_answer(asking, subject, reply):
-            if quoted := self._from_hits(query, hits, asking):
+        is_diary = bool(query.speakers or (subject and _is_diary(subject)))
+        is_doubtful = _rests_on_a_diary(reply, asking)
+        if is_doubtful or (reply.status is Status.UNKNOWN and _search_may_answer(asking, subject, reply, is_diary)):
+            quoted = self._from_hits(query, hits, asking)
+            agreed = _cited_by(reply, (quoted.sources[:1] if quoted else nearest[:AGREEING]) if is_doubtful else ())
+            if agreed:
+                return reply.model_copy(update={"sources": best_of([*agreed, *nearest])})
+            if quoted:
                 return quoted
-            if subject and _is_diary(subject) and hits and hits[0].about_named:
-                text = f"Your notes don't say outright. {found.nearest(hits[0].passage, self._date_order)}"
+            if is_diary and hits and hits[0].about_named:
+                reply = unknown("Your notes don't say outright.", found.nearest(hits[0].passage, self._date_order))
         sources = best_of([*reply.sources[:1], *nearest])
-        return reply.model_copy(update={"text": text, "sources": sources})
+        return reply.model_copy(update={"text": reply.text or "Your notes don't say.", "sources": sources})
 
     def _from_hits(self, query: Query, hits: list[Hit], asking: Asking) -> Reply | None:
         view = asking.turn.view
@@ -127,12 +134,27 @@ class Recall:
         return any(census_of(view).work(depth) for depth in (Depth.SKIMMED, Depth.WHOLE) for view in views)
 
 
-def _search_may_answer(asking: Asking, subject: Subject | None, reply: Reply) -> bool:
+def _rests_on_a_diary(reply: Reply, asking: Asking) -> bool:
+    """Whole sentences are easily taken for a taste or a job, so search checks such an answer. A warning stands."""
+    return (
+        reply.status is Status.ANSWERED
+        and asking.plan.ask in (Ask.SECTION, Ask.SEARCH, Ask.WHETHER)
+        and asking.attribute not in (Attribute.ALLERGY, Attribute.DIET, Attribute.BIRTHDAY)
+        and "allergic" not in reply.text
+        and all(source.text.count(" ") >= SENTENCE_WORDS - 2 for source in reply.sources)
+    )
+
+
+def _cited_by(reply: Reply, lines: Sequence[Source]) -> list[Source]:
+    return [one for line in lines for one in reply.sources if (one.file, one.line) == (line.file, line.line)]
+
+
+def _search_may_answer(asking: Asking, subject: Subject | None, reply: Reply, is_diary: bool) -> bool:
     """A passage that is merely about the thing must not pass for a yes, for a taste, or for what is true now."""
     plan, attribute = asking.plan, asking.attribute
     if plan.location or plan.ask in _NEVER_SEARCHED:
         return False
-    if subject and _is_diary(subject):
+    if is_diary:
         return True
     if plan.ask is Ask.SEARCH or (not subject and plan.ask is Ask.SECTION):
         return True

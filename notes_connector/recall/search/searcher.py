@@ -67,7 +67,7 @@ class Searcher:
         hits, whole = self._visible(self._candidates(query), view, count)
         if not whole:  # hidden notes crowd out the rest, or a note changed just now
             self._indexer.catch_up()
-            files = {file for listed in view.titles().values() for file in listed}
+            files = {file for listed in view.titles().values() for file in listed} | {view.inbox_file}
             hits, _ = self._visible(self._candidates(query, files), view, count)
         return query, _distinct(sorted(_reranked(query, hits, is_large), key=lambda hit: hit.rank, reverse=True))
 
@@ -84,7 +84,7 @@ class Searcher:
             ids = [found.ids[place] for place in places]
             passages = self._indexer.use(lambda store: store.passages(ids))  # noqa: B023
             for place, passage in zip(places, map(passages.get, ids), strict=True):
-                if passage is None or not view.can_see(passage.file, passage.location):
+                if passage is None or not _is_shown(passage, view):
                     hidden += 1
                 # Asked after the view, which looks at the disk: an old copy may hold what was private then.
                 elif not self._indexer.is_current(passage.file):
@@ -93,6 +93,10 @@ class Searcher:
                     clues = {name: float(clue[place]) for name, clue in found.clues.items()}
                     hits.append(Hit(passage, clues))
         return hits, not outdated and hidden <= (MOST_HIDDEN if len(hits) == count else 0)
+
+
+def _is_shown(passage: Passage, view: View) -> bool:
+    return view.can_see(passage.file, passage.location) and view.shows(passage.file, passage.line, passage.raw)
 
 
 def _reranked(query: Query, hits: list[Hit], is_large: bool) -> list[Hit]:
