@@ -10,12 +10,11 @@ from notes_connector.memory.resolver import Found, is_pronoun, is_speaker, last_
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.excuses import idle_spans, says_nothing
-from notes_connector.parse.guards import TASTES
+from notes_connector.parse.guards import DEALINGS, TASTES
 from notes_connector.parse.labels import WHO, Act, Attribute, Change, Intent, Role
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.words import words_of
 
-DEALINGS = (Attribute.CONTACT, Attribute.GAVE, Attribute.GOT, Attribute.LENT, Attribute.BORROWED)
 _OF_PEOPLE = (Intent.FACT, Intent.NEWS)
 _NEXT_WORD = re.compile(r" ([^\W\d_][\w-]*)")
 _DEPENDENT = re.compile(
@@ -128,7 +127,7 @@ def _settled(clause: Clause, earlier: Sequence[Clause], scene: Scene) -> Clause:
     clause = clause.with_spans(*spans, without=clause.people)
     if clause.act is Act.STATE and others_in(clause) != list(clause.people):
         clause = _beside_the_speaker(clause)
-    return _with_the_relative(clause, earlier, scene) if clause.act is Act.STATE else clause
+    return _with_the_relative(clause, earlier, scene) if clause.intent in _OF_PEOPLE else clause
 
 
 def _about_the_one_named(clause: Clause) -> Clause:

@@ -12,16 +12,28 @@ from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.things import is_negated
 from notes_connector.text.words import words_of
 
-# The chance of being a statement from which a clause is kept, by what else it seems to be.
-KEPT_FROM = {Act.SMALL_TALK: 0.06, Act.ASK: 0.35, Act.REQUEST: 0.4}
+# The chance of being a statement from which a clause is kept: if it would be ignored; if it would leave no words
+# behind; and if it opens as a question does, or would be written down anyway.
+KEPT_IF_IGNORED, KEPT_IF_LOST, KEPT_OTHERWISE = 0.06, 0.2, 0.45
 ASKED_FROM = 0.05  # the chance of being about the notes from which a question for somebody else is looked up
 SURE_TO_DESTROY = 0.6
 SURE_OF_TASTE = 0.6
 SURE_OF_A_NOTE = 0.6  # below this chance of being a statement, it goes to the inbox
 
 TASTES = (Attribute.LIKE, Attribute.DISLIKE, Attribute.WISH)
+DEALINGS = (Attribute.CONTACT, Attribute.GAVE, Attribute.GOT, Attribute.LENT, Attribute.BORROWED)
 _JOINT = re.compile(r"(?i)(?:,|&|\+|\b(?:and|nor|with|plus)\b)(?: +\w+){0,2} *$")
 _OPENS_AS_A_QUESTION = re.compile(r"(?i)(is|are|was|has|do|does|did|can|could|what|who|when|where|why|how) ")
+_WRITING = (
+    Intent.ADD,
+    Intent.DICTATE,
+    Intent.CREATE,
+    Intent.SET,
+    Intent.TICK,
+    Intent.MORE,
+    Intent.EVENT_ADD,
+    Intent.REMINDER_ADD,
+)
 _DESTRUCTIVE = (Intent.FORGET, Intent.CLEAR, Intent.UNDO, Intent.FIX_ITEM, Intent.FIX_PERSON)
 
 
@@ -47,7 +59,9 @@ def _typed_question(clause: Clause) -> Clause | None:
 def _possible_statement(clause: Clause) -> Clause | None:
     if clause.act is Act.STATE or says_nothing(clause.text):
         return None
-    enough = KEPT_FROM[Act.ASK if _OPENS_AS_A_QUESTION.match(clause.text) else clause.act]
+    enough = KEPT_IF_IGNORED if clause.act is Act.SMALL_TALK else KEPT_IF_LOST
+    if clause.intent in _WRITING or _OPENS_AS_A_QUESTION.match(clause.text):
+        enough = KEPT_OTHERWISE
     is_likely = clause.chance_of(Act.STATE) >= enough and not clause.text.endswith("?")
     is_meant = clause.act is Act.SMALL_TALK and (_is_to_be_kept(clause) or "://" in clause.text)
     return as_statement(clause) if is_likely or is_meant else None
@@ -93,9 +107,18 @@ def _bystander(clause: Clause) -> Clause | None:
     others = [span for span in clause.people if words_of(span.text)[0] not in word_set("people.self")]
     apart = [later for first, later in pairwise(others) if not _JOINT.search(clause.message, first.end, later.start)]
     apart += [span for span in others[1:] for one in clause.all(Role.RELATIVE) if 0 < span.start - one.end <= 2]
+    apart += [span for span in others[1:] if lexicon("people.pronouns").label(words_of(span.text))]
     if clause.act is not Act.STATE or not apart:
         return None
     return clause.with_spans(*(replace(span, role=Role.OTHER) for span in set(apart)), without=apart)
+
+
+def _dealing_of_others(clause: Clause) -> Clause | None:
+    """Contact, gifts and loans are the speaker's. Between two other people they are only news."""
+    if clause.act is not Act.STATE or clause.attribute not in DEALINGS or clause.mine or not clause.all(Role.OTHER):
+        return None
+    is_of_others = word_set("people.self").isdisjoint(words_of(clause.text))
+    return replace(clause, attribute=Attribute.NONE) if is_of_others else None
 
 
 def _allergy(clause: Clause) -> Clause | None:
@@ -114,6 +137,7 @@ GUARDS: tuple[Callable[[Clause], Clause | None], ...] = (
     _contrary_verb,
     _allergy,
     _bystander,
+    _dealing_of_others,
 )
 
 

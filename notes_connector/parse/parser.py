@@ -13,7 +13,7 @@ from notes_connector.core.assets import MODELS
 from notes_connector.core.encoder import Vectors
 from notes_connector.parse.classifier import Classifier
 from notes_connector.parse.clauses import Clause, Span
-from notes_connector.parse.labels import WHAT, WHO, Attribute, Change, Intent, Role
+from notes_connector.parse.labels import WHAT, WHO, Act, Attribute, Change, Intent, Role
 from notes_connector.parse.tags import tagged_words
 from notes_connector.parse.tokens import Tokens, name_words
 from notes_connector.parse.tuned_encoder import TunedEncoder
@@ -22,7 +22,7 @@ from notes_connector.text.words import words_of
 
 Label = TypeVar("Label")
 
-SPLIT = 0.6  # in doubt, the larger piece is kept whole
+SPLIT, MAY_SPLIT = 0.6, 0.15  # in doubt, the larger piece is kept whole
 LEAST_CHANCE = 0.001
 OPENING, CLOSING = '"“([{<$£€#@+*_`', '"”)]}>%#+*_`'
 # A line break is no token, so it is read as the pause that it is.
@@ -47,11 +47,24 @@ class Parser:
         tokens, outputs = self._encoder.run(_as_read(text), known[1])
         if not tokens.firsts:
             return (Clause(text, 0, len(text), Intent.SMALL_TALK),)
-        begins = outputs["starts"][tokens.firsts, 1] > SPLIT
-        cuts = [at for at in np.flatnonzero(begins).tolist() if at and text[tokens.bounds[at][0] - 1].isspace()]
-        clauses = [self._clause(text, tokens, outputs, range(*ends)) for ends in pairwise([0, *cuts, len(begins)])]
+        begins = outputs["starts"][tokens.firsts, 1]
+        spaced = [
+            at for at in np.flatnonzero(begins > MAY_SPLIT).tolist() if at and text[tokens.bounds[at][0] - 1].isspace()
+        ]
+        cuts = [at for at in spaced if begins[at] > SPLIT]
+
+        def cut(places: list[int]) -> list[Clause]:
+            return [self._clause(text, tokens, outputs, range(*ends)) for ends in pairwise([0, *places, len(begins)])]
+
+        clauses = cut(cuts)
+        if spaced and not cuts and clauses[0].act is not Act.STATE:
+            # A statement must not be lost in a question or a request that it runs into.
+            parts = cut([max(spaced, key=begins.__getitem__)])
+            clauses = parts if any(part.act is Act.STATE and part.people for part in parts) else clauses
         intent = clauses[0].intent
-        if cuts and (intent is Intent.DICTATE or (intent in _DICTATED and "\n" in text.strip()) or not tokens.whole):
+        if len(clauses) > 1 and (
+            intent is Intent.DICTATE or (intent in _DICTATED and "\n" in text.strip()) or not tokens.whole
+        ):
             return (self._clause(text, tokens, outputs, range(len(begins))),)
         return tuple(clauses)
 

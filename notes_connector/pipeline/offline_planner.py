@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from notes_connector.core.plans import Ask, MovePlan, RemovePlan, RetrievalPlan, StrikePlan
-from notes_connector.core.proposal_forms import doing, joined
+from notes_connector.core.errors import NotesError, Unavailable
+from notes_connector.core.messages import Status
+from notes_connector.core.plans import ActionPlan, Ask, InboxPlan, MovePlan, RemovePlan, RetrievalPlan, StrikePlan
+from notes_connector.core.proposal_forms import doing, joined, saying
 from notes_connector.core.proposals import Proposal
 from notes_connector.memory.conversation import Recap, last_entry, plans_of
 from notes_connector.memory.scene import Scene, Unsettled
@@ -51,8 +53,12 @@ class OfflinePlanner:
                 done += [clause] * (clause.intent not in _STEERING)
             except Unsettled as unsettled:
                 waiting.setdefault(unsettled.mention, (unsettled, []))[1].append(clause)
+            except NotesError as error:
+                if not any(one.act is Act.STATE for one in clauses) or isinstance(error, Unavailable):
+                    raise
+                proposals.append(saying(Status.ERROR, str(error)))  # a request that fails takes no statement with it
         asked = [asking_who(held, one.mention, one.found, scene) for one, held in waiting.values()]
-        proposal = joined([*asked, *proposals])
+        proposal = _with_nothing_waiting_on_a_step(joined([*asked, *proposals]))
         context = (Recap.of(done) if done else self._recap_kept(scene)) | proposal.context
         is_sure = proposal.sure and all(clause.confidence >= SURE for clause in clauses)
         return replace(proposal, context=context, sure=is_sure, private=proposal.private or scene.is_private)
@@ -97,3 +103,11 @@ class OfflinePlanner:
         if people is not (now := view.people()):
             self._names = people, names = now, [name for person in now for name in (person.name, *person.aliases)]
         return names
+
+
+def _with_nothing_waiting_on_a_step(proposal: Proposal) -> Proposal:
+    """An answer or an action is no edit, so a fact that waits beside one goes straight to the inbox."""
+    waiting = proposal.question and proposal.question.waiting
+    if waiting and any(isinstance(plan, RetrievalPlan | ActionPlan) for plan in proposal.plans):
+        return replace(proposal, plans=(InboxPlan(item=waiting), *proposal.plans), question=None)
+    return proposal

@@ -6,9 +6,9 @@ from datetime import date
 from notes_connector.memory.kinship import role_at
 from notes_connector.memory.resolver import is_pronoun, is_speaker
 from notes_connector.memory.scene import Scene
-from notes_connector.memory.subjects import DEALINGS
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.excuses import EMPTY, says_nothing, unlisted, words_between, words_kept
+from notes_connector.parse.guards import DEALINGS
 from notes_connector.parse.labels import Attribute, Change, Intent, Role
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.things import is_negated

@@ -7,7 +7,7 @@ from notes_connector.core.plans import InboxPlan, MemoryPlan, Topic
 from notes_connector.core.proposal_forms import doing, joined, to_inbox
 from notes_connector.core.proposals import Proposal
 from notes_connector.markdown.headings import PRIVATE
-from notes_connector.memory.kinship import role_at
+from notes_connector.memory.kinship import hosts_of, role_at
 from notes_connector.memory.resolver import is_speaker
 from notes_connector.memory.scene import Scene, Subject
 from notes_connector.memory.sections import SIDES, read_heading
@@ -78,7 +78,7 @@ def _outside(clause: Clause, *roles: Role) -> list[str]:
 
 
 def _filed(clause: Clause, scene: Scene, *, whole: bool) -> Proposal:
-    clause = _with_unnoted_relatives(clause, scene)
+    clause = _with_hosts(_with_unnoted_relatives(clause, scene), scene)
     if any(_is_a_thing(span, scene) for span in clause.people):
         return to_inbox(scene.words(clause))
     is_owners = not others_in(clause) and scene.turn.command.sender.role is not SenderRole.MEMBER
@@ -101,11 +101,21 @@ def _with_unnoted_relatives(clause: Clause, scene: Scene) -> Clause:
     for span in clause.people:
         first, *rest = words_of(span.mention) or [""]
         is_a_stranger = first in ("the", "a", "an", "some") and (clause.intent is Intent.NEWS or role_at(rest))
-        if not span.means and rest and (first in ("my", "our") or is_a_stranger):
+        if not span.means and ((rest and first in ("my", "our")) or is_a_stranger):
             found = scene.find(span.mention)
             if not (found.candidates or found.hidden or (found.sure and found.new_name)):
                 unsaid = Span(Role.PERSON, clause.start, clause.start, "", stands_for="I")
                 clause = clause.with_spans(unsaid, replace(span, role=Role.RELATIVE), without=[span])
+    return clause
+
+
+def _with_hosts(clause: Clause, scene: Scene) -> Clause:
+    """A husband or a rabbit whom just one note names stays in that note."""
+    for span in clause.people:
+        is_new = span.text and not span.means and " " not in span.text and scene.find(span.text).new_name
+        if is_new and not is_speaker(span.text) and len(hosts := hosts_of(span.text, scene.view)) == 1:
+            host = Span(Role.PERSON, clause.start, clause.start, "", means=(hosts[0][0].file,))
+            clause = clause.with_spans(host, replace(span, role=Role.RELATIVE), without=[span])
     return clause
 
 

@@ -24,6 +24,16 @@ _NO_NAME = re.compile(
     r"|mum\w*|mom\w*|mama|ma|dad\w*|papa|mother|father|nana?|gran\w*|aunt\w*|uncle|boss|wife|husband|hubby|son|daughter"
     r"|sis|sister|bro|brother|parents|kids|cousin|neighbou?r)\b"
 )
+_MAY_FOLLOW = (
+    Intent.FACT,
+    Intent.NEWS,
+    Intent.TASK,
+    Intent.ADD,
+    Intent.REMINDER_ADD,
+    Intent.ASK_WHAT,
+    Intent.ASK_WHO,
+    Intent.ASK_WHETHER,
+)
 _Pool = tuple[Intent, Attribute, Role]
 
 
@@ -77,9 +87,9 @@ class Corpus:
         """Statements about different people, or one and then a task or question, run together."""
         whole = self._statement()
         for _ in range(self._random.choice([1, 1, 1, 2])):
-            more = self._statement() if self._random.random() < 0.85 else self._varied(self._grammar.draw("message"))
+            more = self._statement() if self._random.random() < 0.65 else self._varied(self._grammar.draw("message"))
             clause = more.pieces[0].clause
-            if clause.allowed[0] not in (Intent.FACT, Intent.NEWS, Intent.TASK, Intent.ADD, Intent.ASK_WHAT):
+            if clause.allowed[0] not in _MAY_FOLLOW:
                 continue
             mark, word = (
                 self._random.choice([",", ",", ".", "", ""]),
