@@ -71,7 +71,7 @@ def test_indexing_holds_few_long_notes_at_once(pipeline, write, monkeypatch):
     for note in range(7):
         write(f"{note}.md", "".join(f"- Parcel {number}\n" for number in range(PASSAGES_A_WRITE // 2)))
     put, written = Store.put, []
-    monkeypatch.setattr(Store, "put", lambda store, notes: (written.append(len(notes)), put(store, notes)))
+    monkeypatch.setattr(Store, "put", lambda store, notes: written.append(len(notes)) or put(store, notes))
     pipeline.recall.indexer.step()
     progress = pipeline.recall.indexer.progress()
     assert (written, progress.notes_left, progress.passages) == ([2, 2, 2, 1], 0, 7 * PASSAGES_A_WRITE // 2)

@@ -6,8 +6,11 @@ import time
 
 import pytest
 
+from notes_connector.markdown.outline import parse
 from notes_connector.recall.index import indexer as indexing
 from notes_connector.recall.index import passage_store as storing
+from notes_connector.recall.index.passages import passages_of
+from notes_connector.vault.notes import Note
 
 KEY = "Where is the spare key?"
 
@@ -60,6 +63,49 @@ def test_only_new_passages_are_encoded(house, pipeline, search):
     pipeline.workspace.vault.refresh()
     pipeline.recall.indexer.step()
     assert pipeline.recall.indexer.progress() == indexing.Progress(1, 0, 2, 1)
+
+
+def big_note(seed):
+    shapes = [
+        "- Parcel {0} came\n\t- from shop {0}",
+        "\nIt rained on day {0}. The shed\nleaked {0} times.\n",
+        "- Parcel {0} went",
+        "- Parcel {0} was lost",
+    ] * 25 + [
+        "\n## Private\n- Secret {0}",
+        "\n### Week {0}",
+        "\n# Year {0}",
+        "\n%%\n" + "- Hidden {0}\n\n" * 50 + "%%\n",
+        "\n```\n" + "- Code {0}\n" * 50 + "```\n",
+    ]
+    return "".join(f"{shape.format(at)}\n" for at, shape in enumerate(random.Random(seed).choices(shapes, k=2500)))
+
+
+def test_a_big_note_is_read_in_parts_and_an_edit_reads_few_again(write, pipeline, monkeypatch):
+    def indexed(text):
+        write("Big.md", text)
+        pipeline.workspace.vault.refresh()
+        read.clear()
+        while indexer.progress().notes_left:
+            indexer.step()
+        stored = indexer.use(lambda store: store.passages(store.within(["Big.md"]).tolist()))
+        assert sorted(stored.values()) == sorted(passages_of(Note("Big.md", text, parse(text), (0, 0))))
+        return stored.keys()
+
+    indexer, text, read = pipeline.recall.indexer, big_note(1), []
+    monkeypatch.setattr(indexing, "parse", lambda text: read.append(text) or parse(text))
+    before = indexed(text)
+    assert len(read) > 10
+    after = indexed(text.replace("\n- Parcel", "\n- Oiled the hinge\n- Parcel", 1))
+    assert (len(read) <= 2, len(after - before), before - after) == (True, 1, set())
+
+
+def test_a_question_does_not_wait_for_the_whole_of_a_big_note(write, pipeline, search, monkeypatch):
+    monkeypatch.setattr(indexing, "WORK_SECONDS", 0)
+    monkeypatch.setattr(indexing, "PASSAGES_A_WRITE", 50)
+    write("Big.md", big_note(2))
+    reply = search(KEY)
+    assert ("blue pot" in reply.text, "still indexing" in reply.text) == (True, True)
 
 
 def test_new_word_lists_keep_the_vectors(index_file, open_pipeline, monkeypatch):

@@ -15,7 +15,8 @@ from notes_connector.core.encoder import CORES, shared_encoder
 from notes_connector.core.errors import NotesError, Unavailable
 from notes_connector.core.services import Health
 from notes_connector.markdown.outline import parse
-from notes_connector.recall.index.passage_store import Store, delete_store
+from notes_connector.recall.index.note_parts import Part, parts_of
+from notes_connector.recall.index.passage_store import Store, Update, delete_store
 from notes_connector.recall.index.passages import Passage, passages_of
 from notes_connector.recall.index.signs import Ids
 from notes_connector.recall.index.skim import skim
@@ -74,6 +75,7 @@ class Indexer:
         self._generation = 0
         self._stamps: Mapping[str, Stamp] = {}
         self._stale: dict[str, None] = {}  # the most urgent last
+        self._begun: dict[str, tuple[Stamp | None, dict[bytes, Part]]] = {}  # big notes, which take many steps
         self._in_background = threading.Lock()
         self._closing = threading.Event()
         self._trouble = ""
@@ -119,7 +121,9 @@ class Indexer:
             urgent = {*named, *latest[:NOTES_A_STEP], *skim(self._vault.root, latest, words)}
             self.use(lambda store: self._read_notes(store, urgent))
         deadline = time.monotonic() + (0 if self._in_background.locked() else WORK_SECONDS)
-        while (left := self.progress().notes_left) and (left <= SMALL_NOTES or time.monotonic() < deadline):
+        while left := self.progress().notes_left:
+            if time.monotonic() >= deadline and not len(self._begun) < left <= SMALL_NOTES:
+                break
             self.step()
         for _ in range(SMALL_PASSAGES // PASSAGES_A_STEP if named else 0):
             if not self._embed(lambda store: store.waiting(PASSAGES_A_STEP, store.within(named))):
@@ -216,6 +220,7 @@ class Indexer:
                 differing = [file for file in now.keys() | held.keys() if now.get(file) != held.get(file)]
                 self._stale = dict.fromkeys(sorted(differing, key=lambda file: now.get(file, (0, 0))))
             for file in changed or ():
+                self._begun.pop(file, None)
                 self._stale.pop(file, None)
                 self._stale[file] = None
             self._generation = generation
@@ -224,25 +229,39 @@ class Indexer:
     def _read_notes(self, store: Store, only: Collection[str] | None = None) -> bool:
         wanted = islice(reversed(self._stale), NOTES_A_STEP) if only is None else only
         files = [file for file in wanted if file in self._stale]
-        batch = []
+        batch, count = [], 0
         for file in files:
-            batch.append(self._read(file))
-            if file == files[-1] or sum(len(passages) for _, _, passages in batch) >= PASSAGES_A_WRITE:
-                store.put(batch)
-                for stored, _, _ in batch:
-                    del self._stale[stored]
-                batch = []
+            batch.append(update := self._read(store, file))
+            count += sum(map(len, update.read.values()))
+            if file == files[-1] or count >= PASSAGES_A_WRITE:
+                for whole in store.put(batch):
+                    del self._stale[whole]
+                    self._begun.pop(whole, None)
+                batch, count = [], 0
+        if unfinished := [file for file in files if file in self._stale]:  # they let the others go first
+            self._stale = dict.fromkeys(unfinished) | self._stale
         return bool(files)
 
-    def _read(self, file: str) -> tuple[str, Stamp | None, list[Passage]]:
-        """Past the vault's cache of parsed notes, which a sweep of every note would only flush."""
+    def _read(self, store: Store, file: str) -> Update:
+        """A step's worth of the parts that have changed. The vault's cache of parsed notes would only be flushed."""
         stamp = self._stamps.get(file)
-        text = read_text(self._vault.root / file) if stamp else None
-        with suppress(NotesError):
-            if stamp and text:
-                note = Note(file, text, parse(text), stamp)
-                return file, stamp, list(passages_of(note, self._date_order, self._vault.periods.day_of(file)))
-        return file, stamp, []
+        begun_at, parts = self._begun.pop(file, (None, {}))
+        if stamp != begun_at:
+            text, parts = read_text(self._vault.root / file) if stamp else None, {}
+            with suppress(NotesError):
+                parts = parts_of(text) if text else {}
+        held, day = store.digests(file), self._vault.periods.day_of(file)
+        read: dict[bytes, list[Passage]] = {}
+        for digest, part in parts.items():
+            if sum(map(len, read.values())) >= PASSAGES_A_WRITE:
+                self._begun[file] = stamp, parts
+                break
+            if stamp and digest not in held:
+                read[digest] = []
+                with suppress(NotesError):
+                    note = Note(file, part.text, parse(part.text), stamp)
+                    read[digest] = list(passages_of(note, self._date_order, day, part.shift))
+        return Update(file, stamp, {digest: part.shift for digest, part in parts.items()}, read)
 
     def _embed(self, choose: Callable[[Store], dict[int, Passage]]) -> bool:
         source, passages = self.use(lambda store: (store, choose(store)))

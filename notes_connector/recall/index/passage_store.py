@@ -25,11 +25,21 @@ from notes_connector.vault.stamps import Stamp
 READING = 1  # raise it when passages or terms are made differently: notes are read again, and vectors kept
 UNREAD = -1  # the mtime of a note that is to be read again
 BUSY_SECONDS = 10
+NEAR_LINES = 3000  # a passage that moves further than this in a big note is encoded again
 
-_PUT = """INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
-    SET (location, line, raw, day, terms, turn, speaker, listener) = (excluded.location, excluded.line, excluded.raw,
-    excluded.day, excluded.terms, excluded.turn, excluded.speaker, excluded.listener)"""
+_PUT = """INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
+    SET (location, line, raw, day, terms, turn, speaker, listener, part) = (excluded.location, excluded.line,
+    excluded.raw, excluded.day, excluded.terms, excluded.turn, excluded.speaker, excluded.listener, excluded.part)"""
 _AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+class Update(NamedTuple):
+    """A note as it now is. Its parts go by their digests."""
+
+    file: str
+    stamp: Stamp | None  # None if it has gone
+    shifts: dict[bytes, int]  # of every part
+    read: dict[bytes, list[Passage]]  # some or all of the parts that the store lacked
 
 
 class Pool(NamedTuple):
@@ -73,14 +83,13 @@ class Store:
     def stamps(self) -> dict[str, Stamp]:
         return {_name(file): (mtime, size) for file, mtime, size, _ in self._db.execute("SELECT * FROM notes")}
 
-    def put(self, notes: Iterable[tuple[str, Stamp | None, list[Passage]]]) -> None:
-        """Replace these notes' passages; with no stamp, the note has gone. An unchanged passage keeps its vector."""
+    def digests(self, file: str) -> set[bytes]:
+        return {digest for (digest,) in self._db.execute("SELECT digest FROM parts WHERE file = ?", [_key(file)])}
+
+    def put(self, updates: Iterable[Update]) -> list[str]:
+        """The notes that are whole after these. An unchanged passage keeps its vector."""
         with transaction(self._db):
-            for file, stamp, passages in notes:
-                self._replace(_key(file), passages)
-                self._db.execute("DELETE FROM notes WHERE file = ?", [_key(file)])
-                if stamp:
-                    self._db.execute("INSERT INTO notes VALUES (?, ?, ?, ?)", [_key(file), *stamp, len(passages)])
+            return [update.file for update in updates if self._update(update)]
 
     def size(self) -> int:
         """The number of passages."""
@@ -158,27 +167,49 @@ class Store:
         rows = self._db.execute(f"SELECT * FROM passages WHERE id {_AMONG}", [json.dumps(ids)])
         return {
             number: Passage(_name(file), tuple(json.loads(path)), line, raw or text, text, context, _date(day), turn)
-            for number, file, path, line, raw, text, context, day, _, *talk in rows
+            for number, file, path, line, raw, text, context, day, _, *talk, _ in rows
             for turn in [talk[0] and Turn(*talk)]
         }
 
-    def _replace(self, file: bytes, passages: list[Passage]) -> None:
-        execute = self._db.execute
-        outdated = execute("SELECT 1 FROM notes WHERE file = ? AND mtime = ?", [file, UNREAD]).fetchone()
-        old: dict[tuple[str, str, str | None], list[tuple[int, str]]] = {}
-        for number, text, context, prompt, terms in execute(
-            "SELECT id, text, context, prompt, terms FROM passages WHERE file = ?", [file]
-        ):
-            old.setdefault((text, context, prompt), []).append((number, terms))
-        for passage in passages:
-            talk = passage.turn or (None,) * len(Turn._fields)
-            number, terms = (old.get((passage.text, passage.context, talk[-1])) or [(0, "")]).pop()
-            if outdated or not number:
-                terms = " ".join(terms_of(passage.words))
-            raw = None if passage.raw == passage.text else passage.raw
-            place = number or None, file, json.dumps(passage.location), passage.line, raw
-            execute(_PUT, [*place, passage.text, passage.context, _ordinal(passage.day), terms, *talk])
-        self._db.executemany("DELETE FROM passages WHERE id = ?", [one[:1] for left in old.values() for one in left])
+    def _update(self, update: Update) -> bool:
+        execute, file = self._db.execute, _key(update.file)
+        held = execute("SELECT id, digest, shift FROM parts WHERE file = ?", [file]).fetchall()
+        gone = {part: shift for part, digest, shift in held if digest not in update.shifts}
+        lacking = update.shifts.keys() - {digest for _, digest, _ in held}
+        for digest in (digest for digest in update.read if digest in lacking):
+            shift = update.shifts[digest]
+            part = execute("INSERT INTO parts VALUES (NULL, ?, ?, ?)", [file, digest, shift]).lastrowid
+            near = [one for one, old in gone.items() if abs(old - shift) < NEAR_LINES]
+            self._fill(file, part, update.read[digest], near)
+        if lacking - update.read.keys():
+            return False
+        for part, digest, shift in held:
+            if part in gone:
+                execute("DELETE FROM passages WHERE part = ?", [part])
+                execute("DELETE FROM parts WHERE id = ?", [part])
+            elif moved := update.shifts[digest] - shift:
+                execute("UPDATE passages SET line = line + ?1 WHERE part = ?2", [moved, part])
+                execute("UPDATE passages SET turn = turn + ?1 WHERE part = ?2 AND turn", [moved, part])
+                execute("UPDATE parts SET shift = shift + ? WHERE id = ?", [moved, part])
+        execute("DELETE FROM notes WHERE file = ?", [file])
+        if update.stamp:
+            execute(
+                "INSERT INTO notes SELECT ?1, ?2, ?3, count(*) FROM passages WHERE file = ?1", [file, *update.stamp]
+            )
+        return True
+
+    def _fill(self, file: bytes, part: int | None, passages: list[Passage], replaced: list[int]) -> None:
+        """Takes over the rows of the `replaced` parts that read the same."""
+        old: dict[tuple[object, ...], list[int]] = {}
+        query = f"SELECT id, text, context, prompt FROM passages WHERE part {_AMONG} ORDER BY id DESC"
+        for number, *read in self._db.execute(query, [json.dumps(replaced)]) if replaced else ():
+            old.setdefault(tuple(read), []).append(number)
+        for one in passages:
+            talk = one.turn or (None, None, None, None)
+            number = (old.get((one.text, one.context, talk[-1])) or [None]).pop()
+            place = number, file, json.dumps(one.location), one.line, None if one.raw == one.text else one.raw
+            terms = " ".join(terms_of(one.words))
+            self._db.execute(_PUT, [*place, one.text, one.context, _ordinal(one.day), terms, *talk, part])
 
     def _prepare(self) -> None:
         for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "secure_delete = FAST", "cache_size = -8000"):
@@ -193,6 +224,7 @@ class Store:
         if self._one("SELECT total(version) FROM reading") != (version := _reading_version()):
             with transaction(self._db):
                 self._db.execute("UPDATE notes SET mtime = ?", [UNREAD])
+                self._db.execute("UPDATE parts SET digest = NULL")
                 self._db.execute("UPDATE reading SET version = ?", [version])
 
     def _one(self, query: str) -> int:

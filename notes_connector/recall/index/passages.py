@@ -75,25 +75,27 @@ class _Piece(NamedTuple):
     parent: str = ""
 
 
-def passages_of(note: Note, date_order: str = "dmy", note_day: date | None = None) -> Iterator[Passage]:
-    """`note_day` is the day that a daily note stands for."""
+def passages_of(note: Note, date_order: str = "dmy", note_day: date | None = None, shift: int = 0) -> Iterator[Passage]:
+    """`note_day` is the day that a daily note stands for. `shift` is added to the lines, for a part of a note."""
     title = natural_name(note.title) if note.title.startswith("@") else note.title
     if note_day and not find_day(title, date_order):  # "Montag, 3. März" says nothing that the day doesn't
         title = ""
     for piece in _standing(_properties(note)):
-        yield Passage(note.file, (), piece.line, piece.raw, piece.text, title, None)
+        yield Passage(note.file, (), piece.line + shift, piece.raw, piece.text, title, None)
     for section in note.outline.sections:
         labels, section_day = _labels((title, *section.path), date_order)
         pieces = [*_standing(_sentences(section)), *(bullets := list(_standing(_bullets(section))))]
         unstamped = [without_stamp(_NOTED.sub("(", piece.text), date_order) for piece in pieces]
         prose = len(pieces) - len(bullets)
-        turns = [None] * prose + turns_of([text for text, _ in unstamped[prose:]], bullets[0].line if bullets else 0)
+        turns = [None] * prose + turns_of(
+            [text for text, _ in unstamped[prose:]], bullets[0].line + shift if bullets else 0
+        )
         for piece, (text, day), turn in zip(pieces, unstamped, turns, strict=True):
             parent, parent_day = without_stamp(piece.parent, date_order)
             if said := set(words_once(text)):
                 context = ", ".join(label for label in (*labels, parent) if not said.issuperset(words_of(label)))
                 day = day or parent_day or section_day or note_day
-                yield Passage(note.file, section.path, piece.line, piece.raw, text, context, day, turn)
+                yield Passage(note.file, section.path, piece.line + shift, piece.raw, text, context, day, turn)
 
 
 def _standing(pieces: Iterable[_Piece]) -> Iterator[_Piece]:

@@ -1,11 +1,15 @@
 """The index's tables. Triggers keep the terms and vectors in step with the passages."""
 
-FORMAT = 3  # raise it when the tables or the encoder change: the index is then built again
+FORMAT = 4  # raise it when the tables or the encoder change: the index is then built again
 
 TABLES = (
     "CREATE TABLE notes (file BLOB PRIMARY KEY, mtime INTEGER, size INTEGER, passages INTEGER) WITHOUT ROWID",
+    "CREATE TABLE parts (id INTEGER PRIMARY KEY, file BLOB, digest BLOB, shift INTEGER)",
+    "CREATE INDEX parts_by_file ON parts (file)",
     """CREATE TABLE passages (id INTEGER PRIMARY KEY AUTOINCREMENT, file BLOB, location TEXT, line INTEGER, raw TEXT,
-       text TEXT, context TEXT, day INTEGER, terms TEXT, turn INTEGER, speaker TEXT, listener TEXT, prompt TEXT)""",
+       text TEXT, context TEXT, day INTEGER, terms TEXT, turn INTEGER, speaker TEXT, listener TEXT, prompt TEXT,
+       part INTEGER)""",
+    "CREATE INDEX passages_by_part ON passages (part)",
     "CREATE INDEX passages_by_file ON passages (file, turn)",
     "CREATE INDEX passages_by_speaker ON passages (speaker) WHERE speaker IS NOT NULL",
     """CREATE VIRTUAL TABLE words USING fts5 (terms, content=passages, content_rowid=id, detail=none, columnsize=0,
