@@ -109,7 +109,8 @@ class _Drawing:
 
     def _words(self, text: str) -> Tree:
         """With Dataview's fields as labels, and bare addresses as links."""
-        text, tree, at = _UNSHOWN.sub("", text), [], 0
+        text, at = _UNSHOWN.sub("", text), 0
+        tree: Tree = []
         for found in _FIELD_OR_ADDRESS.finditer(text):
             tree.append(self._closed(text[at : found.start()]))
             at = found.end()
