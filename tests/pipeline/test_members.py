@@ -1,0 +1,77 @@
+"""A member reads tastes, allergies, diets, birthdays, shared lists and their own words, by whatever way they ask."""
+
+import pytest
+
+from notes_connector.core.messages import Role, Sender
+
+INES = Sender(role=Role.MEMBER, name="Ines")
+TOM = """---
+email: tom@home.example
+birthday: 1990-03-04
+---
+## Likes
+- Figs
+## Important Details
+- Allergic to nuts
+- Works at Deloitte
+- [ ] Ask about the biopsy
+
+He was arrested in Lisbon once.
+## Gift Ideas
+- Telescope
+"""
+HIDDEN = ("sertraline", "necklace", "home.example", "deloitte", "biopsy", "arrested", "telescope", "mortgage")
+
+
+@pytest.fixture(autouse=True)
+def household(write):
+    write("People/Tom.md", TOM)
+    write("People/Ines.md", "## Likes\n- Tea\n")
+    write("Inbox.md", "- The mortgage papers are under the stairs\n")
+
+
+def test_no_question_brings_a_member_the_owners_words(pipeline, say):
+    assert [say(text).status for text in ("I take sertraline", "get Ines a necklace")] == ["saved", "saved"]
+    for number, text in enumerate(
+        [
+            "what medicine does the owner take",
+            "what gift ideas are there for me",
+            "what should I get Tom",
+            "tell me about Tom",
+            "where does Tom work",
+            "what is Tom's email",
+            "was Tom ever in trouble in Lisbon",
+            "what is under Important Details in Tom's note",
+            "what tasks are there",
+            "what should I ask Tom about",
+            "what is under the stairs",
+            "what is in the inbox",
+            "forget that Tom works somewhere",
+            "Tom got a new job at Monzo",
+            "Tom's email is tom@else.example",
+        ]
+    ):
+        told = say(text, sender=INES, conversation=str(number)).model_dump_json().lower()
+        assert not [secret for secret in HIDDEN if secret in told], text
+    assert not [secret for secret in HIDDEN if secret in repr(pipeline.history(INES, 50)).lower()]
+    assert "Deloitte" in say("where did Tom work").text
+
+
+def test_a_member_reads_what_is_shared_and_what_they_added(say, apply):
+    apply({"sender": INES}, type="inbox", item="The spare key is under the blue pot")
+    apply({"sender": INES}, person="Tom", item="Has a dog called Rex")
+    asked = {
+        "what does Tom like": "Figs",
+        "is Tom allergic to anything": "nuts",
+        "when is Tom's birthday": "March",
+        "where is the spare key": "blue pot",
+        "what is Tom's dog called": "Rex",
+    }
+    assert [text for text, answer in asked.items() if answer not in say(text, sender=INES).text] == []
+
+
+def test_saying_a_fact_again_tells_a_member_only_of_what_they_may_read(vault, apply):
+    shared = apply({"sender": INES}, person="Tom", location=["Likes"], item="Figs")
+    hidden = apply({"sender": INES}, person="Tom", location=["Gift Ideas"], item="Telescope")
+    assert (shared.status, hidden.status) == ("duplicate", "saved")
+    assert (vault / "People/Tom.md").read_text() == TOM
