@@ -294,3 +294,8 @@ def test_an_event_waits_in_the_inbox_for_its_day_and_for_the_yes(talk, vault, st
     assert "lunch with Yuki" in (vault / "Inbox.md").read_text()
     talk("yes")
     assert ("lunch" in (vault / "Inbox.md").read_text(), len(stored())) == (False, 1)
+
+
+def test_two_days_joined_by_and_are_not_one_long_event(talk, vault):
+    assert "one event at a time" in talk("schedule physio on Monday and Thursday at 6 pm").text
+    assert "Monday 3 March 2031 from 6 pm to 7 pm" in talk("Monday").text

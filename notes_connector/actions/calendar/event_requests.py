@@ -36,6 +36,9 @@ def _new_event(title: str, guests: list[str], when: When, request: Request) -> E
         raise Missing(Need.TITLE, "What is the event?")
     if when.day is None or when.vague or (when.repeat and not when.day_said):
         raise Missing(Need.WHEN, f"{'On which day' if when.day else 'When'} is “{capitalised(title)}”?")
+    is_one_stretch = when.last_day is not None and (when.last_day - when.day).days == 1
+    if when.pair and not is_one_stretch:
+        raise Missing(Need.WHEN, f"I add one event at a time. When is the first “{capitalised(title)}”?")
     located = wording().whole("at_place", title) or {"title": title}
     return EventAddPlan(
         title=capitalised(_with_names(located["title"].rstrip("."), request)),

@@ -35,6 +35,7 @@ class When:
     all_day: bool = False
     repeat: str | None = None
     zone: str | None = None
+    pair: bool = False  # its two ends were joined by "and", so they may be two occasions
 
 
 def read_when(text: str, now: datetime, order: str = "dmy", *, past: bool = False) -> When:
@@ -72,6 +73,8 @@ def _describes_a_noun(piece: Piece, sentence: Sentence) -> bool:
 
 
 def overrule(said: Slots, newer: Slots) -> Slots:
+    if "pair" in said:  # the newer picks one of the two
+        said = {name: value for name, value in said.items() if name not in ("pair", "until", "end", "first_day")}
     return {name: value for name, value in said.items() if _RIVALS.get(name, name) not in filled(newer)} | newer
 
 
@@ -84,7 +87,7 @@ def resolve(said: Slots, rest: str, now: datetime, order: str, *, past: bool = F
     zone = said.get("zone") or said.get("end", {}).get("zone") or said.get("time", {}).get("zone")
     now = now.astimezone(ZoneInfo(zone)) if zone else now
     reader = DayReader(now.date(), order, past)
-    when = When(rest, part=said.get("part"), all_day="all_day" in said, zone=zone)
+    when = When(rest, part=said.get("part"), all_day="all_day" in said, pair="pair" in said, zone=zone)
     if "before" in said:
         when = replace(when, before=_length(said["before"], now))
     when = _with_days(when, said, reader, now)
