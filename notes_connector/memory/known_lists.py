@@ -111,7 +111,8 @@ def lists_called(said: str, scene: Scene) -> list[Place]:
             return spoken[:1]
         spoken = [place for place in spoken if (note := view.read(place.file)) and is_list(note)]
         spoken = [place for place in spoken if not view.periods.of(place.file) and not view.person_at(place.file)]
-        return spoken[:1] or list_of_kind(SHOPPING, scene) or titled_lists(scene)
+        of_things = [place for place in spoken if place.file != reminders_file(scene)]
+        return of_things[:1] or list_of_kind(SHOPPING, scene) or spoken[:1] or titled_lists(scene)
     if (kind := kind_of(said)) and names_a_list(said):
         return [Place(file) for file in view.notes_named(said)] or list_of_kind(kind, scene)
     files = find_notes(said, view) or find_notes(without_kinds(said), view, whole=True)
