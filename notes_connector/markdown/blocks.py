@@ -5,7 +5,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Callable
 from functools import cache, partial
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Any
 
 from markdown_it import MarkdownIt, rules_block
@@ -13,7 +13,7 @@ from markdown_it.rules_block import StateBlock
 
 from notes_connector.core.errors import Unplaceable
 from notes_connector.markdown import stretches
-from notes_connector.markdown.lines import Lines, is_blank
+from notes_connector.markdown.lines import BOM, Lines, is_blank
 from notes_connector.markdown.size_limit import MAX_NESTING, check_nesting
 from notes_connector.markdown.spans import Span, SpanScanner
 
@@ -67,8 +67,8 @@ class Block:
 class Document:
     """A note's lines and top-level blocks. `shown` is its lines with comments blanked out, columns unchanged."""
 
-    def __init__(self, text: str, *, whole: bool = False) -> None:
-        self.lines = Lines(text)
+    def __init__(self, text: str, *, whole: bool = False, like: Lines | None = None) -> None:
+        self.lines = Lines(text, like)
         self.is_big = len(text) > stretches.BIG_CHARACTERS and not whole
         self.in_span = bytearray(len(self.lines) + 1)  # whether each line begins inside a comment or math
         state = _State(self)
@@ -106,11 +106,12 @@ class _State(StateBlock):
     def __init__(self, document: Document) -> None:
         super().__init__("", _parser(), {}, [])
         rows = document.lines.rows
-        self.src = "\n".join([*rows, ""])
+        text = document.lines.text
+        self.src = text if text.endswith("\n") and "\r" not in text and text[0] != BOM else "\n".join([*rows, ""])
         self.line_starts = array("l", accumulate((len(row) + 1 for row in rows), initial=0))
         numbers: Any = partial(array, "l") if document.is_big else list  # an array is a fifth of the size, but slower
         self.bMarks = numbers(self.line_starts)
-        self.eMarks = numbers([*(start - 1 for start in self.line_starts[1:]), len(self.src)])
+        self.eMarks = numbers(chain((start - 1 for start in self.line_starts[1:]), [len(self.src)]))
         self.tShift, self.sCount, self.bsCount = ([0] * len(self.bMarks) for _ in range(3))
         for line, row in enumerate(rows):
             if row[:1] in " \t":

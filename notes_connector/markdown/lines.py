@@ -2,9 +2,12 @@
 
 import re
 from array import array
+from collections.abc import Iterator
 from itertools import accumulate
+from typing import Self
 
 BOM = "\ufeff"
+_BATCH = 50_000  # characters
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _OTHER_ENDS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"  # where only `str.splitlines` cuts
 _FENCE = re.compile(r"---[ \t]*")
@@ -17,6 +20,27 @@ def split_lines(text: str) -> list[str]:
     """Lines with their ends."""
     has_others = any(end in text for end in _OTHER_ENDS)
     return _LINE.findall(text) if has_others else text.splitlines(keepends=True)
+
+
+def in_batches(text: str, start: int = 0) -> Iterator[list[str]]:
+    """Lines with their ends, some hundreds at a time, so that those of a big note needn't all be held."""
+    while start < len(text):
+        end = text.find("\n", start + _BATCH) + 1 or len(text)
+        yield split_lines(text[start:end])
+        start = end
+
+
+def without_common_ends(one: str, other: str) -> tuple[int, str, str]:
+    """How many lines at the top were left out, and what is left of each once most of what they share is."""
+    head = tail = 0
+    while (end := one.find("\n", head + _BATCH) + 1) and other.startswith(one[head:end], head):
+        head = end
+    while (start := one.rfind("\n", head, max(head, len(one) - tail - _BATCH))) >= 0:
+        if not other.endswith(one[start : len(one) - tail + 1], head, len(other) - tail + 1):
+            break
+        tail = len(one) - start - 1
+    lines = one.count("\n", 0, head) + one.count("\r", 0, head) - one.count("\r\n", 0, head)
+    return lines, one[head : len(one) - tail], other[head : len(other) - tail]
 
 
 def top_of(text: str) -> str:
@@ -33,12 +57,17 @@ def is_blank(line: str) -> bool:
 class Lines:
     """Lines without their ends or a byte order mark, counted from 0, and where each lies in the text."""
 
-    def __init__(self, text: str) -> None:
-        first = int(text.startswith(BOM))
-        whole = split_lines(text[first:])
+    def __init__(self, text: str, like: Self | None = None) -> None:
+        """The rows that it has in common with the lines that it is `like` are held only once."""
         self.text = text
-        self.rows: list[str] = [line.rstrip("\r\n") for line in whole]
-        self.starts = array("l", accumulate(map(len, whole), initial=first))
+        self.rows: list[str] = []
+        self.starts = array("l", [int(text.startswith(BOM))])
+        shifts = (0, like.text.count("\n") - text.count("\n")) if like else ()
+        for whole in in_batches(text, self.starts[0]):
+            rows, at = [line.rstrip("\r\n") for line in whole], len(self.rows)
+            theirs = (like.rows[at + shift : at + shift + len(rows)] for shift in shifts if like)
+            self.rows += next((same for same in theirs if same == rows), rows)
+            self.starts.extend(accumulate(map(len, whole), initial=self.starts.pop()))
         self.frontmatter = self._find_frontmatter()  # the lines of its two fences
         self.body = self.frontmatter[1] + 1 if self.frontmatter else 0
 

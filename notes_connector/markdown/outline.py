@@ -10,7 +10,9 @@ from typing import Any
 from notes_connector.markdown.blocks import MATH_FILLER, UNREAD, Block, Document
 from notes_connector.markdown.headings import BOTH_SIDES, OPPOSITES, heading_key
 from notes_connector.markdown.inline import plain, wikilinks
+from notes_connector.markdown.lines import Lines
 from notes_connector.markdown.size_limit import check_size
+from notes_connector.markdown.stretches import BIG_CHARACTERS
 
 __all__ = ["Bullet", "Outline", "Passage", "Section", "heading_key", "parse"]
 
@@ -99,8 +101,8 @@ class Extent:
 class Layout:
     """An outline together with the lines and blocks that it was read from, for the functions that edit."""
 
-    def __init__(self, text: str) -> None:
-        self.document = Document(text)
+    def __init__(self, text: str, like: Lines | None = None) -> None:
+        self.document = Document(text, like=like)
         self.lines = self.document.lines
         self._reader = _Reader(self.document)
         self.extents: dict[int, Extent] = {}  # by the section's line
@@ -336,8 +338,9 @@ def lay_out(text: str) -> Layout:
             return layout
         while len(_recent) >= _CACHED_PARSES or (len(_recent) > 1 and sum(map(len, _recent)) > _CACHED_CHARACTERS):
             del _recent[next(iter(_recent))]
+        last = next((one.lines for one in reversed(_recent.values()) if one.document.is_big), None)
     check_size(len(text))
-    layout = Layout(text)
+    layout = Layout(text, last if len(text) > BIG_CHARACTERS else None)
     with _recent_lock:
         _recent[text] = layout
     return layout

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from notes_connector.markdown.changes import Change, describe, differences
-from notes_connector.markdown.lines import split_lines
+from notes_connector.markdown.lines import split_lines, without_common_ends
 from notes_connector.markdown.reversal import undo_changes
 
 
@@ -36,8 +36,9 @@ class Patch:
 
 
 def record(before: str, after: str) -> Patch:
-    runs = differences(split_lines(before), split_lines(after))
-    splices = tuple((start, end, "".join(gone)) for start, end, gone in runs)
+    above, old, new = without_common_ends(before, after)
+    runs = differences(split_lines(old), split_lines(new))
+    splices = tuple((above + start, above + end, "".join(gone)) for start, end, gone in runs)
     return Patch(_hash(before), _hash(after), splices, describe(before, after))
 
 

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from notes_connector.core.text_cache import text_cache
 from notes_connector.markdown.changes import BULLET, Change
 from notes_connector.markdown.inline import plain
-from notes_connector.markdown.lines import split_lines
+from notes_connector.markdown.lines import in_batches
 from notes_connector.text.names import fold
 
 Placed = tuple[tuple[str, ...], str]  # a section's path, and a bullet's words
@@ -57,7 +58,7 @@ def _bullets(path: list[str], rows: list[str]) -> list[Placed]:
 def _lines_near(text: str, words: str) -> Iterator[str]:
     """Each line's words, passing over those that share no stem, as most of a long note does."""
     stems = _stems(words)
-    for row in split_lines(text):
+    for row in chain.from_iterable(in_batches(text)):
         bare = row.lower().replace("'", "").replace("`", "") if row.isascii() else fold(row)
         if not stems or any(map(bare.__contains__, stems)):
             yield _words(row)

@@ -6,9 +6,9 @@ from contextlib import suppress
 import pytest
 
 from notes_connector.core.errors import Unplaceable
-from notes_connector.markdown import outline, stretches
+from notes_connector.markdown import lines, outline, stretches
 from notes_connector.markdown.bullets import add_bullet, remove_bullet, tick_bullet
-from notes_connector.markdown.patches import record
+from notes_connector.markdown.patches import record, revert
 from tests.markdown.generated import generated_note
 
 
@@ -24,7 +24,9 @@ def read_and_edited(note):
     ]:
         with suppress(Unplaceable):
             edited = edit(note, location, item)
-            results += [edited, record(note, edited.text)]
+            patch = record(note, edited.text)
+            assert not edited.changed or revert(patch, edited.text) == note
+            results += [edited, patch.changes]
     return results
 
 
@@ -34,6 +36,8 @@ def test_an_awkward_note_reads_and_is_edited_the_same_in_pieces(monkeypatch, pie
     notes = ["\n".join(generated_note(chance) for _ in range(2)) for _ in range(80)]
     whole = [read_and_edited(note) for note in notes]
     monkeypatch.setattr(stretches, "BIG_CHARACTERS", 0)
+    monkeypatch.setattr(outline, "BIG_CHARACTERS", 0)
+    monkeypatch.setattr(lines, "_BATCH", 5 * piece_lines)
     monkeypatch.setattr(stretches, "PIECE_LINES", piece_lines)
     for note, expected in zip(notes, whole, strict=True):
         assert read_and_edited(note) == expected, note
