@@ -1,12 +1,13 @@
 """A big note is read a piece at a time, which must come to the same as reading it whole."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
 
 from notes_connector.core.errors import Unplaceable
-from notes_connector.markdown import lines, outline, stretches
+from notes_connector.markdown import bullets, lines, outline, stretches
 from notes_connector.markdown.bullets import add_bullet, remove_bullet, tick_bullet
 from notes_connector.markdown.patches import record, revert
 from tests.markdown.generated import generated_note
@@ -49,3 +50,18 @@ def test_an_edit_reads_only_the_pieces_near_it():
     assert not add_bullet(note, ["Log"], "line number 9999").changed
     assert add_bullet(note, ["Log"], "New").text == f"{note}- New\n"
     assert len(outline.lay_out(note)._reader._read) < 10
+
+
+def test_another_command_goes_ahead_of_a_big_notes_edit_and_neither_is_lost(write, apply, monkeypatch):
+    big = write("Big.md", "- Line\n" * 20_000)
+    add, meanwhile = bullets.add_bullet, []
+
+    def add_slowly(text, location, item, **options):
+        if item == "Slow" and not meanwhile:
+            with ThreadPoolExecutor() as pool:  # it would never end if the lock were held
+                meanwhile.append(pool.submit(apply, file="Big.md", item="Quick").result(60).status)
+        return add(text, location, item, **options)
+
+    monkeypatch.setattr(bullets, "add_bullet", add_slowly)
+    assert [apply(file="Big.md", item="Slow").status, *meanwhile] == ["saved", "saved"]
+    assert big.read_text().endswith("- Line\n- Quick\n- Slow\n")

@@ -150,7 +150,8 @@ class Draft:
         return {file: self._files[file] for file in sorted(growth, key=lambda file: growth[file] <= 0)}
 
     def changes(self) -> Changes:
-        files, written, taken = [], [], []
+        files, taken = [], []
+        written: list[Written] = []
         for file, opened in self.changed_files().items():
             steps = tuple(opened.steps)
             files.append(FileChange(file=file, before=digest(opened.before), after=digest(opened.after), steps=steps))
@@ -173,13 +174,14 @@ class Draft:
         if file not in self._files:
             path = confined_path(self._vault, file)
             try:
-                if path.exists() and path.stat().st_size > LARGEST_FILE_BYTES:
+                size = path.stat().st_size if path.exists() else 0
+                if size > LARGEST_FILE_BYTES:
                     raise Unplaceable(f"{file} is far over the limit of 5 MB.", "Split it into smaller notes.")
+                if self._quick and size > BIG_CHARACTERS:
+                    raise BigNote
                 before = read_if_there(path)
             except (PermissionError, IsADirectoryError) as error:
                 raise Unplaceable(f"Can't read {file}: {error.strerror}.", "Check its permissions.") from error
-            if self._quick and len(before or b"") > BIG_CHARACTERS:
-                raise BigNote
             text = None if before is None else decode_note(before, exact=True)
             self._files[file] = DraftFile(path, before, text, text or "")
         return self._files[file]
