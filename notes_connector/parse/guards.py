@@ -73,12 +73,13 @@ def _possible_question(clause: Clause) -> Clause | None:
 
 
 def _unsure_statement(clause: Clause) -> Clause | None:
-    is_unsure = clause.act is Act.STATE and clause.chance_of(Act.STATE) < SURE_OF_A_NOTE
+    is_unsure = clause.intent in (Intent.FACT, Intent.NEWS) and clause.chance_of(Act.STATE) < SURE_OF_A_NOTE
     return replace(clause, intent=Intent.LOOSE, attribute=Attribute.NONE) if is_unsure else None
 
 
 def _unsure_removal(clause: Clause) -> Clause | None:
-    is_unsure = clause.intent in _DESTRUCTIVE and clause.confidence < SURE_TO_DESTROY
+    chance = max(clause.confidence, sum(clause.chances.get(intent, 0) for intent in _DESTRUCTIVE))
+    is_unsure = clause.intent in _DESTRUCTIVE and chance < SURE_TO_DESTROY
     return replace(clause, intent=Intent.LOOSE, attribute=Attribute.NONE) if is_unsure else None
 
 
