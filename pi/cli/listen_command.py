@@ -70,7 +70,7 @@ def _listen_to_files(pipeline: Pipeline, ears: Ears, files: list[Path], as_json:
             asked = False
             for heard in listener.hear(frames):
                 command = heard.command(sender=ROOM, door="speaker", conversation=conversation, dry_run=dry_run)
-                print_reply(reply := pipeline.handle(command), as_json)
+                print_reply(reply := heard.apology or pipeline.handle(command), as_json)
                 commands, went_well = commands + 1, went_well and reply.status is not Status.ERROR
                 if asked := reply.status is Status.QUESTION:
                     listener.expect_speech()

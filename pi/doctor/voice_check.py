@@ -81,7 +81,7 @@ def _check_engines(workspace: Workspace, voice: Voice) -> Iterator[Finding]:
         try:
             download_model()
         except NotesError as error:
-            yield warning(f"{error.cause} PocketSphinx and Whisper do its work.", error.remedy)
+            yield warning(f"{error.cause} Whisper does its work.", error.remedy)
     trial = try_ears(Ears(workspace), voice)
     if trial.fault and trial.engine.startswith("Vosk"):
         settings = update_settings(workspace.home, {"voice.engine": "whisper"}).voice

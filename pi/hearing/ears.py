@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from notes_connector.config.voice_settings import VoiceSettings, WhisperSize
-from notes_connector.core.errors import NotesError
+from notes_connector.core.errors import NotesError, Unavailable
 from notes_connector.core.messages import Role
 from notes_connector.vault.workspace import Workspace
 from pi.hearing.audio import Samples, frames_in, read_frames
@@ -45,7 +45,7 @@ class Ears:
         self._workspace = workspace
         self._loading = threading.RLock()
         self._engine: Engine | None = None
-        self._whisper: Whisper | None = None
+        self._whispers: dict[str, Whisper] = {}
 
     @property
     def engine(self) -> Engine:
@@ -55,11 +55,12 @@ class Ears:
 
     @property
     def whisper(self) -> "Whisper":
-        from pi.hearing.engines.whisper import Whisper
+        """The one that knows every language, which only a meeting needs."""
+        return self._load(self.settings.whisper_model)
 
-        with self._loading:
-            self._whisper = self._whisper or Whisper(self.settings.whisper_model, self.settings.threads)
-            return self._whisper
+    def rest(self) -> None:
+        """Let go of that one."""
+        self._whispers.pop(self.settings.whisper_model, None)
 
     def with_whisper(self, size: WhisperSize) -> "Ears":
         """Other ears, with that model already loaded."""
@@ -80,9 +81,10 @@ class Ears:
             return names_in(self._workspace.view(Role.ROOM), self._workspace.journal.lessons("sound"))
         return Names()
 
-    def listener(self, *, live: bool = False) -> Listener:
-        wake = WakePhrase(self.settings.wake_phrase)
-        return Listener(self.engine, wake, self.names, pause_seconds=self.settings.pause_seconds, live=live)
+    def listener(self, *, live: bool = False, phrase: str = "", names: Names | None = None) -> Listener:
+        wake = WakePhrase(phrase or self.settings.wake_phrase)
+        known = (lambda: names) if names else self.names
+        return Listener(self.engine, wake, known, pause_seconds=self.settings.pause_seconds, live=live)
 
     def commands_in(self, audio: Path, *, expecting_answer: bool = False) -> Iterator[Heard]:
         """The commands in a recording, heard as the microphone would hear them."""
@@ -105,13 +107,15 @@ class Ears:
 
     def interpret(self, samples: Samples, *, language: str | None = None, translate: bool = False) -> Speech:
         """Whisper's hearing of up to 30 seconds in any language, which it detects unless told."""
+        from pi.hearing.engines.whisper_engine import hear_talk
+
         whisper, certainty = self.whisper, 1.0
         window = whisper.encode(samples)
         if language is None:
             language, certainty = whisper.language_of(window)
         if language == "en":
             is_british = self._workspace.settings.date_order == "dmy"
-            return Speech(self._open_whisper().hear_talk(window, self.names(), british=is_british), language, certainty)
+            return Speech(hear_talk(whisper, window, self.names(), british=is_british), language, certainty)
         guess = whisper.decode_fully(window, language=language, beams=2)[0]
         if guess.is_phantom:
             return Speech("", language, certainty)
@@ -123,7 +127,22 @@ class Ears:
     def _open_whisper(self) -> "WhisperEngine":
         from pi.hearing.engines.whisper_engine import WhisperEngine
 
-        return WhisperEngine(self.whisper)
+        return WhisperEngine(self._english(self.settings.whisper_model), lambda: self._english("tiny"))
+
+    def _english(self, size: WhisperSize) -> "Whisper":
+        try:
+            return self._load(f"{size}.en")
+        except Unavailable as error:  # an appliance that is upgraded with no network still has the other
+            log.warning("%s Using the Whisper of all languages, which hears less well across a room.", error)
+            return self._whispers.setdefault(f"{size}.en", self.whisper)
+
+    def _load(self, model: str) -> "Whisper":
+        from pi.hearing.engines.whisper import Whisper
+
+        with self._loading:
+            if model not in self._whispers:
+                self._whispers[model] = Whisper(model, self.settings.threads)
+            return self._whispers[model]
 
     def _second_hearing(self) -> "WhisperEngine | None":
         try:
@@ -144,5 +163,5 @@ class Ears:
 
             return VoskEngine(folder, self._second_hearing())
         except (NotesError, OSError) as error:  # OSError: its library won't load
-            log.warning("%s Using PocketSphinx and Whisper.", error)
+            log.warning("%s Using Whisper.", error)
             return None

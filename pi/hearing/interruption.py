@@ -5,7 +5,8 @@ import numpy as np
 from notes_connector.memory.name_sounds import WORD
 from pi.hearing.audio import Samples, frames_in
 from pi.hearing.engines.protocols import Engine
-from pi.hearing.tape import Tape
+from pi.hearing.engines.sphinx import SphinxSpotter
+from pi.hearing.tape import SMOOTHING, Tape
 
 STOP = "stop"
 LEAD = frames_in(0.2)
@@ -17,7 +18,7 @@ ABOVE_REPLY = 3
 class Interruption:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._spotter = engine.spotter(STOP)
+        self._spotter = SphinxSpotter(STOP)
         self._tape = Tape()
 
     def reset(self) -> None:
@@ -29,10 +30,10 @@ class Interruption:
         if STOP in during.lower():
             return False
         self._tape.add(frame)
-        if (spotting := self._spotter.feed(frame)) is None:
+        if (seconds_ago := self._spotter.feed(frame)) is None:
             return False
-        began = frames_in(spotting.seconds_ago)
+        began = frames_in(seconds_ago)
         own = self._tape.peak_level(began, REPLY_HEARD)
-        if self._tape.floor + REPLY_ABOVE_FLOOR < own < self._tape.peak_level(0, began) - ABOVE_REPLY:
+        if self._tape.floor + REPLY_ABOVE_FLOOR < own < self._tape.peak_level(0, began - SMOOTHING) - ABOVE_REPLY:
             return True
         return STOP in WORD.findall(self._engine.skim(np.concatenate(self._tape.last(began + LEAD))).lower())

@@ -1,6 +1,7 @@
 """The door that anyone in the room can use: a microphone in, a speaker out."""
 
 import logging
+import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -23,7 +24,7 @@ from pi.hearing.mute import Mute
 from pi.hearing.panel import Panel
 from pi.hearing.transcripts import asks_for_privacy
 from pi.speech.phrasing import spoken_reply
-from pi.speech.speaker import Speaker
+from pi.speech.speaker import Playback, Speaker
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +35,7 @@ CHORES_EVERY = frames_in(0.5)
 ECHO = frames_in(0.3)
 DEAD_SILENCE = frames_in(600)  # a working microphone never gives pure zeros for this long
 SPOKEN_MUTE_SECONDS = 3600
+MAY_GO_ON = {Status.SAVED, Status.DUPLICATE, Status.INBOX, Status.QUESTION}
 
 
 class RoomDoor:
@@ -61,6 +63,9 @@ class RoomDoor:
         self._panel = Panel(self._mute)
         self._faults: dict[str, str] = {}
         self._frames: Iterator[Samples] | None = None
+        self._key = ""  # of the message's first sentence, which a longer hearing replaces
+        self._held: list[Reply] = []  # until their speaker has finished
+        self._prepared: Playback | None = None
 
     def health(self) -> Health:
         if faults := list(self._faults.values()):
@@ -132,6 +137,7 @@ class RoomDoor:
                     self._hear(frame)
             finally:
                 self._frames, self.is_listening = None, False
+                self._hold([])
 
     def _do_chores(self, *, is_dead: bool) -> None:
         self.last_beat = time.monotonic()
@@ -151,20 +157,44 @@ class RoomDoor:
             self._chime()
         if heard := self._listener.feed(frame):
             self._obey(heard)
+        if self._held and not self._listener.is_attending:
+            self._reply()
         self._panel.show("attending" if self._listener.is_attending else "waiting")
 
     def _obey(self, heard: Heard) -> None:
         if asks_for_privacy(heard.text):
+            self._hold([])
             self._mute.turn_on(SPOKEN_MUTE_SECONDS)
             self._say("I'll stop listening for an hour.")
             return
-        command = heard.command(sender=ROOM, door=DOOR, dry_run=self._dry_run)
-        reply = self._pipeline.handle(command) if self._dry_run else self._pipeline.submit(command, REPLY_WAIT_SECONDS)
+        reply = heard.apology or self._submit(heard)
         self._on_reply(reply)
-        self._keep(heard, command.id)
+        if reply.status not in MAY_GO_ON:
+            self._listener.stop_following()
         release_memory()
-        self._say(spoken_reply(reply))
-        if reply.status is Status.QUESTION:
+        self._hold([*self._held[: -1 if heard.is_longer else None], reply])
+
+    def _submit(self, heard: Heard) -> Reply:
+        """A first sentence is filed at once. If another follows, the two take its place, as an edited message does."""
+        self._key = self._key if heard.is_longer else secrets.token_hex(8)
+        key = {"replaces" if heard.is_longer else "repeat_key": self._key}
+        command = heard.command(sender=ROOM, door=DOOR, dry_run=self._dry_run, **key)
+        reply = self._pipeline.handle(command) if self._dry_run else self._pipeline.submit(command, REPLY_WAIT_SECONDS)
+        self._keep(heard, command.id)
+        return reply.model_copy(update={"text": reply.text.removeprefix("Corrected. ")}) if heard.is_longer else reply
+
+    def _hold(self, replies: list[Reply]) -> None:
+        if self._prepared:
+            self._prepared.cancel()
+        self._held, self._prepared = replies, None
+        if replies and self._ears.settings.speech != "off":
+            self._prepared = self._speaker.say(" ".join(map(spoken_reply, replies)), held=True)
+
+    def _reply(self) -> None:
+        replies, playback, self._held, self._prepared = self._held, self._prepared, [], None
+        if playback:
+            self._play(playback, " ".join(map(spoken_reply, replies)))
+        if replies[-1].status is Status.QUESTION:
             self._listener.expect_speech()
 
     def _keep(self, heard: Heard, command_id: str) -> None:
@@ -204,10 +234,12 @@ class RoomDoor:
             self._speaker.chime()
 
     def _say(self, text: str) -> bool:
+        return bool(text) and self._ears.settings.speech != "off" and self._play(self._speaker.say(text), text)
+
+    def _play(self, playback: Playback, text: str) -> bool:
         """Whether it was played. Meanwhile the listener is given nothing, so our own voice can't wake it."""
-        if not text or self._ears.settings.speech == "off":
-            return False
-        playback, self.is_speaking = self._speaker.say(text), True
+        self.is_speaking = True
+        playback.release()
         self._interruption.reset()
         while playback.is_alive():
             self.last_beat = time.monotonic()

@@ -1,85 +1,66 @@
 """The last few seconds of sound, with how loud each moment was and whether it was a voice."""
 
+import math
 from collections import deque
 from itertools import islice
 
-import numpy as np
-from pocketsphinx import Vad
-
 from pi.hearing.audio import Samples, decibels, frames_in
+from pi.hearing.engines.silero import VoiceDetector
 
 KEPT = frames_in(6)
 SMOOTHING = frames_in(0.15)
 FLOOR_MEMORY = frames_in(3)
-FAINTEST_VOICE = -68  # decibels, as are the rest
-ABOVE_FLOOR = 6
-BACKGROUND = frames_in(0.66)
-ABOVE_BACKGROUND = 3.5
-DIN_BELOW_VOICE = 24
-PAUSE = frames_in(0.45)
-PAUSE_BELOW_VOICE = 11
-SURE_PAUSE_BELOW_VOICE = 24
-PAUSE_ABOVE_FLOOR = 12
-SILENCE = -100.0
+STILLNESS = frames_in(0.6)
+SILENCE = -100.0  # decibels, as are the next four
+FAINTEST_VOICE = -68
+ABOVE_FLOOR = 3
+DETECTOR_LEVEL = -22  # a voice from across the room is turned up to this
+MOST_GAIN = 35
+VOICE, FAINT_VOICE = 0.3, 0.12  # chances
 
 
 class Tape:
     """Positions count frames back from the present, so 0 is the latest frame."""
 
     def __init__(self) -> None:
+        self.count = 0  # of frames so far
         self.level = SILENCE  # smoothed over a syllable
         self.floor = SILENCE  # the room's steady noise
-        self.voiced_for = 0  # how many frames in a row have been a voice
+        self.voice = 0.0  # the chance that the latest frame is a voice
+        self.voiced_for = 0  # how many frames in a row have been one
         self._frames: deque[Samples] = deque(maxlen=KEPT)
-        self._powers: deque[float] = deque(maxlen=KEPT)
-        self._levels: deque[float] = deque(maxlen=FLOOR_MEMORY)
-        self._detector = Vad(Vad.LOOSE)
+        self._powers: deque[float] = deque(maxlen=SMOOTHING)
+        self._levels: deque[float] = deque(maxlen=KEPT)
+        self._voices: deque[float] = deque(maxlen=KEPT)
+        self._detector = VoiceDetector()
 
     def add(self, frame: Samples) -> None:
-        loudness = decibels(frame)
+        self.count += 1
         self._frames.appendleft(frame)
-        self._powers.appendleft(10 ** (loudness / 10))
-        self.level = self.mean_level(0, SMOOTHING)
+        self._powers.append(10 ** (decibels(frame) / 10))
+        self.level = 10 * math.log10(sum(self._powers) / len(self._powers))
         self._levels.appendleft(self.level)
-        self.floor = min(self._levels)
+        self.floor = min(islice(self._levels, FLOOR_MEMORY))
         # A recording may open on a word, before the floor is known.
-        gate = FAINTEST_VOICE if len(self._levels) < PAUSE else max(FAINTEST_VOICE, self.floor + ABOVE_FLOOR)
-        voiced = loudness > gate and self._detector.is_speech(_audible(frame, loudness).tobytes())
-        self.voiced_for = self.voiced_for + 1 if voiced else 0
+        gate = FAINTEST_VOICE if self.count < STILLNESS else max(FAINTEST_VOICE, self.floor + ABOVE_FLOOR)
+        self.voice = 0.0
+        if self.peak_level(0, STILLNESS) > gate:
+            gain = DETECTOR_LEVEL - self.peak_level(0, FLOOR_MEMORY)
+            self.voice = self._detector.chance(frame, min(MOST_GAIN, max(0, gain)))
+        self._voices.appendleft(self.voice)
+        self.voiced_for = self.voiced_for + 1 if self.voice > VOICE else 0
 
     def last(self, count: int) -> list[Samples]:
         """The latest frames, oldest first."""
         return list(islice(self._frames, count))[::-1]
 
-    def mean_level(self, position: int, count: int) -> float:
-        """Of the frames that lead up to a position. Before the tape began, there was silence."""
-        powers = list(islice(self._powers, position, position + count))
-        return 10 * float(np.log10(sum(powers) / len(powers))) if powers else SILENCE
+    def levels(self, position: int, count: int) -> list[float]:
+        """Of the frames that lead up to a position, latest first."""
+        return list(islice(self._levels, position, position + count))
+
+    def voices(self, position: int, count: int) -> list[float]:
+        return list(islice(self._voices, position, position + count))
 
     def peak_level(self, position: int, count: int) -> float:
-        return max(self.mean_level(position + back, SMOOTHING) for back in range(max(1, count - SMOOTHING)))
-
-    def stands_out(self, position: int) -> bool:
-        """Whether the voice heard since `position` is well above what came before, be that silence or other talk."""
-        return self.peak_level(position, BACKGROUND) < self.peak_level(0, position) - ABOVE_BACKGROUND
-
-    def rose_above_a_din(self, position: int) -> bool:
-        """Whether a louder sound began just at `position`, and has lasted, in a room that is never quiet."""
-        levels = list(islice(self._levels, position + BACKGROUND))
-        if len(levels) < position + BACKGROUND or max(levels) - self.floor > DIN_BELOW_VOICE:
-            return False
-        loud = max(levels[position + SMOOTHING :]) + ABOVE_BACKGROUND
-        has_just_risen = levels[position - 1] > loud >= levels[position]
-        return has_just_risen and sum(level > loud for level in levels[:position]) >= position / 2
-
-    def pause_before(self, position: int, within: int) -> int | None:
-        """Where the voice heard since `position` began after a pause, or None if it has been talking for longer."""
-        voice = self.peak_level(0, position)
-        quiet = max(voice - SURE_PAUSE_BELOW_VOICE, min(voice - PAUSE_BELOW_VOICE, self.floor + PAUSE_ABOVE_FLOOR))
-        starts = range(position, position + within)
-        return next((start for start in starts if self.mean_level(start, PAUSE) < quiet), None)
-
-
-def _audible(frame: Samples, loudness: float) -> Samples:
-    """The detector takes any faint sound for silence, so one from across the room is turned up for it."""
-    return frame if loudness > -35 else (frame * 10 ** ((-35 - loudness) / 20)).clip(-32768, 32767).astype(np.int16)
+        """Before the tape began, there was silence."""
+        return max(self.levels(position, count), default=SILENCE)

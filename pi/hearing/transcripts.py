@@ -2,6 +2,7 @@
 
 from notes_connector.memory.name_sounds import WORD, SoundMatcher
 from notes_connector.text.sounds.letter_sounds import plain_letters
+from notes_connector.text.sounds.pronounce import pronounce, syllables
 
 
 def _set(words: str) -> frozenset[str]:
@@ -20,6 +21,7 @@ RUN_ONS = _set(
 )
 # What follows it only when somebody is talking about their notes.
 PASSING_REMARKS = _set("somewhere someplace anyway though too either or but because from of app")
+EVERYDAY_OPENINGS = _set("in on to at for from my the")
 AFTER_WHICH = _set("i we you he she they are were was means reminds nobody")  # but "which foods..." asks
 DANGLING = _set(
     "remember note that the a an my your his their our and or but to of with for in on at from under into about is are "
@@ -28,6 +30,7 @@ DANGLING = _set(
 )
 DANGLING_UNLESS_ASKED = _set("like love hate dislike enjoy want stand eat")
 QUESTION_WORDS = _set("what which who whose where when how why what's who's where's when's")
+ASKING = QUESTION_WORDS | _set("does do did is are was has have tell")
 PRONOUN_ENDINGS = _set("undo scratch forget cancel delete remove repeat say save move")  # "undo that" is whole
 POLITE_OPENINGS = {(verb, "you") for verb in ("can", "could", "would", "will")}
 PRIVACY_REQUESTS = {"mute", "mute yourself", "mute the microphone", "stop listening"}
@@ -42,6 +45,9 @@ class WakePhrase:
         self.text = phrase
         self._words = len(WORD.findall(phrase))
         self._matcher = SoundMatcher([phrase])
+        self.syllables = sum(syllables(ways[0]) for ways in pronounce(WORD.findall(phrase)).values())
+        self.is_everyday = _words(phrase)[0] in EVERYDAY_OPENINGS  # so it may be part of a remark
+        self.written = phrase[:1].upper() + phrase[1:].rstrip(",.!?")  # as a recogniser would open a sentence
 
     def command_in(self, transcript: str, *, over_talk: bool = False, at_least: float = ALIKE) -> str | None:
         """What follows the wake phrase, if that opens a sentence, however it is spelled."""
@@ -56,6 +62,14 @@ class WakePhrase:
             said = plain_letters(word[0])
             opens = (opens and said in LEAD_INS) or (over_talk and first < OVERHEARD_WORDS and said not in RUN_ONS)
         return transcript[end:].lstrip(" ,.:;!?-–—…").strip() if best else None
+
+    def is_in(self, transcript: str) -> bool:
+        """Anywhere in it."""
+        return bool(self._matcher.matches(transcript, ALIKE))
+
+    def is_one_word_from(self, words: str) -> bool:
+        heard, meant = _words(words)[-self._words :], _words(self.text)
+        return len(heard) == len(meant) > 1 and sum(one != other for one, other in zip(heard, meant, strict=True)) <= 1
 
 
 def is_passing_remark(command: str) -> bool:
@@ -92,3 +106,7 @@ def _is_only_a_subject(words: list[str]) -> bool:
 
 def _words(text: str) -> list[str]:
     return WORD.findall(plain_letters(text))
+
+
+def is_question(command: str) -> bool:
+    return command.endswith("?") or not ASKING.isdisjoint(_words(command)[:1])

@@ -9,9 +9,11 @@ from notes_connector.config.voice_settings import VoiceSettings
 from notes_connector.memory.name_sounds import WORD
 from pi.hearing.audio import RATE, Samples, into_frames
 from pi.hearing.ears import Ears
+from pi.hearing.known_names import Names
 from pi.speech.voices import Voice
 
-COMMAND = "remember that my sister likes green apples."
+COMMAND = "remember that Peter likes green apples."
+NAMES = Names({"Peter": []})  # with a known name in it, Vosk's hearing stands alone, as for most commands
 PASSING_TALK = "I think the address is {wake} somewhere, but I never found it."
 WORDS_ALLOWED_WRONG = 2
 QUICK_ENOUGH_SECONDS = 2.0
@@ -28,13 +30,13 @@ def try_ears(ears: Ears, voice: Voice) -> Trial:
     ears.warm()
     wake, name = ears.settings.wake_phrase, ears.engine.name
     woke_wrongly = any(ears.listener().hear(into_frames([speak(voice, PASSING_TALK.format(wake=wake))])))
-    listener, clip = ears.listener(), speak(voice, f"{wake}, {COMMAND}")
+    listener, clip = ears.listener(names=NAMES), speak(voice, f"{wake}, {COMMAND}")
     started = time.perf_counter()
     text = " ".join(heard.text for heard in listener.hear(into_frames([clip])))
     seconds = time.perf_counter() - started
     if not text:
         return Trial(name, seconds, f'{name} did not wake for "{wake}".')
-    if len(set(WORD.findall(COMMAND)) - set(WORD.findall(text.lower()))) > WORDS_ALLOWED_WRONG:
+    if len(set(WORD.findall(COMMAND.lower())) - set(WORD.findall(text.lower()))) > WORDS_ALLOWED_WRONG:
         return Trial(name, seconds, f'{name} heard the test sentence as "{text}"')
     return Trial(name, seconds, f"{name} woke for passing talk." if woke_wrongly else "")
 

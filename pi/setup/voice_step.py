@@ -124,7 +124,7 @@ def _has_vosk(guide: Guide) -> bool:
     try:
         download_model()
     except NotesError as error:
-        guide.warn(f"{error.cause} PocketSphinx and Whisper will do its work.")
+        guide.warn(f"{error.cause} Whisper will do its work.")
         return False
     return True
 

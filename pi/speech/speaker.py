@@ -20,17 +20,25 @@ STALLED_SECONDS = 10
 class Playback(threading.Thread):
     """Alive until the sound has left the speaker. `error` then says if it didn't."""
 
-    def __init__(self, device_name: str, sounds: Iterable[Sound]) -> None:
+    def __init__(self, device_name: str, sounds: Iterable[Sound], *, held: bool = False) -> None:
+        """One that is `held` makes its first sound ready, and waits for `release`."""
         super().__init__(name="playback", daemon=True)
         self.error: NotesError | None = None
         self._device_name = device_name
         self._sounds = iter(sounds)
         self._device: Device | None = None
         self._cancelled = False
+        self._released = threading.Event()
+        if not held:
+            self.release()
         self.start()
+
+    def release(self) -> None:
+        self._released.set()
 
     def cancel(self) -> None:
         self._cancelled = True
+        self.release()
         if self._device:
             self._device.process.kill()
 
@@ -38,6 +46,9 @@ class Playback(threading.Thread):
         try:
             with ThreadPoolExecutor(1, "voice") as maker:
                 coming = maker.submit(next, self._sounds, None)
+                self._released.wait()
+                if self._cancelled:
+                    return
                 with open_device("play", self._device_name) as self._device:
                     while not self._cancelled and (sound := coming.result()):
                         coming = maker.submit(next, self._sounds, None)
@@ -71,11 +82,11 @@ class Speaker:
     def voice(self) -> Voice:
         return open_voice(self._settings)
 
-    def say(self, text: str) -> Playback:
+    def say(self, text: str, *, held: bool = False) -> Playback:
         def sounds() -> Iterator[Sound]:
             yield from self.voice.speak(text)
 
-        return Playback(self._settings.speaker, sounds())
+        return Playback(self._settings.speaker, sounds(), held=held)
 
     def chime(self) -> Playback:
         return Playback(self._settings.speaker, [chime()])

@@ -3,7 +3,7 @@
 python -m scripts.benchmark.voice --data DIR           # a small sample of each
 python -m scripts.benchmark.voice --data DIR --full    # the sizes that the targets are set for
 
-DIR/speech holds recordings of ordinary talk. It needs flite, and `pip install faster-whisper` for the baseline.
+DIR is as for voice_stages. It needs flite, and `pip install moonshine-voice==0.0.59` for the peer in speed.
 """
 
 import argparse
@@ -22,59 +22,49 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
 
 from notes_connector.config.home import Home
 from notes_connector.config.settings import load_settings
 from notes_connector.core.messages import ROOM
-from notes_connector.memory.name_sounds import WORD
 from notes_connector.pipeline.pipeline import Pipeline
-from notes_connector.text.sounds.letter_sounds import plain_letters
 from notes_connector.vault.workspace import Workspace
-from pi.hearing.audio import FRAME_SECONDS, FULL_SCALE, RATE, Samples, into_frames
+from pi.hearing.audio import FRAME_SECONDS, RATE, Samples, into_frames
 from pi.hearing.ears import Ears
 from pi.hearing.engines.whisper import thread_count
-from pi.hearing.engines.whisper_files import prepare
 from pi.hearing.memory import release_large_blocks_at_once, release_memory
 from pi.speech.voices import open_voice
-from scripts.benchmark.voice_clips import BEFORE, SENTENCES, Clip, Talk, noises, spoken_commands
+from scripts.benchmark.moonshine_peer import Moonshine, Timing
+from scripts.benchmark.voice_clips import SENTENCES, Clip, Talk, noises, spoken_commands
+from scripts.benchmark.voice_scenes import BEFORE, Stage, trimmed
+from scripts.benchmark.voice_stages import has_key_words
 
 # Each part's size in a small run and a full one: clips, or for "waiting", minutes of each kind of sound.
 SIZES = {"speed": (8, 60), "wakes": (12, 150), "waiting": (2, 65), "memory": (10, 1000)}
 
 
 class Bench:
-    def __init__(self, pipeline: Pipeline, ears: Ears, data: Path) -> None:
+    def __init__(self, pipeline: Pipeline, ears: Ears, data: Path, *, is_shared: bool) -> None:
         self._pipeline, self._ears, self._data = pipeline, ears, data
+        self._clock = time.process_time if is_shared else time.perf_counter
+        self._peer_clock = time.thread_time if is_shared else time.perf_counter  # its other threads spin
 
     def speed(self, size: int) -> None:
-        settings = self._ears.settings
-        stock = import_module("faster_whisper").WhisperModel(
-            str(prepare(settings.whisper_model)), "cpu", compute_type="int8", cpu_threads=thread_count(settings.threads)
-        )
-
-        def transcribe(clip: Clip) -> str:
-            segments, _ = stock.transcribe(clip.samples.astype(np.float32) / FULL_SCALE, language="en")
-            return "".join(segment.text for segment in segments)
-
-        clips = self._clips(size)
-        transcribe(clips[0])
-        self._exchange(clips[0])
-        rows, errors = [], np.zeros(3)
-        for clip in clips:
-            began = time.process_time()
-            ours, delay, work = self._exchange(clip)
-            between, started = time.process_time(), time.perf_counter()
-            theirs = transcribe(clip)
-            rows.append((delay, work, time.perf_counter() - started, between - began, time.process_time() - between))
-            said = _words(f"{settings.wake_phrase} {clip.command}")
-            errors += [*(Levenshtein.distance(said, _words(text)) for text in (ours, theirs)), len(said)]
-        delay, work, theirs_time, our_cpu, their_cpu = map(median, zip(*rows, strict=True))
-        print(f"Medians of {len(clips)} commands; stock faster-whisper takes {theirs_time:.2f} s to transcribe one")
-        print(f"  end of speech to reply, less the wait for silence: {delay:.2f} s ({delay / theirs_time:.2f} of that)")
-        print(f"  all work, from the first frame to the reply: {work:.2f} s ({work / theirs_time:.2f} of that)")
-        print(f"  processor time: {our_cpu:.2f} s against {their_cpu:.2f} s ({our_cpu / their_cpu:.2f})")
-        print(f"  words wrong: {errors[0] / errors[2]:.1%} against {errors[1] / errors[2]:.1%}")
+        peer, phrase = Moonshine(self._peer_clock), self._ears.settings.wake_phrase
+        stage = Stage(self._data, unseen=True)
+        people = [(one.phrase, one.words, one.speech) for one in islice(stage.people(), size)]
+        synthetic = [(phrase, clip.command, trimmed(clip.speech)) for clip in self._clips(size)]
+        self._exchange(phrase, stage.place(synthetic[0][2], "quiet", 0), 0)
+        for name, scenes in (("people", people), ("synthetic commands", synthetic)):
+            ours, theirs = [], []
+            for number, (wake, words, speech) in enumerate(scenes):
+                samples, end = stage.place(speech, "quiet", number), (BEFORE + len(speech)) / RATE
+                for rows, result in ((ours, self._exchange(wake, samples, end)), (theirs, peer.stream(samples, end))):
+                    rows.append((result.delay, result.delay_with_wait, result.work, has_key_words(words, result.text)))
+            print(f"Medians of {len(scenes)} clips of {name}, from the end of speech")
+            for who, rows in (("our reply", ours), ("Moonshine Tiny's transcript", theirs)):
+                delay, with_wait, work, _ = map(median, zip(*rows, strict=True))
+                print(f"  to {who}: {delay:.2f} s, or {with_wait:.2f} s with the wait for silence", end="; ")
+                print(f"{work:.2f} s of work in all; every key word right in {sum(row[3] for row in rows)}")
 
     def wakes(self, size: int) -> None:
         clips, talk = self._clips(size), Talk(self._data / "speech")
@@ -131,27 +121,22 @@ class Bench:
     def _clips(self, size: int) -> list[Clip]:
         return spoken_commands(self._ears.settings.wake_phrase, size)
 
-    def _exchange(self, clip: Clip) -> tuple[str, float, float]:
-        """The transcript, the delay and the seconds of work, with frames arriving as a microphone's would."""
-        listener, now, work, heard = self._ears.listener(live=True), 0.0, 0.0, None
-        for number, frame in enumerate(into_frames([clip.samples]), 1):
-            started = time.perf_counter()
+    def _exchange(self, phrase: str, samples: Samples, end: float) -> Timing:
+        """With frames arriving as a microphone's would. The wait for silence ends with the last frame needed."""
+        listener, now, work = self._ears.listener(live=True, phrase=phrase), 0.0, 0.0
+        for number, frame in enumerate(into_frames([samples]), 1):
+            started = self._clock()
             if heard := listener.feed(frame):
                 self._pipeline.handle(heard.command(sender=ROOM))
-            spent = time.perf_counter() - started
+            spent = self._clock() - started
             now, work = max(now, number * FRAME_SECONDS) + spent, work + spent
             if heard:
                 break
-        waited_until = (BEFORE + len(clip.speech)) / RATE + self._ears.settings.pause_seconds
-        return heard.transcript if heard else "", max(0, now - waited_until), work
-
-
-def _words(text: str) -> list[str]:
-    return WORD.findall(plain_letters(text).replace("'", ""))
+        return Timing(heard.text if heard else "", now - number * FRAME_SECONDS, now - end, work)
 
 
 def _parts(bench: Bench, names: list[str]) -> Iterator[tuple[str, Callable[[int], None]]]:
-    """Memory goes first, before the baseline's model is loaded beside ours."""
+    """Memory goes first, before the peer's model is loaded beside ours."""
     return ((name, getattr(bench, name)) for name in reversed(SIZES) if name in names)
 
 
@@ -163,6 +148,7 @@ def main() -> None:
     parser.add_argument("--full", action="store_true")
     parser.add_argument("--size", type=int, help="clips, or minutes, for each part")
     parser.add_argument("--engine", choices=("vosk", "whisper"), help="in place of the configured one")
+    parser.add_argument("--shared", action="store_true", help="time by the processor, as others are using it")
     parser.add_argument("--threads", type=int)
     options = parser.parse_args()
     release_large_blocks_at_once()  # as the microphone's loop does
@@ -174,7 +160,7 @@ def main() -> None:
             ears = Ears(pipeline.workspace, settings)
             threads = thread_count(settings.threads)
             print(f"{ears.engine.name}, {threads} threads, on {platform.machine()} with {os.cpu_count()} cores")
-            bench = Bench(pipeline, ears, options.data)
+            bench = Bench(pipeline, ears, options.data, is_shared=options.shared)
             for name, measure in _parts(bench, options.parts):
                 measure(options.size or SIZES[name][options.full])
             for other in options.other:

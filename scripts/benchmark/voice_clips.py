@@ -1,10 +1,11 @@
-"""The sound that benchmark_voice.py plays: synthetic commands, real talk, babble and noise."""
+"""The sound that the voice benchmarks play: synthetic commands, real talk, babble and noise."""
 
-import json
+import re
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import cycle
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pi.hearing.audio import FULL_SCALE, RATE, Resampler, Samples, read_frames, to_samples
+from scripts.evaluate.cases import Case, read_cases
 
 SENTENCES = Path(__file__).parents[2] / "evaluation" / "sentences"
 KINDS = {"like", "dislike", "detail", "gift", "yes-no", "list"}
@@ -36,19 +38,24 @@ def read(path: Path) -> Samples:
     return np.concatenate(list(read_frames(path)))
 
 
-def spoken_commands(wake_phrase: str, count: int) -> list[Clip]:
-    """Evenly through the evaluation sentences, by each of flite's voices in turn."""
-    cases = map(json.loads, (SENTENCES / "commands.jsonl").read_text("utf-8").splitlines())
-    texts = [case["say"][0] for case in cases if case["kind"] in KINDS and "google" not in case["say"][0].lower()]
+@cache
+def spoken_cases(wake_phrase: str, count: int, *, unseen: bool = False) -> list[tuple[Case, Samples]]:
+    """Evenly through one half of the evaluation sentences, by each of flite's voices in turn."""
+    cases = [case for case in read_cases(SENTENCES) if case.kind in KINDS and len(case.say) == 1]
+    cases = [case for case in cases if not re.search(r"(?i)google|in my notes", case.say[0])][int(unseen) :: 2]
     clips = []
     with tempfile.TemporaryDirectory() as folder:
-        for text, voice in zip(texts[:: max(1, len(texts) // count)][:count], cycle(VOICES)):
+        for case, voice in zip(cases[:: max(1, len(cases) // count)][:count], cycle(VOICES)):
             path = Path(folder, "clip.wav")
-            subprocess.run(["flite", "-voice", voice, "-t", f"{wake_phrase}, {text}", "-o", path], check=True)
+            subprocess.run(["flite", "-voice", voice, "-t", f"{wake_phrase}, {case.say[0]}", "-o", path], check=True)
             samples = read(path) // 2
             loud = np.flatnonzero(np.abs(samples) > 150)
-            clips.append(Clip(text, samples[loud[0] : loud[-1]]))
+            clips.append((case, samples[loud[0] : loud[-1]]))
     return clips
+
+
+def spoken_commands(wake_phrase: str, count: int) -> list[Clip]:
+    return [Clip(case.say[0], samples) for case, samples in spoken_cases(wake_phrase, count)]
 
 
 class Talk:

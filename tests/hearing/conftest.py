@@ -1,4 +1,5 @@
 import tempfile
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -22,15 +23,20 @@ def configure(home):
     return change
 
 
-@pytest.fixture(scope="session")
-def whisper():
-    return Whisper("base", threads=1)
+@cache
+def loaded(model):
+    return Whisper(model, threads=1)
 
 
 @pytest.fixture
-def open_ears(open_pipeline, whisper, monkeypatch):
-    """Gives (pipeline, ears). One loaded model serves every test."""
-    monkeypatch.setattr(Ears, "whisper", whisper)
+def whisper():
+    return loaded("base.en")
+
+
+@pytest.fixture
+def open_ears(open_pipeline, monkeypatch):
+    """Gives (pipeline, ears). Each model is loaded once for all tests."""
+    monkeypatch.setattr(Ears, "_load", lambda _, model: loaded(model))
 
     def open_both():
         pipeline = open_pipeline()

@@ -1,14 +1,18 @@
 import csv
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
 
 from notes_connector.core.errors import NotesError
 from pi.hearing.audio import FRAME_SECONDS, into_frames, read_frames, write_wav
+from pi.hearing.engines.protocols import Wake
 from pi.hearing.engines.whisper_engine import STYLE
 from pi.hearing.interruption import Interruption
 from pi.hearing.known_names import Names
+from pi.hearing.transcripts import WakePhrase
+from scripts.benchmark.voice_scenes import Stage
 from tests.hearing.clips import commands, noise, scene, silence, spoken
 
 
@@ -22,24 +26,53 @@ def test_hears_a_faint_voice_over_noise(ears):
     assert commands(ears.listener(), samples + noise(10, 10)[: len(samples)]) == ["tom likes green apples"]
 
 
-class DeafSpotter:
-    def feed(self, frame):
-        return None
-
-    def reset(self):
-        pass
+def test_a_voice_that_rises_above_other_talk_is_heard(ears):
+    samples = scene(1.5, "In my notes, my sister likes apples")
+    talk = spoken("We went down to the river and then we walked along it for a long way until the rain came", "slt")
+    assert commands(ears.listener(), samples + np.resize(talk, len(samples)) // 8) == ["my sister likes apples"]
 
 
-def test_a_voice_that_rises_above_a_din_is_heard_without_the_spotter(ears, monkeypatch):
-    monkeypatch.setattr(ears.engine, "spotter", lambda _: DeafSpotter())
+def test_peoples_wake_phrases_are_heard_through_washing_up(ears, public_data):
+    stage = Stage(public_data, unseen=False)
+    for number, one in enumerate(islice(stage.people(), 4)):
+        [heard] = commands(ears.listener(phrase=one.phrase), stage.place(one.speech, "kitchen", number))
+        assert len(set(heard.split()) & set(one.words.split())) >= 2
 
-    def heard(text, din):
-        samples = scene(1, text, 1)
-        return commands(ears.listener(), samples + noise(10, din)[: len(samples)])
 
-    assert heard("In my notes, my sister likes apples", 250) == ["my sister likes apples"]
-    assert heard("In my view, my sister likes apples", 250) == []
-    assert heard("In my notes, my sister likes apples", 0) == []  # a quiet room is left to the spotter
+def test_speech_that_a_transcript_stops_short_of_is_heard_again(ears, whisper, monkeypatch):
+    decode = whisper.decode
+
+    def stopping(window, opening="", **options):
+        guesses = decode(window, opening=opening, **options)
+        return [replace(guesses[0], text="In my notes.")] if opening else guesses
+
+    monkeypatch.setattr(whisper, "decode", stopping)
+    samples = scene("In my notes", 0.4, spoken("Tom likes green apples", "slt"))
+    assert commands(ears.listener(), samples) == ["tom likes green apples"]
+
+
+def test_a_second_sentence_joins_the_first(ears):
+    heard = commands(ears.listener(), scene("In my notes, Tom has a new job.", 1.2, "He starts on Monday."))
+    assert heard == ["tom has a new job. he starts on monday"]
+
+
+@pytest.mark.parametrize(
+    ("pause", "words", "voice"),
+    [(1, "He starts on Monday.", "slt"), (1, "Can you pass him the salt?", "rms"), (3, "He starts on Monday.", "rms")],
+)
+def test_other_talk_does_not_join_it(ears, pause, words, voice):
+    samples = scene("In my notes, Tom has a new job.", pause, spoken(words, voice))
+    assert commands(ears.listener(), samples) == ["tom has a new job"]
+
+
+def test_a_second_command_is_its_own(ears):
+    samples = scene("In my notes, Tom likes green apples.", 1, "In my notes, Tom hates rain.")
+    assert commands(ears.listener(), samples) == ["tom likes green apples", "tom hates rain"]
+
+
+def test_a_wake_with_no_words_after_it_gets_a_reply(ears):
+    [heard] = ears.listener().hear(into_frames([scene("In my notes")]))
+    assert "didn't catch" in heard.apology.text
 
 
 def test_a_hearing_that_echoes_the_prompt_is_tried_again_without_it(ears, whisper, monkeypatch):
@@ -62,7 +95,7 @@ def test_chimes_for_the_wake_phrase_alone_and_waits_through_a_thought(ears):
 
 def test_passing_talk_and_noise_are_no_commands(ears):
     talk = ("It's in my notes somewhere.", 1, "I keep recipes in my notes, Tom likes figs.", 1, noise(4, 4000))
-    assert commands(ears.listener(), scene(*talk, 1, "Tom likes figs.")) == []
+    assert commands(ears.listener(), scene(*talk, 1, "In my view, Tom likes figs.")) == []
 
 
 def test_real_speech_is_no_command(ears, public_data):
@@ -105,7 +138,7 @@ def test_finds_a_name_among_more_than_a_prompt_holds(ears, public_data):
     with (public_data / "forenames.csv").open(encoding="utf-8-sig") as file:
         people = list(dict.fromkeys(row["Romanized Name"] for row in csv.DictReader(file)))[:500]
     names = Names({name: [] for name in [*people, "Harshini"] if name})
-    dictation = ears.engine.dictation(names, "in my notes")
+    dictation = ears.engine.dictation(names, Wake(WakePhrase("in my notes"), sure=True))
     dictation.add(scene("In my notes, remember that Harsheeny likes green apples"))
     assert "Harshini likes" in dictation.transcript().text
 

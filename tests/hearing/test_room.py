@@ -61,6 +61,16 @@ def test_a_question_its_answer_and_a_restarted_sound_server(sound_server, open_e
     assert not list(vault.parent.rglob("*.wav"))
 
 
+def test_the_reply_waits_for_a_second_sentence(sound_server, open_ears, write):
+    need("espeak-ng")
+    note = write("People/Tom.md", "# Likes\n")
+    with running(*open_ears()) as (room, replies):
+        sound_server.play(scene("In my notes, Tom likes green apples.", 1.3, "He also likes chocolate.")[:-16000])
+        wait_for_speech(room)
+    assert (note.read_text().count("Green apples"), note.read_text().count("Chocolate")) == (1, 1)
+    assert "Green apples" in replies[-1].text and "Chocolate" in replies[-1].text
+
+
 def test_its_own_voice_does_not_wake_it(sound_server, configure, open_ears):
     configure(speech="piper")
     pipeline, ears = open_ears()

@@ -50,7 +50,7 @@ def test_setup_chooses_devices_and_an_engine_and_doctor_agrees(sound_server, con
     guide.close()
     said = capsys.readouterr().out
     assert "That was faint" in said
-    assert "Using PocketSphinx and Whisper base." in said
+    assert "Using Whisper base." in said
     assert guide.settings.voice.microphone == "pulse"
 
     configure(speaker="unplugged")

@@ -3,11 +3,13 @@
 import dataclasses
 import hashlib
 import io
+import json
 import threading
 import zipfile
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -32,13 +34,13 @@ def korean():
 
 
 def test_streams_a_wake_and_its_command(korean, configure, open_ears):
-    """The model makes other words of espeak-ng's Korean, so the wake phrase is the first of those."""
-    clip = speak(Espeak("ko"), "오늘 아침, 학교에 갑니다")
-    wake, *rest = VoskEngine(korean).skim(clip).split()
+    """The model makes other words of espeak-ng's Korean, so the wake phrase is what it makes of that."""
+    engine, opening = VoskEngine(korean), speak(Espeak("ko"), "오늘 아침")
+    wake, rest = engine.skim(opening), engine.skim(speak(Espeak("ko"), "학교에 갑니다")).split()
     configure(engine="vosk", vosk_model=str(korean), second_hearing=False, wake_phrase=wake)
     ears = open_ears()[1]
     assert ears.engine.name == "Vosk"
-    [command] = commands(ears.listener(), clip)
+    [command] = commands(ears.listener(), scene(opening, speak(Espeak("ko"), "학교에 갑니다")))
     assert set(command.split()) & set(rest)
     assert commands(ears.listener(), speak(Espeak("ko"), "학교에 갑니다")) == []
 
@@ -54,14 +56,55 @@ def test_a_dictation_goes_on_after_a_transcript(korean):
 
 
 def test_whisper_hears_again_what_vosk_cannot_place(korean, whisper):
-    dictation = VoskEngine(korean, WhisperEngine(whisper)).dictation(Names({"Abeera": []}))
+    dictation = VoskEngine(korean, WhisperEngine(whisper, lambda: whisper)).dictation(Names({"Abeera": []}))
     dictation.add(scene("Remember that Abeera likes swiss cheese"))
     assert "Abeera likes" in dictation.transcript().text
 
 
+@pytest.fixture
+def scripted(monkeypatch, configure, open_ears, write, tmp_path):
+    """scripted(words) is what is heard when an English Vosk makes those words of a spoken command."""
+    write("People/Tom.md", "---\ntags: [person]\n---\n")
+
+    def hear(words, *, unsure_of="", said="In my notes, Tom likes figs", second_hearing=False):
+        def recogniser(_model, _rate, grammar=None):
+            text = "in my notes [unk]" if grammar else words
+            left = [[{"word": word, "conf": 0.4 if word == unsure_of else 1} for word in text.split()]]
+            return SimpleNamespace(
+                SetWords=lambda _: None,
+                AcceptWaveform=lambda _: False,
+                FinalResult=lambda: json.dumps({"text": text, "result": left.pop() if left else []}),
+            )
+
+        monkeypatch.setattr("vosk.Model", lambda _: SimpleNamespace(vosk_model_find_word=lambda _: 1))
+        monkeypatch.setattr("vosk.KaldiRecognizer", recogniser)
+        configure(engine="vosk", vosk_model=str(tmp_path), second_hearing=second_hearing)
+        heard = open_ears()[1].listener().hear(into_frames([scene(said)]))
+        return [(one.text.rstrip("."), one.sure) for one in heard]
+
+    return hear
+
+
+@pytest.mark.parametrize("opening", ["in my notes", "and my notes", "in my note"])
+def test_a_near_miss_of_the_wake_phrase_keeps_the_command(scripted, opening):
+    assert scripted(f"{opening} tom likes figs") == [("Tom likes figs", True)]
+
+
+def test_what_vosk_alone_is_unsure_of_is_doubtful(scripted):
+    assert scripted("in my notes tom likes pigs", unsure_of="pigs") == [("Tom likes pigs", False)]
+    assert scripted("in minutes tom will be here") == [("Tom will be here", False)]
+    assert scripted("in my view tom likes figs") == []
+
+
+def test_whisper_settles_a_near_miss(scripted):
+    heard = scripted("and my notes tom likes grapples", said="In my notes, Tom likes green apples", second_hearing=True)
+    assert heard == [("Tom likes green apples", True)]
+    assert scripted("in minutes tom will be here", said="In minutes Tom will be here", second_hearing=True) == []
+
+
 def test_a_folder_with_no_model_falls_back(configure, open_ears, tmp_path, caplog):
     configure(engine="vosk", vosk_model=str(tmp_path))
-    assert open_ears()[1].engine.name == "PocketSphinx and Whisper base"
+    assert open_ears()[1].engine.name == "Whisper base"
     assert "holds no Vosk model" in caplog.text
 
 
@@ -92,7 +135,7 @@ def publisher(tmp_path, monkeypatch):
 
 def test_a_failed_download_is_told_once_and_retried_only_on_request(publisher, capsys):
     assert vosk_files.find_model() is None
-    assert capsys.readouterr().err.count("Using PocketSphinx and Whisper") == 1
+    assert capsys.readouterr().err.count("Using Whisper") == 1
     with pytest.raises(Unavailable):
         vosk_files.download_model()
     publisher()

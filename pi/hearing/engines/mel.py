@@ -13,17 +13,18 @@ BANDS = 80
 PEAK = 0.7
 
 
-def log_mel(samples: Samples, seconds: int) -> NDArray[np.float32]:
+def log_mel(samples: Samples, seconds: float) -> NDArray[np.float32]:
     """Bands by steps of 10 ms, padded with silence to `seconds`. Near and far voices are brought to one loudness."""
-    signal = samples[: seconds * RATE].astype(np.float32)
+    length = 2 * round(seconds * RATE / HOP / 2)  # the encoder takes steps in pairs
+    signal = samples[: length * HOP].astype(np.float32)
     signal -= signal.mean()
     signal *= PEAK / max(float(np.abs(signal).max()), 100)
     steps = np.lib.stride_tricks.sliding_window_view(np.pad(signal, (WINDOW // 2, WINDOW)), WINDOW)[::HOP]
     power = np.abs(np.fft.rfft(steps * np.hanning(WINDOW + 1)[:-1].astype(np.float32))) ** 2
     # einsum, since a matrix product would wake BLAS's threads, which then spin against the recogniser's.
-    levels = np.log10(np.maximum(np.einsum("bf,sf->bs", _filters(), power), 1e-10))[:, : seconds * RATE // HOP]
+    levels = np.log10(np.maximum(np.einsum("bf,sf->bs", _filters(), power), 1e-10))[:, :length]
     floor = levels.max() - 8
-    padded = np.full((BANDS, seconds * RATE // HOP), floor, np.float32)
+    padded = np.full((BANDS, length), floor, np.float32)
     padded[:, : levels.shape[1]] = np.maximum(levels, floor)
     return np.asarray((padded + 4) / 4, np.float32)
 

@@ -5,27 +5,32 @@ from typing import Protocol
 
 from pi.hearing.audio import Samples
 from pi.hearing.known_names import Names
+from pi.hearing.transcripts import WakePhrase
 
 
 @dataclass(frozen=True)
 class Transcript:
     text: str = ""
     sure: bool = True
+    command: str | None = None  # what follows the wake phrase, if that opens it
 
 
 @dataclass(frozen=True)
-class Spotting:
-    seconds_ago: float  # when the phrase began
-    clear: bool = True
+class Wake:
+    phrase: WakePhrase
+    sure: bool  # if not, it holds only if the whole transcript opens with the phrase too
+    over_talk: bool = False  # so another's words may come before the phrase
 
 
-class Spotter(Protocol):
-    """Listens cheaply for one phrase. It may be wrong often, since a recogniser checks it."""
+class Waker(Protocol):
+    """Looks for one phrase in the first seconds of what somebody says."""
 
-    def feed(self, frame: Samples) -> Spotting | None: ...
+    def spots(self, samples: Samples) -> bool:
+        """Cheaply. It may say yes wrongly, since `confirm` follows."""
+        ...
 
-    def reset(self) -> None:
-        """The next frame doesn't follow on from the last."""
+    def confirm(self, samples: Samples, *, over_talk: bool) -> Wake | None:
+        """Of the samples that were last spotted."""
         ...
 
 
@@ -42,10 +47,10 @@ class Dictation(Protocol):
 class Engine(Protocol):
     name: str
 
-    def spotter(self, phrase: str) -> Spotter: ...
+    def waker(self, phrase: WakePhrase) -> Waker: ...
 
-    def skim(self, samples: Samples, opening: str = "") -> str:
-        """The first few words, quickly. `opening` is the wake phrase, if they are thought to hold it."""
+    def skim(self, samples: Samples) -> str:
+        """The first few words, quickly."""
         ...
 
-    def dictation(self, names: Names, opening: str = "") -> Dictation: ...
+    def dictation(self, names: Names, wake: Wake | None = None) -> Dictation: ...

@@ -25,7 +25,7 @@ def find_model() -> Path | None:
     try:
         return download_model()
     except Unavailable as error:
-        print(f"{error.cause} Using PocketSphinx and Whisper; `inmynotes doctor` tries again.", file=sys.stderr)
+        print(f"{error.cause} Using Whisper; `inmynotes doctor` tries again.", file=sys.stderr)
         return None
 
 

@@ -4,9 +4,12 @@ import math
 import os
 import zlib
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import ctranslate2
+import numpy as np
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from notes_connector.core.errors import NotesError, Unavailable
@@ -17,6 +20,8 @@ from pi.hearing.engines.whisper_files import prepare
 FULL_WINDOW = 30
 SHORTEST_WINDOW = 10  # in less, it mis-hears more and repeats itself
 MARGIN_SECONDS = 3
+TIGHTEST_WINDOW, TIGHT_MARGIN_SECONDS = 6, 0.5
+STATES_PER_SECOND = 50
 MOST_TOKENS = 448
 TOKENS_PER_SECOND = 12
 MOST_THREADS = 4
@@ -49,12 +54,26 @@ class Guess:
         return doubted or self.is_looping or not any(map(str.isalnum, self.text))
 
 
+@dataclass(frozen=True)
+class Fit:
+    """Of given words to the speech."""
+
+    likelihood: float  # the log-probability that it opens with them
+    end: float  # seconds
+
+
 def thread_count(setting: int) -> int:
     return setting or min(MOST_THREADS, len(os.sched_getaffinity(0)))
 
 
+def murmur() -> Samples:
+    """Two seconds of noise with the rhythm of speech."""
+    hiss, moments = np.random.default_rng(0).normal(size=2 * RATE), np.arange(2 * RATE) / RATE
+    return np.asarray(1000 * np.convolve(hiss, np.ones(8), "same") * np.sin(4 * np.pi * moments) ** 2, np.int16)
+
+
 class Whisper:
-    """Safe to share between threads."""
+    """Safe to share between threads. A size that ends in ".en" knows only English, and hears it better."""
 
     def __init__(self, size: str, threads: int = 0) -> None:
         self.size = size
@@ -71,23 +90,46 @@ class Whisper:
     def encode(self, samples: Samples, window: int | None = None) -> Window:
         seconds = len(samples) / RATE
         window = min(FULL_WINDOW, window or max(SHORTEST_WINDOW, math.ceil(seconds) + MARGIN_SECONDS))
-        features = ctranslate2.StorageView.from_array(log_mel(samples, window)[None])
-        return Window(self._model.encode(features), samples)
+        return Window(self._states(samples, window), samples)
+
+    def encode_tightly(self, samples: Samples) -> Window:
+        """`encode` at half the cost. The decoder needs silence to stop at, which is encoded only once."""
+        seconds = max(TIGHTEST_WINDOW, len(samples) / RATE + TIGHT_MARGIN_SECONDS)
+        speech = self._states(samples, min(FULL_WINDOW, seconds))
+        states = np.concatenate([np.asarray(speech), self._silence], axis=1)
+        return Window(ctranslate2.StorageView.from_array(states), samples)
+
+    def encode_opening(self, samples: Samples) -> Window:
+        """Cheaper still, but good only for `fit`."""
+        return Window(self._states(samples, len(samples) / RATE), samples)
+
+    def fit(self, window: Window, texts: list[str], *, prompt: str = "") -> list[Fit]:
+        """In one pass of the decoder, however long the texts."""
+        states = ctranslate2.StorageView.from_array(np.repeat(np.asarray(window.states), len(texts), axis=0))
+        steps = min(2 * states.shape[1], 2 * STATES_PER_SECOND * len(window.samples) // RATE)
+        results = self._model.align(states, self._start(prompt), list(map(self.tokens, texts)), steps)
+        return [
+            Fit(
+                float(np.log(np.array(result.text_token_probs) + 1e-30).sum()),
+                max((at for token, at in result.alignments if token < len(result.text_token_probs)), default=0)
+                / STATES_PER_SECOND,
+            )
+            for result in results
+        ]
 
     def decode(
         self,
         window: Window,
         *,
         prompt: str = "",
+        opening: str = "",
         beams: int = 1,
         language: str = "en",
         translate: bool = False,
         most_tokens: int | None = None,
     ) -> list[Guess]:
-        """One guess a beam, best first."""
-        context = [self._special("startofprev"), *self._tokens(prompt)[-(MOST_TOKENS // 2 - 8) :]] if prompt else []
-        task = ("startoftranscript", language, "translate" if translate else "transcribe", "notimestamps")
-        start = [*context, *map(self._special, task)]
+        """One guess a beam, best first. Each begins with `opening`, whatever was said."""
+        start = [*self._start(prompt, language, translate), self._special("notimestamps"), *self.tokens(opening)]
         budget = most_tokens or 16 + round(len(window.samples) / RATE * TOKENS_PER_SECOND)
         result = self._model.generate(
             window.states,
@@ -104,16 +146,31 @@ class Whisper:
         ]
 
     def decode_fully(self, window: Window, **options: Any) -> list[Guess]:
-        """As `decode`, but if a short window sends it round in circles, it hears the samples in a full one."""
+        """As `decode`, but if a short window sends it round in circles, it hears the samples in a longer one."""
         guesses = self.decode(window, **options)
-        return self.decode(self.encode(window.samples, FULL_WINDOW), **options) if guesses[0].is_looping else guesses
+        if not guesses[0].is_looping:
+            return guesses
+        return self.decode(self.encode(window.samples, len(window.samples) // RATE + SHORTEST_WINDOW + 2), **options)
 
     def language_of(self, window: Window) -> tuple[str, float]:
         token, probability = self._model.detect_language(window.states)[0][0]
         return token.strip("<|>"), probability
 
-    def _tokens(self, text: str) -> list[int]:
-        return list(self._tokenizer.encode(f" {text}", add_special_tokens=False).ids)
+    def tokens(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(f" {text}", add_special_tokens=False).ids) if text else []
+
+    def _start(self, prompt: str, language: str = "en", translate: bool = False) -> list[int]:
+        context = [self._special("startofprev"), *self.tokens(prompt)[-(MOST_TOKENS // 2 - 8) :]] if prompt else []
+        task = (language, "translate" if translate else "transcribe") if self._model.is_multilingual else ()
+        return [*context, *map(self._special, ("startoftranscript", *task))]
+
+    def _states(self, samples: Samples, seconds: float) -> Any:
+        return self._model.encode(ctranslate2.StorageView.from_array(log_mel(samples, seconds)[None]))
+
+    @cached_property
+    def _silence(self) -> NDArray[np.float32]:
+        """Every other state of the six seconds that end a window, long after a sound."""
+        return np.array(self._states(murmur(), 12))[:, 6 * STATES_PER_SECOND :: 2].copy()
 
     def _special(self, name: str) -> int:
         if (token := self._tokenizer.token_to_id(f"<|{name}|>")) is None:

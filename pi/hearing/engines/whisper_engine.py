@@ -1,94 +1,145 @@
-"""The engine that needs no Vosk model: PocketSphinx spots the wake phrase, and Whisper hears the rest."""
+"""The engine that needs no Vosk model: Whisper tiny spots the wake phrase, and a larger Whisper hears the rest."""
 
-import math
+import re
+from collections.abc import Callable
+from copy import copy
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from notes_connector.memory.name_sounds import WORD
-from pi.hearing.audio import RATE, Samples
-from pi.hearing.engines.protocols import Dictation, Spotter, Transcript
-from pi.hearing.engines.sphinx import SphinxSpotter
+from pi.hearing.audio import RATE, Samples, frames_in, into_frames
+from pi.hearing.engines.protocols import Dictation, Transcript, Wake, Waker
 from pi.hearing.engines.whisper import Guess, Whisper, Window
+from pi.hearing.engines.whisper_waker import WhisperWaker
 from pi.hearing.known_names import Names
 from pi.hearing.rescoring import Candidate, choose
+from pi.hearing.tape import Tape
+from pi.hearing.transcripts import WakePhrase
 
 BEAMS = 5
 SKIM_TOKENS = 10
+UNHEARD_SECONDS = 0.8  # after the last word, of which the first 0.3 is always a pause
+FEWEST_VOICED = frames_in(0.3)
+DOUBTED = -0.8  # a token's mean log-probability
 # It names nobody, so that an echo of it could never be filed as a fact.
-STYLE = "remember who likes, loves, hates, loathes or is allergic to what."
+STYLE = "remember who likes, loves, hates, loathes, wants, owes or is allergic to what. Gift ideas, lists, reminders."
 PLAIN_STYLE = "please."  # for a second try, when that one is echoed
+ECHO_WORDS = 4
+SCRAP_WORDS = 2
 # Whisper goes on in the spelling and punctuation of its prompt, and without this one often hears "a male".
 BRITISH_TALK = (
     "Right, I've organised the agenda in my favourite colour, and I'll send you an email. Let's make a start."
 )
 AMERICAN_TALK = "Okay, I've organized the agenda in my favorite color, and I'll send you an email. Let's get started."
-ECHOES = ("likes loves", "loves hates", "hates loathes", "loathes or is", "agenda in my")
 
 
 class WhisperEngine:
-    def __init__(self, whisper: Whisper) -> None:
-        self.recogniser = f"Whisper {whisper.size}"
-        self.name = f"PocketSphinx and {self.recogniser}"
+    def __init__(self, whisper: Whisper, spotter: Callable[[], Whisper]) -> None:
+        self.name = f"Whisper {whisper.size.removesuffix('.en')}"
         self._whisper = whisper
+        self._spotter = spotter
+        self._wakers = cache(lambda text: WhisperWaker(WakePhrase(text), self._spotter(), whisper))
 
-    def spotter(self, phrase: str) -> Spotter:
-        return SphinxSpotter(phrase)
+    def waker(self, phrase: WakePhrase) -> Waker:
+        return copy(self._wakers(phrase.text))
 
-    def skim(self, samples: Samples, opening: str = "") -> str:
-        window = self._whisper.encode(samples, math.ceil(len(samples) / RATE) + 2)
-        return self._whisper.decode(window, prompt=_prompt([], opening), most_tokens=SKIM_TOKENS)[0].text
+    def skim(self, samples: Samples) -> str:
+        return self._whisper.decode(self._whisper.encode_tightly(samples), most_tokens=SKIM_TOKENS)[0].text
 
-    def dictation(self, names: Names, opening: str = "") -> Dictation:
-        return _WhisperDictation(self._whisper, names, opening)
-
-    def hear_talk(self, window: Window, names: Names, *, british: bool) -> str:
-        """English that isn't said to us, and so isn't mended towards a command."""
-        listed = _prompt(_worth_prompting(self._whisper, window, names, ""), "")
-        prompt = f"{listed} {BRITISH_TALK if british else AMERICAN_TALK}".strip()
-        guess = self._whisper.decode_fully(window, prompt=prompt, beams=BEAMS)[0]
-        if _echoes_prompt(guess.text):
-            guess = self._whisper.decode_fully(window, prompt=listed, beams=BEAMS)[0]
-        return "" if guess.is_phantom else guess.text
+    def dictation(self, names: Names, wake: Wake | None = None) -> Dictation:
+        return _WhisperDictation(self._whisper, names, wake)
 
 
 class _WhisperDictation:
-    def __init__(self, whisper: Whisper, names: Names, opening: str) -> None:
+    def __init__(self, whisper: Whisper, names: Names, wake: Wake | None) -> None:
         self._whisper = whisper
         self._names = names
-        self._opening = opening
+        self._wake = wake
+        self._phrase = wake.phrase.written if wake else ""
         self._pieces: list[Samples] = []
 
     def add(self, samples: Samples) -> None:
         self._pieces.append(samples)
 
     def transcript(self) -> Transcript:
-        guesses = self._hear(self._whisper.encode(np.concatenate(self._pieces)))
-        heard = [
-            Candidate(guess.text, guess.likelihood * guess.tokens)
-            for guess in guesses
-            if not guess.is_phantom and not _echoes_prompt(guess.text)
-        ]
-        return choose(heard, self._names, self._opening) if heard and not guesses[0].is_phantom else Transcript()
+        """A sure wake's phrase is put in Whisper's mouth, so a mis-hearing of it can't cost the command."""
+        wake, window = self._wake, self._whisper.encode_tightly(np.concatenate(self._pieces))
+        opening = self._phrase if wake and wake.sure else ""
+        heard = self._hear(window, opening)
+        if heard.text and (rest := self._unheard(window, heard.text)):
+            more = self._hear(rest, "")
+            heard = Transcript(f"{heard.text} {more.text}".strip(), heard.sure and more.sure)
+        if wake is None:
+            return heard
+        command = wake.phrase.command_in(heard.text, over_talk=wake.over_talk)
+        return replace(heard, command=command and _said_once(command, wake.phrase))
 
-    def _hear(self, window: Window) -> list[Guess]:
-        names = _worth_prompting(self._whisper, window, self._names, self._opening)
-        guesses = self._whisper.decode_fully(window, prompt=_prompt(names, self._opening), beams=BEAMS)
-        if not _echoes_prompt(guesses[0].text):
-            return guesses
-        return self._whisper.decode_fully(window, prompt=_prompt(names, self._opening, style=PLAIN_STYLE), beams=BEAMS)
+    def _hear(self, window: Window, opening: str) -> Transcript:
+        names = _worth_prompting(self._whisper, window, self._names)
+        for style in (STYLE, PLAIN_STYLE):
+            prompt = f"{_listed(names)}{self._phrase}, {style}" if self._phrase else _listed(names).strip()
+            guesses = self._whisper.decode_fully(window, prompt=prompt, opening=opening, beams=BEAMS)
+            if not _echoes(guesses[0], prompt, self._phrase):
+                break
+        guesses = [guess for guess in guesses if not guess.is_looping and not _echoes(guess, prompt, self._phrase)]
+        if not guesses or (guesses[0].is_phantom and not opening):
+            return Transcript(opening)
+        is_scrap = len(WORD.findall(guesses[0].text.removeprefix(opening))) <= SCRAP_WORDS
+        if opening and is_scrap and guesses[0].likelihood < DOUBTED:
+            return Transcript(opening)  # made to say the phrase, it has gone on into the silence after it
+        heard = choose([Candidate(one.text, one.likelihood * one.tokens) for one in guesses], self._names, self._phrase)
+        return replace(heard, sure=heard.sure and guesses[0].likelihood > DOUBTED)
+
+    def _unheard(self, window: Window, text: str) -> Window | None:
+        """Whisper may stop at a pause or a change of voice. This is the speech after its last word."""
+        end = self._whisper.fit(window, [text])[0].end
+        rest = window.samples[round(end * RATE) :]
+        if len(rest) < UNHEARD_SECONDS * RATE or _voiced_frames(rest) < FEWEST_VOICED:
+            return None
+        return self._whisper.encode_tightly(rest)
 
 
-def _worth_prompting(whisper: Whisper, window: Window, names: Names, opening: str) -> list[str]:
-    if names.fit_in_prompt:
-        return names.spellings
-    return names.sounding_like(whisper.decode(window, prompt=_prompt([], opening))[0].text)
+def hear_talk(whisper: Whisper, window: Window, names: Names, *, british: bool) -> str:
+    """English that isn't said to us, and so isn't mended towards a command."""
+    listed = _listed(_worth_prompting(whisper, window, names))
+    style = BRITISH_TALK if british else AMERICAN_TALK
+    guess = whisper.decode_fully(window, prompt=listed + style, beams=BEAMS)[0]
+    if "agenda in my" in guess.text:
+        guess = whisper.decode_fully(window, prompt=listed.strip(), beams=BEAMS)[0]
+    return "" if guess.is_phantom else guess.text
 
 
-def _prompt(names: list[str], opening: str, style: str = STYLE) -> str:
-    listed = f"{', '.join(names)}. " if names else ""
-    return f"{listed}{opening.capitalize()}, {style}" if opening else listed.strip()
+def _worth_prompting(whisper: Whisper, window: Window, names: Names) -> list[str]:
+    return names.spellings if names.fit_in_prompt else names.sounding_like(whisper.decode(window)[0].text)
 
 
-def _echoes_prompt(text: str) -> bool:
+def _listed(names: list[str]) -> str:
+    return f"{', '.join(names)}. " if names else ""
+
+
+def _echoes(guess: Guess, prompt: str, phrase: str) -> bool:
     """Where it can't make out the words, Whisper fills in from its prompt."""
-    return any(echo in " ".join(WORD.findall(text.lower())) for echo in ECHOES)
+    said, prompted = (WORD.findall(text.replace(phrase, "").lower()) for text in (guess.text, prompt))
+    runs = {tuple(prompted[at : at + ECHO_WORDS]) for at in range(len(prompted) - ECHO_WORDS + 1)}
+    return any(tuple(said[at : at + ECHO_WORDS]) in runs for at in range(len(said)))
+
+
+def _said_once(command: str, phrase: WakePhrase) -> str:
+    """Without the wake phrase again, or a sentence again: at the end of the sound Whisper may start over."""
+    kept: list[str] = []
+    for sentence in re.split(r"(?<=[.?!])\s+", command):
+        while (rest := phrase.command_in(sentence)) is not None:
+            sentence = rest
+        if sentence and not any(one.lower().startswith(sentence.lower().rstrip(".")) for one in kept):
+            kept.append(sentence)
+    return " ".join(kept)
+
+
+def _voiced_frames(samples: Samples) -> int:
+    tape, count = Tape(), 0
+    for frame in into_frames([samples]):
+        tape.add(frame)
+        count += tape.voiced_for > 0
+    return count

@@ -1,0 +1,60 @@
+"""Finds a wake phrase by how likely Whisper holds it to be, which stays telling where a transcript is nonsense."""
+
+import numpy as np
+
+from pi.hearing.audio import RATE, Samples
+from pi.hearing.engines.protocols import Wake
+from pi.hearing.engines.whisper import Whisper, Window, murmur
+from pi.hearing.transcripts import ROUGHLY_ALIKE, WakePhrase
+
+# Evidence is the phrase's log-probability, less what it has in mere noise. Ordinary talk may share some of a longer
+# phrase's tokens, so each threshold is a constant and a step for each token.
+SPOTTED, PLAUSIBLE, SURE = (0.5, 1.5), (1.5, 1.8), (3.5, 3.0)
+PROMPTED_WEIGHT = 0.6  # of the phrase's log-probability when Whisper is told to expect it
+PROMPTED_USUAL = -8.0
+CLEARLY_HEARD = -0.6  # a token's mean log-probability
+SKIM_TOKENS = 8
+
+
+class WhisperWaker:
+    """The smallest model hears every opening, and the one that transcribes gives a second opinion."""
+
+    def __init__(self, phrase: WakePhrase, spotter: Whisper, judge: Whisper) -> None:
+        self._phrase, self._spotter, self._judge = phrase, spotter, judge
+        self._tokens = len(spotter.tokens(phrase.written))
+        noises = (murmur(), np.random.default_rng(0).normal(0, 1000, 2 * RATE).astype(np.int16))
+        self._spotter_in_noise = np.mean([self._plain(spotter, spotter.encode_opening(noise)) for noise in noises])
+        self._judge_in_noise = np.mean([self._plain(judge, judge.encode_tightly(noise)) for noise in noises])
+
+    def spots(self, samples: Samples) -> bool:
+        self._window = self._spotter.encode_opening(samples)
+        self._evidence = self._plain(self._spotter, self._window) - self._spotter_in_noise
+        return bool(self._evidence > self._threshold(SPOTTED))
+
+    def confirm(self, samples: Samples, *, over_talk: bool) -> Wake | None:
+        window, phrase = self._judge.encode_tightly(samples), self._phrase
+        plain = (self._evidence + self._plain(self._judge, window) - self._judge_in_noise) / 2
+        if plain - PROMPTED_WEIGHT * PROMPTED_USUAL < self._threshold(PLAUSIBLE):
+            return None
+        prompted = (self._prompted(self._spotter, self._window) + self._prompted(self._judge, window)) / 2
+        evidence = plain + PROMPTED_WEIGHT * (prompted - PROMPTED_USUAL)
+        if evidence < self._threshold(PLAUSIBLE):
+            return None
+        skimmed = self._judge.decode(window, most_tokens=SKIM_TOKENS)[0]
+        is_clear = skimmed.likelihood > CLEARLY_HEARD
+        if phrase.command_in(skimmed.text, over_talk=over_talk) is not None:
+            return Wake(phrase, True, over_talk)
+        is_near = phrase.command_in(skimmed.text, over_talk=over_talk, at_least=ROUGHLY_ALIKE) is not None
+        is_strong = evidence > self._threshold(SURE)
+        if is_clear and (phrase.is_in(skimmed.text) or not (is_near or is_strong)):
+            return None
+        return Wake(phrase, bool(is_strong and not is_clear and not phrase.is_in(skimmed.text)), over_talk)
+
+    def _plain(self, whisper: Whisper, window: Window) -> float:
+        return whisper.fit(window, [self._phrase.written])[0].likelihood
+
+    def _prompted(self, whisper: Whisper, window: Window) -> float:
+        return whisper.fit(window, [self._phrase.written], prompt=f"{self._phrase.written},")[0].likelihood
+
+    def _threshold(self, rule: tuple[float, float]) -> float:
+        return rule[0] + rule[1] * self._tokens

@@ -1,0 +1,31 @@
+"""Decides whether what is said just after a statement goes on with it, or is the room's other talk."""
+
+from notes_connector.memory.name_sounds import WORD
+from notes_connector.text.sounds.letter_sounds import plain_letters
+from pi.hearing.audio import RATE, Samples
+from pi.hearing.known_names import Names
+from pi.hearing.transcripts import is_question
+from pi.hearing.voiceprint import Voiceprint
+
+ALIKE = 1.6  # the distance between voices
+COMPARED = 5 * RATE // 2  # samples
+FEWEST_WORDS = 2
+JOINING = {"and", "also", "but", "plus", "or", "because", "except", "especially", "no", "sorry", "actually", "it"}
+POINTING_BACK = {"he", "she", "they", "his", "her", "their", "him", "them"}
+TO_SOMEBODY = {"you", "your", "let", "thanks"}
+
+
+def is_same_voice(first: Samples, second: Samples) -> bool:
+    return Voiceprint.of(first[-COMPARED:]).distance(Voiceprint.of(second[:COMPARED])) < ALIKE
+
+
+def may_go_on(command: str) -> bool:
+    return len(WORD.findall(command)) > FEWEST_WORDS and not is_question(command)
+
+
+def goes_on(text: str, names: Names) -> bool:
+    words = [word.partition("'")[0] for word in WORD.findall(plain_letters(text).replace("you know", ""))]
+    if len(words) < FEWEST_WORDS or is_question(text) or TO_SOMEBODY.intersection(words):
+        return False
+    is_named = names.any_in(text) and len(words) > FEWEST_WORDS
+    return words[0] in JOINING or is_named or not POINTING_BACK.isdisjoint(words)
