@@ -10,7 +10,7 @@ if __name__ == "__main__":
     try:
         for model in ("encoder", "reranker", "reader", "piper"):
             fetch(model)
-        for size in ("tiny", "base"):
+        for size in ("tiny", "base", "tiny.en", "base.en"):
             prepare(size)
     except NotesError as error:
         sys.exit(str(error))

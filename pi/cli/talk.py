@@ -93,7 +93,9 @@ class _Session:
     def _hear(self, audio: Path, conversation: str) -> Reply:
         reply = Reply(status=Status.IGNORED, text="I heard no command in that.")
         for heard in self._ears.commands_in(audio, expecting_answer=conversation in self._awaiting_answers):
-            reply = self._handle(heard.command(conversation=conversation, door="terminal"))
+            reply = heard.apology or self._handle(heard.command(conversation=conversation, door="terminal"))
+            if heard.apology:
+                self._awaiting_answers.add(conversation)
         return reply
 
     def _handle(self, command: Command) -> Reply:

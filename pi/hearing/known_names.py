@@ -59,15 +59,15 @@ class Names:
         nearest = dict.fromkeys(match.name for match in matches if match.name in self._bearers)
         return list(dict.fromkeys([*self._taught[-SHORTLIST // 4 :], *nearest]))[:SHORTLIST]
 
-    def sound_alikes(self, text: str) -> Iterator[tuple[int, int, str, float]]:
+    def sound_alikes(self, text: str, at_least: float = SAME) -> Iterator[tuple[int, int, str, float]]:
         """Stretches that sound just like one person's name and nobody else's: start, end, name and similarity."""
-        matches = [match for match in self._matcher.matches(text, SAME - RUNNER_UP) if match.name in self._bearers]
+        matches = [match for match in self._matcher.matches(text, at_least - RUNNER_UP) if match.name in self._bearers]
         for match in matches:
             near = (rival for rival in matches if rival.similarity > match.similarity - RUNNER_UP)
             rivals = [rival.name for rival in near if (rival.start, rival.end) == (match.start, match.end)]
             bearers = self._bearers[match.name]
             is_only = all(self._bearers[rival] & bearers for rival in rivals)
-            if match.similarity >= SAME and is_only and self._people_in(text[match.start : match.end]) <= bearers:
+            if match.similarity >= at_least and is_only and self._people_in(text[match.start : match.end]) <= bearers:
                 yield match.start, match.end, match.name, match.similarity
 
     def _people_in(self, text: str) -> set[str]:

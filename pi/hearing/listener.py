@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from notes_connector.core.messages import Command, Reply, Status
-from pi.hearing.audio import FRAME, Samples, frames_in
+from pi.hearing.audio import FRAME, RATE, Samples, frames_in
 from pi.hearing.engines.protocols import Engine, Wake
 from pi.hearing.known_names import Names
 from pi.hearing.openings import Opening, Openings
@@ -139,7 +139,7 @@ class Listener:
         transcript = utterance.transcript()
         heard = Heard(as_meant(text), transcript.text, transcript.sure, utterance.samples)
         if statement and text == transcript.text:
-            if not goes_on(text, self._names()):
+            if not goes_on(statement[0].text, text, self._names()):
                 self._aside = heard
                 return None
             heard = _joined(statement[0], heard)
@@ -176,7 +176,7 @@ class Listener:
         if utterance.quiet_for < self._pause:
             return False
         command = self._command_in(utterance)
-        if command is None or (not command and self._has_prompted and utterance.quiet_for == self._pause):
+        if command is None or (not command and len(utterance.samples) > LONGEST_OPENING_SECONDS * RATE):
             return True
         if not command and not self._has_prompted and self._wake and self._wake.sure:
             self._has_prompted = True

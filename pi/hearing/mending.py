@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from notes_connector.core.assets import MODELS
-from notes_connector.memory.name_sounds import WORD, SoundMatcher
+from notes_connector.memory.name_sounds import SAME, WORD, SoundMatcher
 from pi.hearing.known_names import Names
 from pi.hearing.likelihood import is_known
 
@@ -19,6 +19,8 @@ NON_WORD_COST = 1.5  # of leaving one as it is, where a thing is spoken of
 # is worse in a note than a non-word, from which the reader can still guess what was said.
 ODD_WORD_ALIKE, REAL_WORDS_ALIKE = 0.84, 0.9
 SPLIT_CUE_ALIKE = 0.78
+MISSING_NAME_ALIKE = 0.72  # where nobody is named, and common words stand where a name would
+SURE_NAME_ALIKE = 0.84
 MOST_WORDS = 3
 STEM = 4  # letters
 
@@ -43,12 +45,13 @@ class Mend:
     end: int
     words: str
     cost: float
+    is_guess: bool = False  # so it is asked about
 
 
 def mends_of(text: str, names: Names) -> Iterator[Mend]:
-    for start, end, name, similarity in names.sound_alikes(text):
-        if _may_be_a_name(text, start, end, name):
-            yield Mend(start, end, name, _cost(similarity))
+    for start, end, name, similarity in names.sound_alikes(text, SAME if names.any_in(text) else MISSING_NAME_ALIKE):
+        if _may_be_a_name(text, start, end, name) and (similarity >= SAME or _are_common_words(text, start, end)):
+            yield Mend(start, end, name, _cost(similarity), is_guess=similarity < SURE_NAME_ALIKE)
     for word, faint in FAINT_WORDS.items():
         yield from (Mend(*found.span(), word, COST) for found in faint.finditer(text))
     said = WORD.findall(text.lower())
@@ -71,6 +74,12 @@ def _may_be_a_name(text: str, start: int, end: int, name: str) -> bool:
     is_last_word = heard in STRANDED_WORDS and not WORD.search(text[end:])
     is_dated = heard in MONTHS and (_BEFORE_A_MONTH.search(text[:start]) or _AFTER_A_MONTH.match(text[end:]))
     return not (any(map(str.isdigit, heard)) or is_swallowing or is_last_word or is_dated)
+
+
+def _are_common_words(text: str, start: int, end: int) -> bool:
+    """Not a stranger's name, which must never become a friend's, nor a word for the speaker or somebody just named."""
+    words = WORD.findall(text[start:end])
+    return all(word.islower() and word not in SPEAKER_WORDS and is_known(word) for word in words)
 
 
 def _thing_alikes(heard: str, words: list[str], *, is_odd: bool) -> Iterator[tuple[str, float]]:

@@ -13,11 +13,12 @@ from pi.hearing.likelihood import is_known, log_likelihood, tokens_of
 from pi.hearing.mending import mends_of
 
 # Scores are log-probabilities by the recogniser, to which the wording adds at this weight.
-WORDING_WEIGHT = 0.35
+WORDING_WEIGHT = 0.45
 WORD_BONUS = 3.0  # else the shortest guess would always read best
 STRANGER_COST = 8.0  # of reading a word as the name of someone who isn't in the vault
 DOUBT = 0.7  # a guess that scores this near the best is a rival
 MOST_MENDS, MOST_ODD = 4, 2
+GARBLED, USUAL_WORD, ODDNESS_WEIGHT = -0.47, -4.0, 0.08
 LONGEST_RESCORED = 40  # words
 
 _BARE_NO = re.compile(r"(\w+),? no (?!longer)")  # "Tom, no sign language"
@@ -28,6 +29,7 @@ _NEGATION = re.compile(r"\b(?:no|not|never|cannot|dislike\w*|hate[sd]?|loathe[sd
 class Candidate:
     text: str
     score: float
+    is_guess: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,11 +65,19 @@ def choose(guesses: Sequence[Candidate], names: Names, opening: str = "") -> Tra
         if (mended := max([best, *_mended(best, names, opening)], key=total)) is best:
             break
         best = mended
-    turned = any(_negations(rival) != _negations(best) for rival in (surest, *rivals))
-    sure = not turned and not any(names.differ(rival.text, best.text) for rival in rivals)
+    nearly_surest = (guess for guess in guesses if guess.score > surest.score - DOUBT)
+    turned = any(_negations(rival) != _negations(best) for rival in (*nearly_surest, *rivals))
+    sure = not (turned or best.is_guess) and not any(names.differ(rival.text, best.text) for rival in rivals)
     may_be_knows = any(names.has_word(found[1]) for found in _BARE_NO.finditer(best.text))
     people = _read(command(best), names).people
     return Transcript(WORD.sub(lambda word: _capitalised(word[0], people), best.text), sure and not may_be_knows)
+
+
+def is_garbled(text: str, likelihood: float, names: Names, opening: str = "") -> bool:
+    """By the recogniser's mean log-probability of a token, of which more is asked the odder the wording is."""
+    tokens = tokens_of(_command_in(text, opening), names.has_word)
+    oddness = USUAL_WORD - log_likelihood(tokens) / (len(tokens) + 1)
+    return likelihood - ODDNESS_WEIGHT * oddness < GARBLED
 
 
 def _plain_words(guess: Candidate) -> list[str]:
@@ -105,7 +115,8 @@ def _mended(guess: Candidate, names: Names, opening: str) -> Iterator[Candidate]
     command = _command_in(guess.text, opening)
     head = guess.text.removesuffix(command)
     for mend in mends_of(command, names):
-        mended = Candidate(head + command[: mend.start] + mend.words + command[mend.end :], guess.score - mend.cost)
+        text = head + command[: mend.start] + mend.words + command[mend.end :]
+        mended = Candidate(text, guess.score - mend.cost, guess.is_guess or mend.is_guess)
         if _negations(mended) >= _negations(guess) and mended.text.lower() != guess.text.lower():
             yield mended
 

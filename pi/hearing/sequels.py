@@ -1,6 +1,8 @@
 """Decides whether what is said just after a statement goes on with it, or is the room's other talk."""
 
 from notes_connector.memory.name_sounds import WORD
+from notes_connector.parse.labels import Act, Attribute, Intent
+from notes_connector.parse.parser import parse
 from notes_connector.text.sounds.letter_sounds import plain_letters
 from pi.hearing.audio import RATE, Samples
 from pi.hearing.known_names import Names
@@ -23,9 +25,13 @@ def may_go_on(command: str) -> bool:
     return len(WORD.findall(command)) > FEWEST_WORDS and not is_question(command)
 
 
-def goes_on(text: str, names: Names) -> bool:
+def goes_on(first: str, text: str, names: Names) -> bool:
+    """It must point back, or be a thing to note in itself: "dinner's ready" is neither."""
     words = [word.partition("'")[0] for word in WORD.findall(plain_letters(text).replace("you know", ""))]
     if len(words) < FEWEST_WORDS or is_question(text) or TO_SOMEBODY.intersection(words):
         return False
-    is_named = names.any_in(text) and len(words) > FEWEST_WORDS
-    return words[0] in JOINING or is_named or not POINTING_BACK.isdisjoint(words)
+    if words[0] in JOINING or not POINTING_BACK.isdisjoint(words) or (names.any_in(text) and len(words) > FEWEST_WORDS):
+        return True
+    if any(clause.intent is Intent.DICTATE for clause in parse(first)):
+        return True
+    return any(clause.act is Act.STATE and clause.attribute is not Attribute.NONE for clause in parse(text))

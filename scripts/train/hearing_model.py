@@ -1,4 +1,4 @@
-"""Builds models/hearing/: trigrams of what people say to us, and a list of things, from models/text/.
+"""Builds models/hearing/: trigrams of what people say to us, and a list of things, from the parser's training text.
 
 python -m scripts.train.hearing_model --data DIR
 """
@@ -9,20 +9,20 @@ import math
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
-from random import Random
 
 from pocketsphinx import NGramModel
 
 from notes_connector.core.assets import MODELS
 from notes_connector.memory.name_sounds import WORD
 from pi.hearing.likelihood import END, NAME, START, tokens_of
-from scripts.train.corpus import all_rules
-from scripts.train.notation import Grammar, Rule
+from scripts.train.corpus import Corpus, all_rules
+from scripts.train.notation import Rule
 
-SENTENCES = 90_000
+SENTENCES = 70_000
 DISCOUNT = 0.8
-FEWEST = {1: 2, 2: 2, 3: 4}  # sightings of a gram of each order; rarer ones are mostly made-up words
+FEWEST = {1: 2, 2: 2, 3: 3}  # sightings of a gram of each order; rarer ones are mostly made-up words
 THING_RULES = ("food", "music", "media", "smells", "other", "gift-noun", "grocery", "allergen", "instrument", "pet")
 SHORTEST_PART = 6  # letters, of a word in a longer thing that is listed by itself too
 
@@ -30,9 +30,7 @@ Gram = tuple[str, ...]
 
 
 def sentences(rules: dict[str, Rule], count: int) -> Iterator[list[str]]:
-    grammar = Grammar(rules, Random(0), with_held_out=True)
-    for _ in range(count):
-        example = grammar.draw()
+    for example in islice(Corpus(rules, 0, with_held_out=True).clean(), count):
         names = {word for name in example.names for word in WORD.findall(name.lower())}
         yield [START, *tokens_of(example.text, names.__contains__), END]
 

@@ -8,6 +8,7 @@ import pytest
 from notes_connector.core.errors import NotesError
 from pi.hearing.audio import FRAME_SECONDS, into_frames, read_frames, write_wav
 from pi.hearing.engines.protocols import Wake
+from pi.hearing.engines.whisper import Guess
 from pi.hearing.engines.whisper_engine import STYLE
 from pi.hearing.interruption import Interruption
 from pi.hearing.known_names import Names
@@ -49,6 +50,15 @@ def test_speech_that_a_transcript_stops_short_of_is_heard_again(ears, whisper, m
     monkeypatch.setattr(whisper, "decode", stopping)
     samples = scene("In my notes", 0.4, spoken("Tom likes green apples", "slt"))
     assert commands(ears.listener(), samples) == ["tom likes green apples"]
+
+
+@pytest.mark.parametrize(("said", "sure"), [("isn't", False), ("is", True)])
+def test_a_negation_that_the_transcript_lost_raises_doubt(ears, whisper, monkeypatch, said, sure):
+    guess = Guess("Tom is fond of apples.", -0.1, 6, 0)
+    monkeypatch.setattr(whisper, "decode", lambda *_, **__: [guess])
+    dictation = ears.engine.dictation(ears.names())
+    dictation.add(scene(f"Tom {said} fond of apples"))
+    assert dictation.transcript().sure is sure
 
 
 def test_a_second_sentence_joins_the_first(ears):

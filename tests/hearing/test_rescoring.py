@@ -1,7 +1,7 @@
 import pytest
 
 from pi.hearing.known_names import Names
-from pi.hearing.rescoring import Candidate, choose
+from pi.hearing.rescoring import Candidate, choose, is_garbled
 
 NAMES = Names({"Abeera": [], "Tom": [], "Will": [], "Dad": [], "Daniel Reyes": ["Daniel"], "Sean": [], "Shaun": []})
 LIKE_WORDS = Names({"Tom": [], "Mei": [], "Thuy": [], "Viktor": [], "Abeera": []})
@@ -64,6 +64,18 @@ def test_what_was_heard_right_stays(text):
 def test_a_word_that_sounds_like_an_aversion_is_asked_about():
     heard = chosen(("Tom absolutely loads sprouts", 0))
     assert (heard.text, heard.sure) == ("Tom absolutely loathes sprouts", False)
+
+
+def test_common_words_where_a_name_is_missing_become_it_but_are_asked_about():
+    heard = chosen(("what does that like to eat?", 0))
+    assert (heard.text, heard.sure) == ("what does Dad like to eat?", False)
+    assert chosen(("that is all for today", 0)).text == "that is all for today"
+
+
+def test_odd_wording_needs_a_surer_hearing():
+    assert is_garbled("Unliked man goes.", -0.3, NAMES)
+    assert not is_garbled("Tom likes mangoes.", -0.3, NAMES)
+    assert is_garbled("Tom likes mangoes.", -0.9, NAMES)
 
 
 def test_a_bare_no_after_a_name_may_be_knows():

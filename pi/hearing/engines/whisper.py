@@ -59,7 +59,7 @@ class Fit:
     """Of given words to the speech."""
 
     likelihood: float  # the log-probability that it opens with them
-    end: float  # seconds
+    end: float  # in seconds, of all but their last token, which takes whatever sound is left
 
 
 def thread_count(setting: int) -> int:
@@ -111,7 +111,7 @@ class Whisper:
         return [
             Fit(
                 float(np.log(np.array(result.text_token_probs) + 1e-30).sum()),
-                max((at for token, at in result.alignments if token < len(result.text_token_probs)), default=0)
+                max((at for token, at in result.alignments if token < len(result.text_token_probs) - 1), default=0)
                 / STATES_PER_SECOND,
             )
             for result in results

@@ -14,15 +14,19 @@ from pi.hearing.engines.protocols import Dictation, Transcript, Wake, Waker
 from pi.hearing.engines.whisper import Guess, Whisper, Window
 from pi.hearing.engines.whisper_waker import WhisperWaker
 from pi.hearing.known_names import Names
-from pi.hearing.rescoring import Candidate, choose
+from pi.hearing.rescoring import Candidate, choose, is_garbled
 from pi.hearing.tape import Tape
 from pi.hearing.transcripts import WakePhrase
 
 BEAMS = 5
 SKIM_TOKENS = 10
-UNHEARD_SECONDS = 0.8  # after the last word, of which the first 0.3 is always a pause
+LAST_SOUND_SECONDS = 0.15  # by which a word outlasts its alignment
+UNHEARD_SECONDS = 0.8  # after that, of which 0.3 is the pause that ended the speech
+SURELY_WORDS_SECONDS = 1.5
 FEWEST_VOICED = frames_in(0.3)
-DOUBTED = -0.8  # a token's mean log-probability
+NEAR_DENIAL = 2.5  # in log-probability
+_MAY_HAVE_LOST_ITS_NOT = re.compile(r"(?<=\w )(?:is|are|was|can|could|does|has)(?= )(?! not)")
+MADE_UP = -0.8  # a token's mean log-probability
 # It names nobody, so that an echo of it could never be filed as a fact.
 STYLE = "remember who likes, loves, hates, loathes, wants, owes or is allergic to what. Gift ideas, lists, reminders."
 PLAIN_STYLE = "please."  # for a second try, when that one is echoed
@@ -68,9 +72,11 @@ class _WhisperDictation:
         wake, window = self._wake, self._whisper.encode_tightly(np.concatenate(self._pieces))
         opening = self._phrase if wake and wake.sure else ""
         heard = self._hear(window, opening)
-        if heard.text and (rest := self._unheard(window, heard.text)):
+        heard, rest = self._checked(window, heard) if heard.text else (heard, None)
+        if rest:
             more = self._hear(rest, "")
-            heard = Transcript(f"{heard.text} {more.text}".strip(), heard.sure and more.sure)
+            if more.sure or len(rest.samples) > SURELY_WORDS_SECONDS * RATE:  # a shorter doubt is an echo or a cough
+                heard = Transcript(f"{heard.text} {more.text}".strip(), heard.sure and more.sure)
         if wake is None:
             return heard
         command = wake.phrase.command_in(heard.text, over_talk=wake.over_talk)
@@ -87,18 +93,22 @@ class _WhisperDictation:
         if not guesses or (guesses[0].is_phantom and not opening):
             return Transcript(opening)
         is_scrap = len(WORD.findall(guesses[0].text.removeprefix(opening))) <= SCRAP_WORDS
-        if opening and is_scrap and guesses[0].likelihood < DOUBTED:
+        if opening and is_scrap and guesses[0].likelihood < MADE_UP:
             return Transcript(opening)  # made to say the phrase, it has gone on into the silence after it
         heard = choose([Candidate(one.text, one.likelihood * one.tokens) for one in guesses], self._names, self._phrase)
-        return replace(heard, sure=heard.sure and guesses[0].likelihood > DOUBTED)
+        is_doubted = is_garbled(heard.text, guesses[0].likelihood, self._names, self._phrase)
+        return replace(heard, sure=heard.sure and not is_doubted)
 
-    def _unheard(self, window: Window, text: str) -> Window | None:
-        """Whisper may stop at a pause or a change of voice. This is the speech after its last word."""
-        end = self._whisper.fit(window, [text])[0].end
-        rest = window.samples[round(end * RATE) :]
-        if len(rest) < UNHEARD_SECONDS * RATE or _voiced_frames(rest) < FEWEST_VOICED:
-            return None
-        return self._whisper.encode_tightly(rest)
+    def _checked(self, window: Window, heard: Transcript) -> tuple[Transcript, Window | None]:
+        """Unsure if a faint "n't" fits the sound too; and the speech after its last word, where it stopped short."""
+        text = heard.text.rstrip(".,?!… ") + "."
+        denied = _MAY_HAVE_LOST_ITS_NOT.sub(lambda verb: f"{verb[0].replace('can', 'ca')}n't", text, count=1)
+        fits = self._whisper.fit(window, list(dict.fromkeys([text, denied])))
+        if any(fit.likelihood > fits[0].likelihood - NEAR_DENIAL for fit in fits[1:]):
+            heard = replace(heard, sure=False)
+        rest = window.samples[round((fits[0].end + LAST_SOUND_SECONDS) * RATE) :]
+        is_covered = len(rest) < UNHEARD_SECONDS * RATE or _voiced_frames(rest) < FEWEST_VOICED
+        return heard, None if is_covered else self._whisper.encode_tightly(rest)
 
 
 def hear_talk(whisper: Whisper, window: Window, names: Names, *, british: bool) -> str:
