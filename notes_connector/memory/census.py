@@ -98,10 +98,14 @@ class Census:
         with self._lock:
             if keys not in self._columns:
                 found = self._matching(" OR ".join(keys))
-                if sum(map(len, found.values())) > LONGEST_COLUMN or any(key.startswith("0d2") for key in keys):
+                if sum(map(len, found.values())) > LONGEST_COLUMN or any(key[2:].isdigit() for key in keys):
                     return found
                 self._columns[keys] = found
             return self._columns[keys]
+
+    def keeps(self, labels: Iterable[Attribute | date | str]) -> bool:
+        """Whether that column is small and lasting enough to be held in memory."""
+        return frozenset(map(key_of, labels)) in self._columns
 
     def holding(self, stems: Collection[str], attributes: Sequence[Attribute] = ()) -> Found:
         """The statements, of these attributes or of any, that have all of these stems or the like."""

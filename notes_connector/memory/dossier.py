@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from notes_connector.memory.lapses import ended_by
@@ -29,7 +29,14 @@ class Age(NamedTuple):
     is_exact: bool  # else it may be a year out
 
 
-@dataclass(frozen=True, slots=True)
+class Encounter(NamedTuple):
+    day: date
+    file: str
+    statement: Statement
+    is_sure: bool = True  # else the line only names them
+
+
+@dataclass(frozen=True)
 class Dossier:
     """For a question about everyone, it holds only the statements that bear on the question."""
 
@@ -80,12 +87,23 @@ class Dossier:
                 return found
         return [one for one in keyed if implies(one.key, name)]
 
+    @cached_property
+    def contacts(self) -> list[Encounter]:
+        """Those that their own note dates, newest first."""
+        said = (one for one in self.own(Attribute.CONTACT) if one.change not in (Change.POSSIBLE, Change.DENIES))
+        found = [Encounter(one.day, self.file, one) for one in said if one.day and one.day <= self.today]
+        return sorted(found, key=lambda one: (one.day, one.statement.line), reverse=True)
+
     @property
+    def last_contact(self) -> Encounter | None:
+        return next(iter(self.contacts), None)
+
+    @cached_property
     def death(self) -> Statement | None:
         deaths = (one for one in self.own(Attribute.DEATH) if not (one.ended or one.hedged))
         return next((one for one in deaths if one.change not in (Change.POSSIBLE, Change.DENIES)), None)
 
-    @property
+    @cached_property
     def birth(self) -> tuple[Day, Statement] | None:
         """The fullest date of birth that stands. A property comes before a line."""
         days = (
@@ -94,7 +112,7 @@ class Dossier:
         known = [(day, one) for day, one in days if day]
         return max(known, key=lambda pair: (bool(pair[0].day), bool(pair[0].year))) if known else None
 
-    @property
+    @cached_property
     def next_birthday(self) -> date | None:
         """29 February falls on the 28th in other years. The dead have none."""
         born = self.birth

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from notes_connector.memory.census import LAST_CONTACT, SETTING
 from notes_connector.memory.clause_meanings import statements_in
-from notes_connector.memory.dossier import Dossier
+from notes_connector.memory.dossier import Dossier, Encounter
 from notes_connector.memory.note_lines import Line, lines_of
 from notes_connector.memory.parsed_lines import parsed_lines
 from notes_connector.memory.sections import Part, Purpose
 from notes_connector.memory.sight import Sight
 from notes_connector.memory.statement import HAPPENINGS, Statement
-from notes_connector.parse.labels import Attribute, Change, Intent
+from notes_connector.parse.labels import Attribute, Intent
 from notes_connector.text.lexicon import lexicon
 from notes_connector.text.names import fold, title_of
 from notes_connector.text.numbers import number_at
@@ -29,13 +29,6 @@ _DATE_PROPERTY = re.compile(r"\A---\r?\n(?:.*\n){0,30}?date: *[\"'\[]*(\d{4}-\d\
 _PRESENT = frozenset({"attendees", "attendee", "participants", "people", "with", "present", "who", "guests"})
 _MEETINGS = frozenset({"meeting", "meetings", "minutes", "calls", "interactions"})
 _COMPACT = re.compile(r"(?<=\d)(?=[a-z])|\bp(?=\d)")
-
-
-class Encounter(NamedTuple):
-    day: date
-    file: str
-    statement: Statement
-    is_sure: bool = True  # else the line only names them
 
 
 class Overdue(NamedTuple):
@@ -148,13 +141,6 @@ def _names(line: Line, person: Person, view: View, words: str | None = None) -> 
     return False
 
 
-def noted_contacts(dossier: Dossier) -> list[Encounter]:
-    """Those of their own note, newest first."""
-    said = (one for one in dossier.own(Attribute.CONTACT) if one.change not in (Change.POSSIBLE, Change.DENIES))
-    found = [Encounter(one.day, dossier.file, one) for one in said if one.day and one.day <= dossier.today]
-    return sorted(found, key=lambda one: (one.day, one.statement.line), reverse=True)
-
-
 def diary_encounters(
     person: Person, sight: Sight, first: date = date.min, last: date | None = None
 ) -> Iterator[Encounter]:
@@ -166,7 +152,7 @@ def diary_encounters(
 
 
 def last_contact(person: Person, dossier: Dossier, sight: Sight) -> Encounter | None:
-    noted = next(iter(noted_contacts(dossier)), None)
+    noted = dossier.last_contact
     later = diary_encounters(person, sight, noted.day if noted else date.min)
     return next((one for one in later if one.is_sure and (not noted or one.day > noted.day)), noted)
 
@@ -210,19 +196,19 @@ def interval_of(dossier: Dossier) -> int | None:
 
 def overdue(sight: Sight, *, quiet_days: int | None = A_WHILE_DAYS) -> list[Overdue]:
     """The living whose `keep-in-touch` has run out, and then any others not met for `quiet_days`; longest first."""
-    view, today = sight.view, sight.today
+    view, today, speaker = sight.view, sight.today, sight.speaker
     dossiers = {one.file: one for one in sight.everyone(LAST_CONTACT, SETTING) if not one.is_speaker}
     intervals = {file: interval_of(one) for file, one in dossiers.items() if any(said.key for said in one.statements)}
-    people = [one for one in view.people() if sight.is_alive(one) and one != sight.speaker]
+    people = [one for one in view.people() if one is not speaker and sight.is_alive(one)]
     people = [one for one in people if quiet_days is not None or intervals.get(one.file)]
     met, found = last_contacts(sight, people), []
     for person in people:
-        noted = noted_contacts(dossiers[person.file])[:1] if person.file in dossiers else []
-        last = max([*noted, *filter(None, [met.get(person)])], key=lambda one: one.day, default=None)
-        every, signature = intervals.get(person.file), view.signature(person.file)
-        if every and (last or signature):
+        last = dossiers[person.file].last_contact if person.file in dossiers else None
+        last = max(filter(None, (last, met.get(person))), key=lambda one: one.day, default=None) if met else last
+        every = intervals.get(person.file)
+        if every and (signature := view.signature(person.file)):
             # With no contact on file, the wait is counted from when the note was last touched.
-            since = last.day if last else date.fromtimestamp((signature or (0,))[0] / 1e9)
+            since = last.day if last else date.fromtimestamp(signature[0] / 1e9)
             found += [Overdue(person, last, every, over)] if (over := (today - since).days - every) > 0 else []
         elif last and quiet_days is not None and (today - last.day).days >= quiet_days:
             found.append(Overdue(person, last, None, (today - last.day).days))

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from datetime import date
 
+from notes_connector.core.text_cache import text_cache
 from notes_connector.memory.statement import HAPPENINGS, TASTES, Statement
 from notes_connector.memory.ties import OWNER, SELF, UNNAMED, Tie, group, kind_of
 from notes_connector.parse.labels import Attribute, Change, Intent
 from notes_connector.text.foods import diets_in, families_of
-from notes_connector.text.lexicon import lexicon, word_set
+from notes_connector.text.lexicon import entry, lexicon, word_set
 from notes_connector.text.things import Match, compare, covers, detail_words, implies, same_thing, with_implied
-from notes_connector.text.words import stem, words_of
+from notes_connector.text.words import words_of
 
 MOST_WEIGHED = 300  # of one attribute, so that a huge note takes no more than linear time
 # These hold one value at a time. All others add up: pets, allergies, habits, tastes.
@@ -122,6 +123,7 @@ def are_alike(new: Statement, old: Statement) -> bool:
     return new.attribute is old.attribute or any({new.attribute, old.attribute} <= family for family in _ALIKE)
 
 
+@text_cache(4096)
 def _substance(text: str) -> frozenset[str]:
     return detail_words(" ".join(word for word in words_of(text) if word not in word_set("statements.changing")))
 
@@ -175,7 +177,7 @@ def gives(one: Statement, value: str, new: Statement) -> bool:
     if one.attribute is Attribute.DIET and not diets_in(one.words):
         return new.attribute is Attribute.DIET and new.change is not Change.DENIES and same_thing(value, one.value)
     said = _substance(value)
-    if said and said <= {stem(verb) for verb in word_set("statements.plain_verbs")}:
+    if said and said <= _substance(entry("statements.plain_verbs")):
         is_drink = said == {"drink"} and "alcohol" in families_of(one.value or one.words)
         return is_drink or _substance(one.words) <= said
     if one.attribute is Attribute.HABIT and "smok" in detail_words(with_implied(value)):

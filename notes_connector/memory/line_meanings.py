@@ -1,7 +1,6 @@
 """What each line of a person's note states. Its label or heading says, or else the parser does."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache
 
 from notes_connector.core.plans import Topic
@@ -33,6 +32,7 @@ _OF_ASPECT = {
 _LISTS = (*TASTES, Attribute.WISH, Attribute.ALLERGY, Attribute.DIET, Attribute.PET)
 _SAID_BY_THE_LABEL = (Attribute.NONE, Attribute.RELATION, Attribute.PARTNER, Attribute.AGE)
 _NO_THINGS = frozenset({Attribute.HEALTH, Attribute.WISH, *HAPPENINGS})
+_REMARKS = frozenset({"used", "formerly"})
 _GIVING = frozenset({"gave", "given", "got", "bought", "sent", "received", "gifted"})
 _TO_DO = frozenset({"ask", "todo", "todos", "tasks", "follow", "discuss", "action", "points"})
 _NOT_DEAD = ("false", "no", "0")
@@ -56,14 +56,19 @@ def statements_of(lines: Sequence[Line], name: str, parsed: Mapping[str, Sequenc
     subjects: dict[int, Statement] = {}  # by line: the relative whom it spoke of last
     for line in lines:
         text = text_to_parse(line)
+        if text is None and _is_a_plain_taste(line):
+            found.append(_plain_taste(line))
+            continue
         leaning = subjects.get(line.parent or line.number)
         if text is None:
             said = list(_as_placed(line, own))
         else:
-            said = _under_heading(line, statements_in(parsed.get(text) or [_unread(text)], own, line.links, leaning))
+            said = _under_heading(
+                line, list(_stated(tuple(parsed.get(text) or [_unread(text)]), own, line.links, leaning))
+            )
         if text and is_a_role(line.label):  # "Kids: Ada (6), Obi (3)"
             told = [one._replace(ties=()) for one in said if one.about and one.attribute not in _SAID_BY_THE_LABEL]
-            said = [*_as_placed(replace(line, purpose=Purpose()), own), *told]
+            said = [*_as_placed(line._replace(purpose=Purpose()), own), *told]
         if leaning and line.parent:
             said = [one._replace(about=one.about or leaning.about, named=one.named or leaning.named) for one in said]
         if relative := next(filter(None, map(_relative_in, reversed(said))), None):
@@ -85,8 +90,45 @@ def attribute_of_key(key: str) -> Attribute | None:
     return Attribute.ALLERGY if "allergy" in purpose.aspects else _OF_TOPIC.get(purpose.topic or Topic.DETAIL)
 
 
+@lru_cache(maxsize=1024)
+def _stated(
+    clauses: tuple[Clause, ...], own: frozenset[str], links: tuple[str, ...], leaning: Statement | None
+) -> tuple[Statement, ...]:
+    """A note is read again after each change, and most of its lines are the same."""
+    return tuple(statements_in(clauses, own, links, leaning))
+
+
 def _unread(text: str) -> Clause:
     return Clause(text, 0, len(text), Intent.FACT, confidence=0, attribute_confidence=0, change_confidence=0)
+
+
+def _is_a_plain_taste(line: Line) -> bool:
+    """Most lines are, and are spared the reading below."""
+    is_plain = (
+        line.is_bullet and line.purpose.topic in SIDES and not (line.label or line.day or line.until or line.parent)
+    )
+    return (
+        is_plain
+        and _REMARKS.isdisjoint(said := words_of(line.words))
+        and word_set("statements.allergy_signs").isdisjoint(said)
+    )
+
+
+def _plain_taste(line: Line) -> Statement:
+    topic = line.purpose.topic or Topic.LIKE
+    return Statement(
+        _OF_TOPIC[topic],
+        line.words,
+        line.words,
+        links=line.links,
+        ended=line.struck,
+        category=line.purpose.category,
+        topic=topic,
+        raw=line.raw,
+        location=line.location,
+        line=line.number,
+        alone=True,
+    )
 
 
 def _as_placed(line: Line, own: Collection[str]) -> Iterator[Statement]:
@@ -160,7 +202,7 @@ def _as_implied(line: Line, said: list[Statement], whole: Statement) -> list[Sta
     if not attributes or is_stated:
         return []
     if aspect is Attribute.ALLERGY and (is_bare or not attributes & {aspect, Attribute.DIET}):
-        return list(_as_placed(replace(line, label="Allergies"), ()))
+        return list(_as_placed(line._replace(label="Allergies"), ()))
     if purpose.topic in SIDES:  # a heading that only implies its side, as "Music" does
         states_a_side = attributes & {*TASTES} and any(one.value != one.words for one in said)
         is_a_thing = (is_bare or attributes == {Attribute.NONE}) and not (states_a_side or attributes & _NO_THINGS)

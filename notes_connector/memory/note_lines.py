@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from datetime import date
+from itertools import zip_longest
+from typing import NamedTuple
 
 from notes_connector.core.plans import Topic
+from notes_connector.core.text_cache import text_cache
 from notes_connector.markdown.inline import plain, wikilinks
 from notes_connector.markdown.outline import Passage
 from notes_connector.markdown.properties import Property
@@ -27,8 +29,7 @@ _WRAP = re.compile(r"\n(?=[a-z])(?![\w -]+::)")
 _EMBED = re.compile(r"!\[\[[^\[\]]*\]\]|`=[^`]*`")
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     """A bullet, a sentence, or one value of a property."""
 
     words: str  # plain, without its label or its date stamp
@@ -62,38 +63,35 @@ def lines_of(parts: Iterable[Part], properties: Iterable[Property], date_order: 
         found = sorted([*_in_prose(part), *_in_bullets(part)], key=lambda line: line.number)
         days: dict[int, date | None] = {0: headed.day.as_date() if headed else None}
         for line in (piece for whole in found for piece in _unstruck(whole)):
-            line = _unstamped(line, days.get(line.parent), date_order)
+            if days.get(line.parent) or not line.words.replace(" ", "").isalpha():
+                line = _unstamped(line, days.get(line.parent), date_order)
             days[line.number] = line.day
             lines += [line] if any(map(str.isalnum, line.words)) or (line.words and line.is_bullet) else []
     return lines
 
 
 def _in_bullets(part: Part) -> Iterator[Line]:
-    top, label = 0, ""
-    for at, bullet in enumerate(part.section.bullets):
-        purpose = _purpose_at_line(part, bullet.line)
+    path, bullets = part.section.path, list(part.section.bullets)
+    heading = path[-1] if path and is_a_role(path[-1]) else ""
+    passages = list(part.section.passages)[::-1]
+    top, label, purpose = 0, "", part.purpose
+    for bullet, following in zip_longest(bullets, bullets[1:]):
+        while passages and passages[-1].line < bullet.line:
+            purpose = _purpose_after(passages.pop(), part.purpose)
+        text, raw, number = bullet.text, bullet.raw, bullet.line
         if not bullet.depth:
-            top, label = bullet.line, ""
-            has_children = any(after.depth for after in part.section.bullets[at + 1 : at + 2])
-            is_bare = bullet.text.endswith(":") or len(words_of(bullet.text)) == 1
-            is_known = read_heading(bullet.text).topic or is_a_role(bullet.text) or bullet.text.endswith(":")
-            if has_children and is_bare and is_known and purpose.topic not in SIDES:
-                label = bullet.text.rstrip(":")
+            top, label = number, ""
+            if following and following.depth and purpose.topic not in SIDES and _is_a_label(text):
+                label = text.rstrip(":")
                 continue
-        heading = part.section.path[-1] if part.section.path else ""
+        under = (label, top) if bullet.depth else (heading, 0)
         yield Line(
-            bullet.text,
-            bullet.text,
-            bullet.raw,
-            part.section.path,
-            bullet.line,
-            purpose,
-            label or (heading if is_a_role(heading) and not bullet.depth else ""),
-            top if bullet.depth else 0,
-            checked=bullet.checked,
-            links=bullet.links,
-            is_bullet=True,
+            text, text, raw, path, number, purpose, *under, checked=bullet.checked, links=bullet.links, is_bullet=True
         )
+
+
+def _is_a_label(text: str) -> bool:
+    return text.endswith(":") or (len(words_of(text)) == 1 and bool(read_heading(text).topic or is_a_role(text)))
 
 
 def _in_prose(part: Part) -> Iterator[Line]:
@@ -135,9 +133,9 @@ def _unstruck(line: Line) -> list[Line]:
         rest = "" if line.text in plain(pieces[0]) else rest
     is_remark = rest.startswith("(") or (line.purpose.topic in THINGS and not rest[:1].isupper())
     if not any(map(str.isalpha, rest)) or (not plain(opening) and is_remark):
-        return [replace(line, struck=True)]
+        return [line._replace(struck=True)]
     was = plain(f"{opening} {pieces[0]}")
-    return [replace(line, words=was, struck=True, is_bullet=False), replace(line, words=rest.lstrip("-–—→>,; "))]
+    return [line._replace(words=was, struck=True, is_bullet=False), line._replace(words=rest.lstrip("-–—→>,; "))]
 
 
 def _unstamped(line: Line, headed: date | None, date_order: str) -> Line:
@@ -162,17 +160,17 @@ def _unstamped(line: Line, headed: date | None, date_order: str) -> Line:
             label, words = labelled[1].strip(), labelled[2] or ""
     if (words, label, day or headed, until) == (line.words, line.label, None, None):
         return line
-    return replace(line, words=words, label=label, day=day or headed, until=until, is_noted="(noted " in line.words)
+    return line._replace(words=words, label=label, day=day or headed, until=until, is_noted="(noted " in line.words)
 
 
-def _purpose_at_line(part: Part, line: int) -> Purpose:
+def _purpose_after(passage: Passage, purpose: Purpose) -> Purpose:
     """A line such as "**Dislikes**" or "Dislikes:" is a heading to the list after it."""
-    above = [passage for passage in part.section.passages if passage.line < line]
-    raw = above[-1].raw.rpartition("\n")[2].strip() if above else ""
+    raw = passage.raw.rpartition("\n")[2].strip()
     is_label = raw.endswith((":", "**", "__")) and len(raw.split()) <= LONGEST_LABEL_WORDS
-    return purpose_within(part.purpose, raw) if is_label and read_heading(raw).topic else part.purpose
+    return purpose_within(purpose, raw) if is_label and read_heading(raw).topic else purpose
 
 
+@text_cache(1024)
 def is_a_role(text: str) -> bool:
     words = words_of(text)
     found = role_at(words)

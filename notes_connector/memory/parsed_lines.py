@@ -67,11 +67,12 @@ def _stored(clauses: Sequence[Clause]) -> str:
     return json.dumps(rows, separators=(",", ":"))
 
 
-def _clauses(text: str, stored: str) -> list[Clause]:
+@lru_cache(maxsize=1024)
+def _clauses(text: str, stored: str) -> tuple[Clause, ...]:
     found = []
     for (start, end, intent, attribute, change, mine), chances, marked in json.loads(stored):
         spans = tuple(Span(Role(role), first, last, text[first:last]) for role, first, last in marked)
         found.append(
             Clause(text, start, end, Intent(intent), Attribute(attribute), Change(change), spans, mine, *chances)
         )
-    return found
+    return tuple(found)

@@ -10,11 +10,12 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from notes_connector.core.plans import Topic
+from notes_connector.core.text_cache import text_cache
 from notes_connector.markdown.outline import Outline, Section
 from notes_connector.markdown.properties import Property
 from notes_connector.memory.lapses import settled
 from notes_connector.memory.line_meanings import statements_of, text_to_parse
-from notes_connector.memory.note_lines import lines_of
+from notes_connector.memory.note_lines import Line, lines_of
 from notes_connector.memory.parsed_lines import parsed_lines
 from notes_connector.memory.sections import THINGS, Part, Purpose, purpose_within, read_heading
 from notes_connector.memory.statement import Statement
@@ -76,6 +77,7 @@ class Profile:
         self._folder: Path | None = view.cache_folder if view else None
         self._date_order = view.settings.date_order if view else "dmy"
         self._reading: Reading | None = None
+        self._about: dict[tuple[Topic, ...], list[Fact]] = {}
         named = (read_heading(section.path[-1]) for section in outline.sections[1:])
         self._taken = frozenset(one.topic for one in named if one.topic and not (one.categories or one.aspects))
         purposes: dict[tuple[str, ...], Purpose] = {(): Purpose()}
@@ -94,22 +96,35 @@ class Profile:
         """Parse some more of the note: its urgent lines first, and then the others from the end."""
         if self._reading and not self._reading.unread:
             return self._reading
-        lines = lines_of(self.parts, self._properties, self._date_order)
-        texts = sorted(dict.fromkeys(filter(None, map(text_to_parse, reversed(lines)))), key=_is_urgent, reverse=True)
-        parsed = parsed_lines(self._folder).read(texts, _is_urgent if skim else bool, most)
-        unread = [text for text in texts if text not in parsed]
-        statements = tuple(settled(statements_of(lines, self._name, parsed)))
-        reading = Reading(statements, len(unread), not (unread and _is_urgent(unread[0])))
-        self._reading = self._reading if skim and unread else reading
+        reading = self._read(self._lines, skim=skim, most=most)
+        self._reading = self._reading if skim and reading.unread else reading
         return reading
 
     @cached_property
     def facts(self) -> tuple[Fact, ...]:
         """What has ended is left out."""
-        return tuple(self._facts())
+        return tuple(_facts(self._lines, self.statements))
 
     def about(self, *topics: Topic) -> list[Fact]:
-        return [fact for fact in self.facts if fact.topic in topics]
+        """Reads only the lines that may be of these topics, since filing asks this after every change to the note."""
+        if topics not in self._about:
+            lines = [line for line in self._lines if _may_be_about(line, topics)]
+            said = self._read(lines, skim=len(lines) > MOST_PARSED, most=MOST_PARSED).statements
+            self._about[topics] = [fact for fact in _facts(lines, said) if fact.topic in topics]
+        return self._about[topics]
+
+    @cached_property
+    def _lines(self) -> list[Line]:
+        return lines_of(self.parts, self._properties, self._date_order)
+
+    def _read(self, lines: list[Line], *, skim: bool, most: int) -> Reading:
+        texts, store = dict.fromkeys(filter(None, map(text_to_parse, reversed(lines)))), parsed_lines(self._folder)
+        parsed = store.read(texts, _is_urgent if skim or len(texts) > most else bool, most)
+        if not skim and len(texts) > max(most, len(parsed)):
+            parsed |= store.read((text for text in texts if text not in parsed), bool, most)
+        unread = [text for text in texts if text not in parsed]
+        statements = tuple(settled(statements_of(lines, self._name, parsed)))
+        return Reading(statements, len(unread), not any(map(_is_urgent, unread)))
 
     def purpose_at(self, location: tuple[str, ...]) -> Purpose:
         section = self.outline.find(location)
@@ -126,23 +141,33 @@ class Profile:
             return Purpose(closed=True)
         return purpose
 
-    def _facts(self) -> Iterator[Fact]:
-        said = {number: list(group) for number, group in groupby(self.statements, lambda one: one.line)}
-        for line in lines_of(self.parts, self._properties, self._date_order):
-            here = [one for one in said.get(line.number, ()) if line.is_bullet or one.words in line.text]
-            standing = [one for one in here if not one.ended or (line.checked and not line.struck)]
-            things = [one for one in standing if one.is_own and one.attribute in _TOPICS and one.value]
-            things = [one for one in things if one.change not in ("denies", "ends")]
-            place = (line.text, line.raw, line.location, line.number)
-            marks = (line.purpose.aspects, line.checked, line.links)
-            for one in things:
-                yield Fact(_TOPICS[one.attribute], one.value, *place, one.category, *marks, one.alone and not one.key)
-            is_allergy = any(one.attribute is Attribute.ALLERGY for one in standing)
-            if len(things) < len(standing) and not line.struck and (is_allergy or not line.is_field):
-                topic = Topic.DETAIL if line.purpose.topic in (None, *THINGS) else line.purpose.topic
-                aspects = line.purpose.aspects | read_heading(line.label).aspects
-                whole = (line.text, *place, None, aspects, line.checked, line.links, line.is_bullet and not things)
-                yield Fact(topic or Topic.DETAIL, *whole)
+
+def _may_be_about(line: Line, topics: tuple[Topic, ...]) -> bool:
+    is_placed = line.purpose.topic in THINGS and not line.purpose.guessed
+    if not set(topics) <= {*THINGS}:
+        return (Topic.CONVERSATION not in topics and not is_placed) or line.purpose.topic in topics
+    if is_placed:
+        return line.purpose.topic in topics
+    return bool(line.label or line.purpose.topic in THINGS or lexicon("statements.tastes").labels(line.words))
+
+
+def _facts(lines: Iterable[Line], statements: Iterable[Statement]) -> Iterator[Fact]:
+    said = {number: list(group) for number, group in groupby(statements, lambda one: one.line)}
+    for line in lines:
+        here = [one for one in said.get(line.number, ()) if line.is_bullet or one.words in line.text]
+        standing = [one for one in here if not one.ended or (line.checked and not line.struck)]
+        things = [one for one in standing if one.is_own and one.attribute in _TOPICS and one.value]
+        things = [one for one in things if one.change not in ("denies", "ends")]
+        place = (line.text, line.raw, line.location, line.number)
+        marks = (line.purpose.aspects, line.checked, line.links)
+        for one in things:
+            yield Fact(_TOPICS[one.attribute], one.value, *place, one.category, *marks, one.alone and not one.key)
+        is_allergy = any(one.attribute is Attribute.ALLERGY for one in standing)
+        if len(things) < len(standing) and not line.struck and (is_allergy or not line.is_field):
+            topic = Topic.DETAIL if line.purpose.topic in (None, *THINGS) else line.purpose.topic
+            aspects = line.purpose.aspects | read_heading(line.label).aspects
+            whole = (line.text, *place, None, aspects, line.checked, line.links, line.is_bullet and not things)
+            yield Fact(topic or Topic.DETAIL, *whole)
 
 
 def bullets_of(note: Note) -> list[Fact]:
@@ -166,6 +191,7 @@ def bullets_of(note: Note) -> list[Fact]:
     ]
 
 
+@text_cache(4096)
 def _is_urgent(text: str) -> bool:
     said = words_of(text)
     lists = ("statements.urgent", "statements.allergy_signs")

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 from functools import cached_property
+from operator import is_
 
 from notes_connector.core.messages import Role
 from notes_connector.journal.journal import Journal
@@ -39,6 +40,13 @@ _PLAINLY = {
     Attribute.DIET: "Doesn't eat {}",
     Attribute.BIRTHDAY: "Birthday: {}",
 }
+
+
+class _Columns:
+    """The dossiers of each look at everyone, with the day and the statements that they were made from."""
+
+    def __init__(self, view: View) -> None:
+        self.kept: dict[object, tuple[date | None, tuple[object, ...], list[Dossier]]] = {}
 
 
 class Sight:
@@ -94,7 +102,15 @@ class Sight:
         census = census_of(self.view)
         is_urgent = all(label in _URGENT or not isinstance(label, Attribute) for label in labels)
         self.unread = max(self.unread, census.catch_up((), Depth.SKIMMED if is_urgent else Depth.WHOLE))
-        return self._dossiers(census.column(labels), living=living)
+        column, kept = census.column(labels), self.view.derived(_Columns).kept
+        if self.is_narrow or not census.keeps(labels):
+            return self._dossiers(column, living=living)
+        sources = (column, census.column([Attribute.DEATH]), self.view.people())
+        day, known, dossiers = kept.get((labels, living), (None, (), []))
+        if day != self.today or not all(map(is_, known, sources)):
+            dossiers = self._dossiers(column, living=living)
+            kept[labels, living] = (self.today, sources, dossiers)
+        return list(dossiers)
 
     def everyone_with(self, words: str, attributes: Sequence[Attribute] = (), *, living: bool = True) -> list[Dossier]:
         """Each person who has statements that hold these words, with those alone."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from notes_connector.core.text_cache import text_cache
 from notes_connector.text.lexicon import entry, lexicon, split, word_set
 from notes_connector.text.words import Spans, words_of
 
@@ -100,13 +101,14 @@ def role_at(words: Sequence[str], start: int = 0) -> tuple[Role, int] | None:
     return None
 
 
-def roles_in(text: str) -> list[Role]:
+@text_cache(4096)
+def roles_in(text: str) -> tuple[Role, ...]:
     words, found, at = words_of(text), [], 0
     while at < len(words):
         role = role_at(words, at)
         found += [role[0]] if role else []
         at = role[1] if role else at + 1
-    return found
+    return tuple(found)
 
 
 def kind_of(role: str) -> str:

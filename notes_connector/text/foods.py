@@ -45,6 +45,7 @@ def holds(food: str, shunned: str) -> Content | None:
     return found
 
 
+@text_cache(4096)
 def _key(text: str) -> str:
     return " ".join(map(singular, canonical(text)))
 

@@ -63,6 +63,7 @@ def implies(noted: str, said: str) -> bool:
     return covers(with_implied(noted), said)
 
 
+@text_cache(4096)
 def with_implied(text: str) -> str:
     said = words_of(text)
     keys = (_key(said[start : start + length]) for start in range(len(said)) for length in (1, 2))

@@ -59,7 +59,7 @@ def note(chance: random.Random, foods: list[str], pastimes: list[str]) -> Iterat
     yield f"## Details\n- Lives in {chance.choice(TOWNS)}\n- Has a {chance.choice(PETS)}"
     yield f"- Moved to {chance.choice(TOWNS)} (2024-05-01)" if chance.random() < 0.3 else "- Friend from school"
     yield f"- Allergic to {chance.choice(ALLERGENS)}" if chance.random() < 0.2 else "- Speaks French"
-    yield f"- Owes me £{chance.randrange(5, 50)}" if chance.random() < 0.02 else "- Drives a van"
+    yield f"- Owes me £{chance.randrange(5, 50)}" if chance.random() < 0.05 else "- Drives a van"
     yield from (f"- Knows a lot about {thing}" for thing in chance.sample(pastimes, 10))
     yield "## Conversations"
     days = (date.today() - timedelta(chance.randrange(1500)) for _ in range(15))

@@ -4,16 +4,14 @@ from datetime import date
 from itertools import islice
 
 from notes_connector.core.messages import Reply
-from notes_connector.memory.dossier import Dossier
+from notes_connector.memory.dossier import Dossier, Encounter
 from notes_connector.memory.encounters import (
     A_WHILE_DAYS,
-    Encounter,
     Overdue,
     diary_encounters,
     interval_days,
     last_contact,
     last_contacts,
-    noted_contacts,
     overdue,
 )
 from notes_connector.memory.statement import Statement
@@ -49,7 +47,7 @@ def talks(asking: Asking, who: Dossier, *, yes_or_no: bool = False) -> Reply:
     first, last = period or (date.min, asking.today)
     is_when = bool(asking.words & {"when", "whens", "long", "ago", "back"}) or not asking.question
     named = islice(diary_encounters(person, asking.sight, first, last), MOST_READ) if person and not who.host else ()
-    found = [*(one for one in noted_contacts(who) if first <= one.day <= last), *named]
+    found = [*(one for one in who.contacts if first <= one.day <= last), *named]
     found.sort(key=lambda one: one.day, reverse=True)
     met = [one for one in found if one.is_sure]
     if asking.item:
@@ -101,14 +99,14 @@ def who_was_met(asking: Asking) -> Reply:
     sight, period = asking.sight, asking.period()
     if asking.item and not asking.plan.when:
         people = sight.everyone_with(asking.item, (Attribute.CONTACT,))
-        said = [_told(f"{one.name}, {on(met.day, one)}", met) for one in people for met in noted_contacts(one)[:1]]
+        said = [_told(f"{one.name}, {on(met.day, one)}", met) for one in people for met in one.contacts[:1]]
         return asking.answer(*said) if said else asking.unknown()
     first, last = period or (date.fromordinal(asking.today.toordinal() - 30), asking.today)
     days = [
         date.fromordinal(day) for day in range(max(first.toordinal(), last.toordinal() - 366), last.toordinal() + 1)
     ]
     found = {person.name: met for person, met in last_contacts(sight, sight.view.people(), first, last).items()}
-    found |= {one.name: met for one in sight.everyone(*days, living=False) for met in noted_contacts(one)[:1]}
+    found |= {one.name: met for one in sight.everyone(*days, living=False) for met in one.contacts[:1]}
     if not found:
         return asking.unknown("your notes don't say that you met anyone then")
     newest = sorted(found.items(), key=lambda pair: pair[1].day, reverse=True)

@@ -49,7 +49,7 @@ def dossiers_of(who: Dossier, relative: str, asking: Asking) -> list[Dossier]:
 
 def role_asked(asking: Asking) -> Role | None:
     is_from_work = set(words_of(asking.item or asking.question)) & _FROM_WORK
-    roles = roles_in(asking.item) or ([Role("colleague")] if is_from_work else [])
+    roles = [*roles_in(asking.item)] or ([Role("colleague")] if is_from_work else [])
     if not roles and asking.attribute is Attribute.PARTNER:
         named = [role for role in roles_in(asking.question) if role.kind in group("couple")]
         roles = named or [Role(next(iter(lexicon("kin.couples").labels(asking.question)), "partner"))]

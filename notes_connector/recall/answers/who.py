@@ -72,7 +72,15 @@ def _findings(asking: Asking) -> Findings:
     elif attribute is not Attribute.ALLERGY:
         listed = {one.file for one in people}
         people += [one for one in sight.everyone_with(_thing_in(item)) if one.file not in listed]
-    return [(one, _telling(whether.find(positive, one), one, asking)) for one in people]
+    # Many notes have the same words, and most of those don't answer.
+    barren: set[tuple[object, ...]] = set()
+    findings = []
+    for one in people:
+        if (key := tuple((*said[:4], said.ended, said.about) for said in one.statements)) not in barren:
+            finding = _telling(whether.find(positive, one), one, asking)
+            findings.append((one, finding))
+            barren.update([] if finding.said else [key])
+    return findings
 
 
 def _telling(finding: Finding, who: Dossier, asking: Asking) -> Finding:
