@@ -13,23 +13,31 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 from scripts.benchmark.sample_vaults import FACTS, FRIEND, make_vault
 from scripts.benchmark.warm import Measures, measure
 
+ROOT = Path(__file__).parents[2]
 TARGET_NOTES = 10_000
 
 
-def run_cold(folder: Path, *arguments: str) -> tuple[float, float]:
-    """The milliseconds and peak megabytes of one run of the command line."""
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float  # at the peak
+
+
+def run_cold(folder: Path, *arguments: str, checkout: Path = ROOT) -> Cost:
+    """One run of the command line."""
     settings = {"INMYNOTES_VAULT": str(folder / "vault"), "INMYNOTES_HOME": str(folder / "home")}
     started = time.perf_counter()
     command = [sys.executable, "-m", "pi", *arguments]
-    with subprocess.Popen(command, env=os.environ | settings, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, env=os.environ | settings, cwd=checkout, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"`inmynotes {arguments[0]}` failed.")
-    return 1000 * (time.perf_counter() - started), usage.ru_maxrss / 1024
+    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
 def prepare(folder: Path, notes: int) -> None:
@@ -38,8 +46,8 @@ def prepare(folder: Path, notes: int) -> None:
         with multiprocessing.get_context("spawn").Pool(1) as pool:
             pool.apply(make_vault, (folder / "unfinished", notes))
         (folder / "unfinished").rename(folder / "vault")
-    milliseconds, megabytes = run_cold(folder, "index")
-    print(f"Bringing the index of {notes:,} notes up to date: {milliseconds / 1000:.1f} s, {megabytes:.0f} MB")
+    seconds, _, megabytes = run_cold(folder, "index")
+    print(f"Bringing the index of {notes:,} notes up to date: {seconds:.1f} s, {megabytes:.0f} MB")
 
 
 def measure_apart(folder: Path, rounds: int) -> Measures:
@@ -63,8 +71,8 @@ def print_cold_starts(folder: Path) -> None:
         "yes or no": ["say", f"Does {FRIEND} like jazz?"],
         "whole-vault question": ["say", FACTS[0][2]],
     }.items():
-        milliseconds, megabytes = min(run_cold(folder, *arguments) for _ in range(3))
-        print(f"  {label:32}{milliseconds:16.0f}{megabytes:16.0f}")
+        seconds, _, megabytes = min(run_cold(folder, *arguments) for _ in range(3))
+        print(f"  {label:32}{1000 * seconds:16.0f}{megabytes:16.0f}")
 
 
 def print_targets(large: Measures, small: Measures, notes: int) -> bool:
@@ -75,7 +83,7 @@ def print_targets(large: Measures, small: Measures, notes: int) -> bool:
         ("Remember, against its floor", against_floor, remember / floor, 5),
         (f"Remember, against {notes // 10:,} notes", f"{remember:.1f} ms / {fewer:.1f} ms", remember / fewer, 1.5),
         ("Question, against ripgrep", f"{question:.1f} ms / {large.ripgrep:.1f} ms", question / large.ripgrep, 1),
-        ("Peak memory, MB", "", large.peak_megabytes, 300),
+        ("Peak memory, MB", "", large.peak_megabytes, 250),
     )
     print(f"\nAt {notes:,} notes (the targets are set for {TARGET_NOTES:,})")
     for label, parts, figure, limit in rows:
@@ -94,7 +102,9 @@ def main() -> int:
     if not shutil.which("rg"):
         sys.exit("The benchmark compares with ripgrep. Install it, as with `sudo apt install ripgrep`.")
     with tempfile.TemporaryDirectory() as scratch:
-        small, large = ((arguments.keep or Path(scratch)) / str(n) for n in (arguments.notes // 10, arguments.notes))
+        small, large = (
+            (arguments.keep or Path(scratch)).resolve() / str(n) for n in (arguments.notes // 10, arguments.notes)
+        )
         prepare(small, arguments.notes // 10)
         prepare(large, arguments.notes)
         of_small, of_large = measure_apart(small, arguments.rounds), measure_apart(large, arguments.rounds)

@@ -18,14 +18,14 @@ from scripts.benchmark.sample_vaults import FACTS, FRIEND, UNANSWERED
 STAGES = {
     "journal": "journal.queue:Queue.accept",
     "look for changed notes": "vault.vault:Vault.refresh",
-    "understand": "planning:Planning.propose",
-    "  of which the sentence's reading": "language.reader:Reader.read",
-    "check": "checker:Checker.check",
+    "understand": "pipeline.dispatch:Planning.propose",
+    "  of which the sentence's reading": "parse.parser:Parser.parse",
+    "check": "pipeline.checker:Checker.check",
     "answer": "recall.recall:Recall.answer",
     "  of which words and vectors": "recall.search.searcher:Searcher._candidates",
     "  of which reranking": "recall.search.reranker:Reranker.scores",
     "  of which reading": "recall.search.reader:Reader.read",
-    "edit, write and record": "writing.writer:Writer.commit",
+    "edit, write and record": "vault.writer.writer:Writer.commit",
 }
 FOODS = (
     "figs", "swiss cheese", "ramen", "dark chocolate", "olives", "lemon tart", "dumplings", "rye bread", "mango",

@@ -267,8 +267,9 @@ class Indexer:
         source, passages = self.use(lambda store: (store, choose(store)))
         if passages:
             threads = max(CORES - self._in_background.locked(), 1)  # in the background, a core is left for commands
-            encoded = shared_encoder().in_bulk([passage.gist for passage in passages.values()], threads)
-            vectors = dict(zip(passages, encoded, strict=True))
+            view = self._vault.public
+            gists = [one.gist(of_a_person=bool(view.person_at(one.file))) for one in passages.values()]
+            vectors = dict(zip(passages, shared_encoder().in_bulk(gists, threads), strict=True))
             # A store that was started afresh meanwhile gives these numbers to other passages.
             self.use(lambda store: store.put_vectors(vectors) if store is source else None)
         return bool(passages)

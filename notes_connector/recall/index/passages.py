@@ -18,7 +18,7 @@ from notes_connector.text.words import words_of
 from notes_connector.vault.view import Note
 
 HEADINGS_KEPT = 2
-SELF_EXPLAINING_WORDS = 12  # a line this long needs no heading
+LONG_WORDS = 10
 LONGEST_CHARS = 600  # of a sentence; a longer one is cut at a space
 _WRAP = re.compile(r"\n(?=[a-z])(?![\w -]+::)")
 _UNSAID = re.compile(  # embeds, inline queries and Templater's tags
@@ -26,7 +26,6 @@ _UNSAID = re.compile(  # embeds, inline queries and Templater's tags
 )
 _EMPTY = re.compile(r"[^:]{1,60}::|[^\s:]+(?: [^\s:]+){0,2} ?:|\(?(?:until|to|ended)\b[^()]{0,30}\)")
 _NOTED = re.compile(r"\(noted (?=[\d-]{10}\)$)")
-_WEIGHTLESS = re.compile(r"\b(?:the|an?) |[,.!:;](?= |$)", re.IGNORECASE)
 
 
 class Passage(NamedTuple):
@@ -45,15 +44,17 @@ class Passage(NamedTuple):
         text = f"{self.turn.speaker}: {unaddressed(self.text, self.turn)}" if self.turn else self.text
         return f"{self.context}: {text}" if self.context else text
 
-    @property
-    def gist(self) -> str:
-        """What its vector is made of. Encoding is most of indexing, so tokens that add little are left out."""
+    def gist(self, *, of_a_person: bool) -> str:
+        """What its vector is made of. Encoding is most of indexing, so a long line gives only its telling words.
+
+        The lines of a diary or of a person are many and alike, and it takes every word to tell them apart.
+        """
         if self.turn:
             return f"{self.turn.prompt} {unaddressed(self.text, self.turn)}"
-        if self.day:  # a diary's lines are many and alike, and it takes every token to tell them apart
+        if self.day or of_a_person or self.text.count(" ") < LONG_WORDS - 1:
             return self.lead + self.text
-        is_long = self.text.count(" ") >= SELF_EXPLAINING_WORDS
-        return _WEIGHTLESS.sub("", f"{self.context.partition(', ')[0] if is_long else self.context} {self.text}")
+        said = words_once(f"{self.context.partition(', ')[0]} {self.text}")
+        return " ".join(word for word in said if word not in word_set("recall/terms.stop"))
 
     @property
     def lead(self) -> str:

@@ -1,6 +1,6 @@
 """The index's tables. Triggers keep the terms and vectors in step with the passages."""
 
-FORMAT = 4  # raise it when the tables or the encoder change: the index is then built again
+FORMAT = 5  # raise it when the tables or the encoder change: the index is then built again
 
 TABLES = (
     "CREATE TABLE notes (file BLOB PRIMARY KEY, mtime INTEGER, size INTEGER, passages INTEGER) WITHOUT ROWID",
