@@ -68,9 +68,10 @@ class Recall:
         query, hits = self._searcher.find(query, view, MOST_SOURCES)
         if query.is_about_someone and query.names:
             return any(hit.about_named for hit in hits)
-        return bool(
-            query.key_terms and (found.list_asked_for(query, hits) or found.answering(query, hits, view, view.owner))
-        )
+        if not query.key_terms:
+            return False
+        quoted = found.answering(query, hits, view, view.owner)
+        return bool((quoted and quoted.is_sure) or found.list_asked_for(query, hits))
 
     def search(self, question: str, view: View, limit: int = MOST_SOURCES) -> list[Source]:
         _, hits = self._searcher.find(read_query(question, view, date_order=self._date_order), view, limit)
@@ -93,23 +94,25 @@ class Recall:
         is_diary = bool(query.speakers or (subject and _is_diary(subject)))
         is_doubtful = _rests_on_a_diary(reply, asking)
         if is_doubtful or (reply.status is Status.UNKNOWN and _search_may_answer(asking, subject, reply, is_diary)):
-            quoted = self._from_hits(query, hits, asking)
-            agreed = _cited_by(reply, (quoted.sources[:1] if quoted else nearest[:AGREEING]) if is_doubtful else ())
-            if agreed:
+            searched = self._from_hits(query, hits, asking)
+            is_found = searched.status is Status.ANSWERED
+            if is_doubtful and (agreed := _cited_by(reply, searched.sources[:1] if is_found else nearest[:AGREEING])):
                 return reply.model_copy(update={"sources": best_of([*agreed, *nearest])})
-            if quoted:
-                return quoted
-            if is_diary and hits and hits[0].about_named:
-                reply = unknown("Your notes don't say outright.", found.nearest(hits[0].passage, self._date_order))
+            if is_found:
+                return searched
+            if is_doubtful or (is_diary and (searched.text or not subject)):
+                reply = searched
         sources = best_of([*reply.sources[:1], *nearest])
         return reply.model_copy(update={"text": reply.text or "Your notes don't say.", "sources": sources})
 
-    def _from_hits(self, query: Query, hits: list[Hit], asking: Asking) -> Reply | None:
+    def _from_hits(self, query: Query, hits: list[Hit], asking: Asking) -> Reply:
         view = asking.turn.view
         if (place := found.list_asked_for(query, hits)) and (subject := structure.subject_in(place[0], asking)):
             return structure.read_out(subject, place[1])
         if not (quoted := found.answering(query, hits, view, asking.speaker)):
-            return None
+            return unknown()
+        if not quoted.is_sure:
+            return unknown("Your notes don't say outright.", found.nearest(quoted.passages[0], self._date_order))
         sources = (found.source_of(passage, view) for passage in (*quoted.passages, *(hit.passage for hit in hits)))
         return answered(found.spoken(query, quoted, view, self._date_order), sources)
 

@@ -24,19 +24,25 @@ def day_meant(query: Query, passage: Passage, marked: str, date_order: str) -> s
         return ""
     if _ALREADY_MEANT.search(passage.raw):
         return f"on {spoken_date(passage.day, date_order)}"
-    sentence = max(
-        sentences(passage.told),
-        key=lambda one: (bool(marked) and marked in one, len(terms_of(one).keys() & query.key_terms)),
-    )
+
+    def fit(sentence: str) -> tuple[bool, bool, int, bool]:
+        shared, has_time = len(terms_of(sentence).keys() & query.key_terms), _has_time(sentence)
+        return bool(marked) and marked in sentence, bool(shared) and has_time, shared, has_time
+
+    sentence = max(sentences(passage.told), key=fit)
     is_past = query.asks_when_it_was and not _TO_COME.search(sentence)
     # A bare "on Friday" is left as it is where the question and the line disagree on which side of the day it lies.
     past = is_past if is_past or (not query.asks_when_it_was and _TO_COME.search(sentence)) else None
-    words = marked if marked and (_AGO.search(marked) or take_when(marked)[0]) else "" if marked else sentence
+    words = (marked if _has_time(marked) else "") if marked else sentence
     with suppress(ImpossibleWhen, OverflowError, ValueError):
         if resolved := _resolved(words, passage.day, past, date_order):
             return resolved
     named = find_day(words, date_order, vague=True)
     return words[named.start : named.end] if named else ""
+
+
+def _has_time(words: str) -> bool:
+    return bool(_AGO.search(words) or take_when(words)[0].keys() & {"date", "ago", "shift"})
 
 
 def _resolved(words: str, day: date, past: bool | None, date_order: str) -> str:

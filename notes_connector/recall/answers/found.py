@@ -23,6 +23,7 @@ FRAGMENT_WORDS = 5  # a line this short is read with its heading
 class Quoted(NamedTuple):
     passages: list[Passage]
     words: str = ""  # the short answer, as the reader marked it
+    is_sure: bool = True  # and otherwise the line is only the nearest
 
 
 def answering(query: Query, hits: list[Hit], view: View, speaker: str) -> Quoted | None:
@@ -31,6 +32,8 @@ def answering(query: Query, hits: list[Hit], view: View, speaker: str) -> Quoted
     if not (answer := judge.best_answer(query, hits)):
         return None
     best = answer.hit.passage
+    if not answer.is_sure:
+        return Quoted([best], is_sure=False)
     chosen, head = [best], _head(query, best)
     if head and head.issuperset(query.key_terms) and not query.day and not best.turn:
         alike = [
@@ -76,8 +79,7 @@ def spoken(query: Query, quoted: Quoted, view: View, date_order: str) -> list[st
 def _line(passages: list[Passage], view: View, date_order: str) -> str:
     first = passages[0]
     if first.turn:
-        dated = f"on {spoken_date(first.day, date_order)}, " if first.day else ""
-        return f"{dated}{first.turn.speaker} said: {shortened(message_of(first.text))}"
+        return _said(first, first.turn.speaker, date_order)
     person = view.person_at(first.file)
     if day := first.day and spoken_date(first.day, date_order):
         place = f"{person.name}'s note" if person else "your note"
@@ -91,8 +93,15 @@ def _line(passages: list[Passage], view: View, date_order: str) -> str:
 
 
 def nearest(passage: Passage, date_order: str) -> str:
+    if passage.turn:
+        return f"The nearest is that {_said(passage, passage.turn.speaker, date_order)}"
     dated = f", from {spoken_date(passage.day, date_order)}," if passage.day else ""
     return f"The nearest line{dated} is: {shortened(passage.text)}"
+
+
+def _said(passage: Passage, speaker: str, date_order: str) -> str:
+    dated = f"on {spoken_date(passage.day, date_order)}, " if passage.day else ""
+    return f"{dated}{speaker} said: {shortened(message_of(passage.text))}"
 
 
 def source_of(passage: Passage, view: View) -> Source:

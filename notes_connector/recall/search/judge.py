@@ -26,11 +26,13 @@ from notes_connector.text.words import capitalised, words_of
 WEIGHTS_FILE = MODELS / "search.toml"
 JUDGED = 3
 WORTH_READING = 0.1  # a hit less likely than this, before it is read, is passed over
+POSSIBLE = 0.3
 LIKELY = {"lookup": 0.5, "diary": 0.65}  # the least chance that is given as an answer
 CLEAR = 0.85  # no further hit is read
 WIDEST_MARGIN = 12.0
 MISREAD_MARGIN = -4.0  # for an answer that repeats the question, or is of the wrong sort
 SURE_MARGIN = 2.0  # below it, the line is given without a short answer
+SURE_MARGIN_IN_TALK = 5.0
 DIARY_HITS = 16
 SYNONYM_SIMILARITY = 0.5
 
@@ -44,6 +46,7 @@ Clues = dict[str, float]
 class Answer(NamedTuple):
     hit: Hit
     chance: float  # that the passage answers
+    is_sure: bool  # and otherwise only possible
     words: str = ""  # of the passage, which the reader marked as the answer
 
 
@@ -51,15 +54,15 @@ def best_answer(query: Query, hits: Sequence[Hit]) -> Answer | None:
     best = None
     for hit in judged(query, hits):
         kind, clues = kind_of(hit, hits), clues_of(query, hit, hits)
-        answer = Answer(hit, _chance(kind, "ranked" if "relevance" in clues else "found", clues))
-        if answer.chance > WORTH_READING and (reading := read(query, hit)):
+        chance, words = _chance(kind, "ranked" if "relevance" in clues else "found", clues), ""
+        if chance > WORTH_READING and (reading := read(query, hit)):
             if kind == "lookup" and reading[0]["margin"] < 0 and "who" in words_of(query.text):
                 continue  # to the other clues, a film's director is as good as its writer
-            answer = Answer(hit, _chance(kind, "read", clues | reading[0]), reading[1])
-        if answer.chance > max(LIKELY[kind], best.chance if best else 0):
-            best = answer
-            if best.chance > CLEAR:
-                break
+            chance, words = _chance(kind, "read", clues | reading[0]), reading[1]
+        if chance > (best.chance if best else POSSIBLE):
+            best = Answer(hit, chance, chance > LIKELY[kind], words)
+        if chance > CLEAR:
+            break
     return best
 
 
@@ -110,7 +113,9 @@ def read(query: Query, hit: Hit) -> tuple[Clues, str] | None:
     is_an_echo = terms_of(words).keys() <= query.terms.keys()
     if (is_an_echo or not _has_shape(query, words)) and not dated:
         margin = min(margin, MISREAD_MARGIN)
-    return {"margin": margin}, words if reading.start >= start and margin > SURE_MARGIN and not is_an_echo else ""
+    # Names put in for "I" and "you" may not agree with their verbs, so only the speaker's own words lead.
+    is_sure = margin > (SURE_MARGIN_IN_TALK if passage.turn and not dated else SURE_MARGIN) and not is_an_echo
+    return {"margin": margin}, words if is_sure and reading.start >= start and words in passage.text else ""
 
 
 def _as_written(question: str, passage: str) -> str:
