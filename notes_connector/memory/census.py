@@ -11,11 +11,11 @@ from pathlib import Path
 from notes_connector.core.assets import MODELS
 from notes_connector.core.sqlite import transaction
 from notes_connector.memory.caches import Cache, version_of
-from notes_connector.memory.profile import MOST_PARSED, new_profile
+from notes_connector.memory.profile import Profile, Reading, new_profile
 from notes_connector.memory.statement import Statement
 from notes_connector.parse.labels import Attribute
 from notes_connector.text.things import detail_words, is_same_word, with_implied
-from notes_connector.vault.stamps import is_settled
+from notes_connector.vault.stamps import Signature, is_settled
 from notes_connector.vault.view import Person, View
 
 FEW_NOTES = 40  # a backlog this small is finished before any question, however long that takes
@@ -35,6 +35,8 @@ ON CONFLICT (file) DO UPDATE SET signature = excluded.signature, depth = exclude
 _PACKAGE = Path(__file__).parents[1]
 
 Found = dict[str, list[Statement]]  # by file
+Version = tuple[str, Signature | None]  # of a note
+_NOTHING: tuple[Version, Profile | None] = (("", None), None)
 
 
 class Depth(IntEnum):
@@ -64,6 +66,7 @@ class Census:
         self._held: dict[str, tuple[str, Depth]] = {}
         self._behind: dict[Depth, dict[str, None]] = {Depth.UNREAD: {}, Depth.SKIMMED: {}}
         self._columns: dict[frozenset[str], Found] = {}
+        self._under_way = _NOTHING  # the note that the background is parsing
         self._lacking: dict[frozenset[str], set[str]] = {}
 
     def catch_up(self, words: Collection[str], depth: Depth, *, patient: bool = False) -> int:
@@ -80,7 +83,8 @@ class Census:
         left = 0
         for file in behind:
             may_wait = patient or is_few or time.monotonic() < deadline
-            left += not may_wait or self._read(file, depth, MOST_PARSED) < depth
+            (_, signature), profile = self._open(file) if may_wait else _NOTHING
+            left += not may_wait or self._keep(file, signature, profile, depth) < depth
         return left
 
     def work(self, depth: Depth) -> bool:
@@ -88,9 +92,15 @@ class Census:
         with self._lock:
             self._follow()
             file = next(iter(self._behind[Depth(depth - 1)]), None)
-        if file:
-            self._read(file, depth, LINES_A_STEP)
-        return file is not None
+        if file is None:
+            return False
+        if self._under_way[0] != (file, self._view.signature(file)):
+            self._under_way = self._open(file)
+        version, profile = self._under_way
+        if not (profile and profile.parse_more(LINES_A_STEP, skim=depth is Depth.SKIMMED)):
+            self._keep(*version, profile, depth)
+            self._under_way = _NOTHING
+        return True
 
     def column(self, labels: Iterable[Attribute | date | str]) -> Found:
         """The statements that have any of these attributes, days or marks. The same object until they change."""
@@ -165,24 +175,32 @@ class Census:
         for file in [file for file in self._held if not self._view.person_at(file)]:
             self._put(file, None, (), Depth.UNREAD)
 
-    def _read(self, file: str, depth: Depth, most: int) -> Depth:
-        """Parses outside the lock, so that a question never waits for the background."""
+    def _open(self, file: str) -> tuple[Version, Profile | None]:
         signature, note = self._view.signature(file), self._view.read(file, keep=False)
-        reading = new_profile(note, self._view).read(skim=depth is Depth.SKIMMED, most=most) if note else None
-        reached = Depth.WHOLE if not (reading and reading.unread) else Depth(reading.is_skimmed)
+        return (file, signature), new_profile(note, self._view) if note else None
+
+    def _keep(self, file: str, signature: Signature | None, profile: Profile | None, depth: Depth) -> Depth:
+        """Parses outside the lock, so that a question never waits for the background."""
+        reading = profile.read(skim=depth is Depth.SKIMMED) if profile else Reading((), 0, is_skimmed=True)
+        reached = Depth(reading.is_skimmed) if reading.unread else Depth.WHOLE
         with self._lock:
-            if signature == self._view.signature(file) and (reached >= depth or most == MOST_PARSED):
-                self._put(file, repr(signature), reading.statements if reading else (), reached, signature)
+            if signature == self._view.signature(file):
+                self._put(file, repr(signature), reading.statements, reached, signature)
         return reached
 
     def _put(
-        self, file: str, signature: str | None, statements: Sequence[Statement], depth: Depth, seen: object = None
+        self,
+        file: str,
+        signature: str | None,
+        statements: Sequence[Statement],
+        depth: Depth,
+        seen: Signature | None = None,
     ) -> None:
         contacts = [one for one in statements if one.attribute is Attribute.CONTACT and one.day and one.is_own]
         # The newest two, since one may be still to come.
         latest = sorted(contacts, key=lambda one: one.day or date.min)[-2:]
         keyed = [(_keys(one) | ({LAST_CONTACT} if one in latest else set()), one) for one in statements]
-        stored = signature if isinstance(seen, tuple) and is_settled(seen) else ""
+        stored = signature if seen and is_settled(seen) else ""
 
         def write(connection: sqlite3.Connection) -> None:
             with transaction(connection):

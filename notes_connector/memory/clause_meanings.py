@@ -76,7 +76,7 @@ def _read(clause: Clause, words: str, own: Collection[str], links: Collection[st
         hedged=words.endswith("?") or (bool(clause.all(Mark.HEDGE)) and clause.change is not Change.PAST),
         sure=is_known
         and clause.attribute_confidence >= SURE_OF_ATTRIBUTE
-        and clause.change_confidence >= SURE_OF_CHANGE,
+        and (clause.change_confidence >= SURE_OF_CHANGE or clause.attribute is Attribute.DEATH),
         day=date(year, month or 1, day or 1) if year else None,
         vague=bool(year and not day),
     )

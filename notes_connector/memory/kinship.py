@@ -91,6 +91,12 @@ class Family:
         """Their stated ties, past and present."""
         return _merged(self._kin.get(someone, ()))
 
+    def hosts(self, person: Person) -> list[tuple[str, Kin]]:
+        """The files of those whose notes speak of this person as a relative, each with the tie."""
+        someone = self.someone(person)
+        tied = (kin.who for kin in self._kin.get(someone, ()) if kin.who.file and kin.sure and not kin.ended)
+        return [(one.file or "", kin) for one in dict.fromkeys(tied) for kin in self.all_of(one) if kin.who == someone]
+
     def named(self, name: str) -> list[Someone]:
         """The relatives of this name who have no notes."""
         said = words_of(name)
@@ -301,7 +307,9 @@ def hosts_of(name: str, view: View) -> list[tuple[Person, str]]:
     for one in family.named(name):
         if host := view.person_at(one.host):
             kin = [kin for kin in family.all_of(family.someone(host)) if kin.who == one]
-            found.append((host, family.role_name(kin[0]) if kin else one.name))
+            # "Married to Ana" brings in a person of her own, where "his wife Ana" doesn't.
+            kin = [tied for tied in kin if all(line.attribute is not Attribute.PARTNER for _, line in tied.lines)]
+            found += [(host, family.role_name(tied)) for tied in kin[:1]]
     pets = census_of(view).holding(detail_words(name), [Attribute.PET]) if view.audience.everything else {}
     for file, said in pets.items():
         named = [

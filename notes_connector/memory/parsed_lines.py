@@ -31,19 +31,30 @@ class ParsedLines:
             rows = connection.execute(query, (json.dumps(list(hashes)),))
             return {hashes[key]: _clauses(hashes[key], stored) for key, stored in rows}
 
+        found = self._cache.use(known) if hashes else {}
+        return found | self.parse(
+            islice((text for text in hashes.values() if text not in found and is_wanted(text)), most)
+        )
+
+    def unread(self, texts: Sequence[str], is_wanted: Callable[[str], bool]) -> list[str]:
+        query = "SELECT key FROM json_each(?) WHERE value NOT IN (SELECT hash FROM lines)"
+        hashes = json.dumps(list(map(_hash, texts)))
+        rows = self._cache.use(lambda connection: connection.execute(query, (hashes,)).fetchall())
+        return [texts[at] for (at,) in rows if is_wanted(texts[at])]
+
+    def parse(self, texts: Iterable[str]) -> dict[str, Sequence[Clause]]:
         def keep(connection: sqlite3.Connection) -> None:
             with transaction(connection):
                 rows = ((_hash(text), _stored(clauses)) for text, clauses in fresh.items())
                 connection.executemany("INSERT OR REPLACE INTO lines VALUES (?, ?)", rows)
 
-        found = self._cache.use(known) if hashes else {}
-        if unread := list(islice((text for text in hashes.values() if text not in found and is_wanted(text)), most)):
-            from notes_connector.parse.parser import parse
+        if not (unread := list(texts)):
+            return {}
+        from notes_connector.parse.parser import parse
 
-            fresh = {text: parse(text) for text in unread}
-            self._cache.use(keep)
-            found |= fresh
-        return found
+        fresh: dict[str, Sequence[Clause]] = {text: parse(text) for text in unread}
+        self._cache.use(keep)
+        return fresh
 
 
 @lru_cache(maxsize=2)

@@ -31,6 +31,7 @@ __all__ = ["Fact", "Part", "Profile", "Reading", "bullets_of", "new_profile", "p
 MOST_PARSED = (
     150  # lines of one note while somebody waits; the rest are taken by their words until the background comes
 )
+MOST_EVER_PARSED = 3000
 _DATED = re.compile(r"\W*\d{4}-\d\d-\d\d")
 _GIVEN = re.compile(r"\b(?:gave|given|got|received)\b.*\d{4}-\d\d-\d\d", re.IGNORECASE)
 _TOPICS = {Attribute.LIKE: Topic.LIKE, Attribute.DISLIKE: Topic.DISLIKE, Attribute.WISH: Topic.GIFT}
@@ -117,11 +118,18 @@ class Profile:
     def _lines(self) -> list[Line]:
         return lines_of(self.parts, self._properties, self._date_order)
 
+    def parse_more(self, most: int, *, skim: bool) -> bool:
+        """A step of the background's, which works nothing out. False if there was nothing left to parse."""
+        store = parsed_lines(self._folder)
+        return bool(store.parse(store.unread(self._texts, _is_urgent if skim else bool)[:most]))
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return _texts_of(self._lines)
+
     def _read(self, lines: list[Line], *, skim: bool, most: int) -> Reading:
-        texts, store = dict.fromkeys(filter(None, map(text_to_parse, reversed(lines)))), parsed_lines(self._folder)
-        parsed = store.read(texts, _is_urgent if skim or len(texts) > most else bool, most)
-        if not skim and len(texts) > max(most, len(parsed)):
-            parsed |= store.read((text for text in texts if text not in parsed), bool, most)
+        texts, store = self._texts if lines is self._lines else _texts_of(lines), parsed_lines(self._folder)
+        parsed = store.read(texts, _is_urgent if skim else bool, most)
         unread = [text for text in texts if text not in parsed]
         statements = tuple(settled(statements_of(lines, self._name, parsed)))
         return Reading(statements, len(unread), not any(map(_is_urgent, unread)))
@@ -140,6 +148,12 @@ class Profile:
         if words == {"gifts"} and section.bullets and all(_GIVEN.search(one.text) for one in section.bullets):
             return Purpose(closed=True)
         return purpose
+
+
+def _texts_of(lines: list[Line]) -> list[str]:
+    """What the parser is to read, in the order to read it."""
+    texts = list(dict.fromkeys(filter(None, map(text_to_parse, reversed(lines)))))
+    return sorted(texts, key=_is_urgent, reverse=True)[:MOST_EVER_PARSED] if len(texts) > MOST_PARSED else texts
 
 
 def _may_be_about(line: Line, topics: tuple[Topic, ...]) -> bool:

@@ -39,6 +39,7 @@ class Statement(NamedTuple):
     category: str | None = None  # only where the heading settles it
     topic: Topic | None = None  # its heading's
     raw: str = ""  # the whole line as written
+    file: str = ""  # only where it stands in another note than its subject's
     location: tuple[str, ...] = ()
     line: int = 0
     alone: bool = False  # it has a bullet to itself, so it can be struck or removed

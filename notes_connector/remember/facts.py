@@ -110,7 +110,9 @@ def _with_unnoted_relatives(clause: Clause, scene: Scene) -> Clause:
 
 
 def _with_hosts(clause: Clause, scene: Scene) -> Clause:
-    """A husband or a rabbit whom just one note names stays in that note."""
+    """A husband or a rabbit whom just one note names stays in that note, until we deal with them ourselves."""
+    if len(clause.people) > 1 or clause.attribute in (*_SECTIONS, *_LEDGERS, Attribute.CONTACT):
+        return clause
     for span in clause.people:
         is_new = span.text and not span.means and " " not in span.text and scene.find(span.text).new_name
         if is_new and not is_speaker(span.text) and len(hosts := hosts_of(span.text, scene.view)) == 1:

@@ -27,7 +27,7 @@ def check(reply, says="", omits=""):
         ("Lives in ~~Porto~~ Braga", "does Ines live in Braga", "yes"),
         ("Smokes; Quit smoking", "does Ines smoke", "no"),
         ("Quit smoking (2028-01-01); Started smoking again (2030-01-01)", "does Ines smoke", "yes"),
-        ("Smokes; Quit smoking", "has Ines given up smoking", "yes"),
+        ("Smokes; Quit smoking", "Has Ines given up smoking?", "yes"),
         ("Used to work at Arup", "did Ines ever work at Arup", "yes"),
         ("## Likes\n- ~~Sushi~~\n", "does Ines like sushi", "no"),
         ("Married to Rui; Divorced (2030-01-01)", "is Ines married", "no"),
@@ -176,3 +176,18 @@ def test_keeping_in_touch_nudges_once_it_runs_out(people, talk, pipeline):
     assert on(3, 30) == []
     assert ["get in touch with Ines" in text for text in on(4, 2)] == [True]
     assert on(4, 3) == []
+
+
+def test_what_a_relatives_note_said_still_counts_once_they_have_their_own(people, talk):
+    people(Ines="Her husband Raj is allergic to nuts; Her husband is a pilot", Raj="Loves curry")
+    reply = talk("what can I cook for Raj")
+    check(reply, "Raj is allergic to nuts|curry")
+    assert reply.sources[0].file == "People/Ines.md"
+    check(talk("what does Raj do"), "Raj is a pilot")
+
+
+def test_a_pet_or_a_child_stays_in_their_note_and_a_partner_gets_their_own(people, talk, note, vault):
+    people(Ines="Has a rabbit called Thumper; Married to Bento")
+    talk("Thumper died", "Bento is vegetarian")
+    assert "~~Has a rabbit called Thumper~~" in note("Ines")
+    assert sorted(path.stem for path in (vault / "People").iterdir()) == ["Bento", "Ines"]

@@ -16,7 +16,7 @@ from notes_connector.recall.answers.meals import listing
 from notes_connector.recall.answers.sentences import lowered, some_of, tell_all, whose
 from notes_connector.text.words import words_of
 
-MOST_NEWS = 3
+MOST_NEWS = 4
 MOST_DETAILS = 4
 MOST_FAMILY = 6
 MOST_TASKS = 5

@@ -26,6 +26,32 @@ from notes_connector.vault.view import Note, Person, View
 
 MOST_SOURCES = 5
 Verdict = Literal["yes", "no"]
+_STOPPED = (
+    Attribute.HABIT,
+    Attribute.DIET,
+    Attribute.EMPLOYER,
+    Attribute.JOB,
+    Attribute.HOME,
+    Attribute.STUDY,
+    Attribute.ALLERGY,
+)
+_STOPPING = frozenset(
+    {
+        "quit",
+        "stop",
+        "stopped",
+        "give",
+        "given",
+        "gave",
+        "left",
+        "leave",
+        "outgrown",
+        "grown",
+        "dropped",
+        "finished",
+        "longer",
+    }
+)
 _OF_TOPIC = {
     Topic.LIKE: Attribute.LIKE,
     Topic.DISLIKE: Attribute.DISLIKE,
@@ -112,7 +138,16 @@ class Asking:
     @cached_property
     def change(self) -> Change:
         said = self.plan.change or (self._read and self._read.change)
-        return next((one for one in Change if one == said), Change.HOLDS)
+        change = next((one for one in Change if one == said), Change.HOLDS)
+        if (
+            self.plan.ask is not Ask.WHETHER
+            or self.attribute not in _STOPPED
+            or change not in (Change.HOLDS, Change.ENDS)
+        ):
+            return change
+        # It turns the verdict round, so the words must bear it out: "has he given up smoking".
+        asks_of_an_end = (self.words - {*words_of(self.item)}) & _STOPPING
+        return Change.ENDS if asks_of_an_end else Change.HOLDS
 
     @cached_property
     def item(self) -> str:
@@ -179,7 +214,9 @@ class Asking:
 
     def _sources(self, parts: Iterable[Said | str]) -> tuple[Source, ...]:
         cited = ((part.file, part.statement) for part in parts if isinstance(part, Said))
-        return best_of(self.turn.view.source(file, one.location, one.line, one.raw) for file, one in cited if one)
+        return best_of(
+            self.turn.view.source(one.file or file, one.location, one.line, one.raw) for file, one in cited if one
+        )
 
 
 def answered(sentences: Iterable[str], sources: Iterable[Source], verdict: Verdict | None = None) -> Reply:

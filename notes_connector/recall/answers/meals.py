@@ -96,9 +96,15 @@ def gifts(asking: Asking, who: Dossier) -> Reply:
     likes = tastes.varied([one for one in who.now(Attribute.LIKE) if one.value], LIKES_WITH_GIFTS)
     history = tell_all(who, sorted(given, key=lambda one: (one.day is not None, one.day, one.line))[-PAST_GIFTS:])
     if not ideas and not likes:
-        return asking.unknown(f"your notes have no gift ideas or likes for {name(who)}", *history)
+        return asking.unknown(
+            f"your notes have no {'gift ideas or ' * (not asking.sight.is_narrow)}likes for {name(who)}", *history
+        )
     opening = (
-        f"gift ideas for {name(who)}: {some_of(one.value for one in ideas)}" if ideas else "no gift ideas are noted"
+        f"gift ideas for {name(who)}: {some_of(one.value for one in ideas)}"
+        if ideas
+        else ""
+        if asking.sight.is_narrow
+        else "no gift ideas are noted"
     )
     said = [Said(opening), *(Said("", who.file, one) for one in ideas), *listing(who, "likes", likes)]
     risks = [(one, clash.statement) for one in (*ideas, *likes) for clash in clashes(one.value, who)]

@@ -7,6 +7,7 @@ from notes_connector.core.messages import Reply
 from notes_connector.core.plans import Ask
 from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.kinship import THE_OWNER, Family, Kin, Someone, family_of
+from notes_connector.memory.lapses import ended_by
 from notes_connector.memory.statement import Statement
 from notes_connector.memory.ties import FORMER, Role, group, kind_of, role_at, roles_in
 from notes_connector.parse.labels import Attribute, Change
@@ -15,7 +16,7 @@ from notes_connector.recall.answers.sentences import name, some_of, tell, tell_a
 from notes_connector.text.lexicon import lexicon
 from notes_connector.text.numbers import number_at
 from notes_connector.text.things import covers, same_thing
-from notes_connector.text.words import words_of
+from notes_connector.text.words import Spans, words_of
 
 _FROM_WORK = frozenset({"work", "office", "job"})
 _FAMILY = frozenset({"family", "relatives", "relations", "related"})
@@ -38,13 +39,42 @@ def dossiers_of(who: Dossier, relative: str, asking: Asking) -> list[Dossier]:
     found = []
     for kin in family.of(someone_for(who, asking, family), role[0]) if family and role else ():
         if kin.who.file and (own := asking.dossier(kin.who.file)):
-            # What his note says of her stands if hers has nothing on the matter.
             here = who.relative(relative)
-            is_only_here = here.own(asking.attribute) and not own.own(asking.attribute)
-            found.append(here if (is_only_here or not kin.sure) and here.statements else own)
+            found.append(here if here.statements and not kin.sure else with_hearsay(own, asking))
         elif kin.who.host and (host := asking.dossier(kin.who.host)):
             found.append(host.relative(kin.who.name or (relative if host.file == who.file else kin.who.role)))
     return found or [who.relative(relative)]
+
+
+def with_hearsay(who: Dossier, asking: Asking) -> Dossier:
+    """With what their relatives' notes say of them, such as "Her husband Raj is allergic to nuts"."""
+    person = asking.turn.view.person_at(who.file)
+    if not person or who.host or asking.sight.is_narrow or any(one.file for one in who.statements):
+        return who
+    heard = []
+    for file, kin in family_of(asking.turn.view, words=words_of(person.first_name)).hosts(person):
+        host = asking.dossier(file)
+        by_role = host.relative(kin.role) if host else None
+        is_the_only = by_role and words_of(by_role.name)[:1] == words_of(person.first_name)
+        theirs = by_role if is_the_only else host and host.relative(person.first_name)
+        heard += [_retold(one, person.first_name, file) for one in (theirs.statements if theirs else ()) if one.about]
+    later = [one for one in who.own() if not one.ended] if heard else []
+    heard = [one for one in heard if not any(ended_by(new, [one]) for new in later)]
+    return replace(who, statements=[*heard, *who.statements]) if heard else who
+
+
+def _retold(one: Statement, name: str, file: str) -> Statement:
+    """ "Her husband is a pilot" becomes "Raj is a pilot"."""
+    spans = Spans(one.words)
+    role = next(filter(None, (role_at(spans.words, at) for at in range(min(3, len(spans.words))))), None)
+    words = (
+        one.words[one.words.index(name) :]
+        if name in one.words
+        else f"{name} {spans.after(role[1])}"
+        if role
+        else one.words
+    )
+    return one._replace(words=words, about="", named="", ties=(), file=file, alone=False, ended_by=0)
 
 
 def role_asked(asking: Asking) -> Role | None:
@@ -95,15 +125,14 @@ def tell_relatives(asking: Asking, who: Dossier) -> Reply:
 def relatives_told(who: Dossier, found: Iterable[Kin], family: Family, asking: Asking) -> list[Said]:
     by_role: dict[str, list[Kin]] = {}
     for kin in found:
-        by_role.setdefault(f"{'former ' * kin.ended}{family.role_name(kin)}", []).append(kin)
+        role, asked = family.role_name(kin), role_asked(asking)
+        if asked and asked.kind == kind_of(role) and len(kin.lines) > 1 and not Role(role).gender:
+            role = asked.name
+        by_role.setdefault(f"{'former ' * kin.ended}{role}", []).append(kin)
     said = []
     for role, kins in by_role.items():
         # Where their sex, and so the word for them, isn't known, the line says it best.
-        named = [
-            kin
-            for kin in kins
-            if kin.who.name and " or " not in role and not (role == "spouse" and len(kin.lines) == 1)
-        ]
+        named = [kin for kin in kins if kin.who.name and not (kin.lines and _needs_a_gender(role))]
         names = [("you" if kin.who == THE_OWNER else kin.who.name) for kin in named]
         if names:
             several = (
@@ -117,6 +146,14 @@ def relatives_told(who: Dossier, found: Iterable[Kin], family: Family, asking: A
             )
             said += [part._replace(text="") if is_told else part for part in _lines(kin, asking)]
     return said
+
+
+def _needs_a_gender(role: str) -> bool:
+    return (
+        " or " in role
+        or role.removeprefix("former ") in ("spouse", "sibling")
+        or role.startswith(("sibling-", "parent-", "child-"))
+    )
 
 
 def to_the_owner(who: Dossier, family: Family, asking: Asking) -> list[Said]:

@@ -14,7 +14,7 @@ from notes_connector.text.foods import diets_in
 from notes_connector.text.lexicon import entry, lexicon, word_set
 from notes_connector.text.numbers import number_at
 from notes_connector.text.partial_dates import find_day, spoken_date
-from notes_connector.text.things import is_smell
+from notes_connector.text.things import implies, is_smell
 from notes_connector.text.words import is_common, words_of
 
 MOST_LISTED = 30
@@ -220,6 +220,8 @@ def _as_a_noun(who: Dossier, one: Statement, words: str) -> str:
         return does(who, f"is {lowered(words)}")
     if one.attribute is Attribute.PET and ":" not in words and one.holds:
         return does(who, f"has {_with_article(lowered(words))}")
+    if one.attribute is Attribute.PET and implies(words.split()[0], "pet"):
+        return f"{whose(who)} {lowered(words)}"
     if one.attribute is Attribute.AGE and words[:1].isdigit():
         return does(who, f"is {words}")
     if {"is", "was"} & {*words_of(words)[1:4]} and one.attribute is not Attribute.NONE:

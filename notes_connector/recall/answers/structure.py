@@ -8,7 +8,7 @@ from notes_connector.core.descriptions import listed
 from notes_connector.core.messages import Reply, Status
 from notes_connector.core.plans import Ask, Topic
 from notes_connector.memory.dossier import Dossier
-from notes_connector.memory.statement import LOANS, TASTES
+from notes_connector.memory.statement import HAPPENINGS, LOANS, TASTES
 from notes_connector.memory.ties import roles_in
 from notes_connector.parse.labels import Attribute
 from notes_connector.recall.answers import (
@@ -118,6 +118,7 @@ def answer(asking: Asking, subject: Subject | None) -> Reply:
         guests = [(name, asking.dossier(name)) for name in plan.company]
         known = [*(_meant(asking, first) if first else []), *(one for _, one in guests if one)]
         strangers = [*([] if first else [plan.person or ""]), *(name for name, one in guests if not one)]
+        known = [relatives.with_hearsay(one, asking) for one in known]
         return meals.meal(asking, known, strangers) if known else _about_nobody(asking, strangers[0])
     if first is None:
         return _about_nobody(asking, plan.person or plan.file or "")
@@ -129,7 +130,16 @@ def answer(asking: Asking, subject: Subject | None) -> Reply:
         people += [one for _, one in others if one]
         compare = comparisons.by_age if plan.ask is Ask.COMPARE else comparisons.in_common
         return compare(asking, people) if len(people) > 1 else unknown()
-    return _together([_about_one(asking, one) for one in people])
+    return _together([_from_every_note(asking, one) for one in people])
+
+
+def _from_every_note(asking: Asking, one: Dossier) -> Reply:
+    """Other notes are read only where theirs doesn't answer, or where an allergy in one of them could matter."""
+    reply = _about_one(asking, one)
+    is_of_safety = asking.attribute in (Attribute.ALLERGY, Attribute.DIET) or asking.plan.ask in _OF_ONE
+    if (reply.status is Status.UNKNOWN or is_of_safety) and (whole := relatives.with_hearsay(one, asking)) is not one:
+        return _about_one(asking, whole)
+    return reply
 
 
 def _shared_under(asking: Asking, one: Dossier, subject: Subject) -> Reply:
@@ -156,7 +166,9 @@ def _about_one(asking: Asking, one: Dossier) -> Reply:
     if attribute is Attribute.NONE and {"how", "know"} <= asking.words and not asking.item:
         return relatives.tell_relatives(asking, one)
     reply = _WHAT.get(attribute, details.tell_attribute)(asking, one)
-    if one.host and reply.status is Status.UNKNOWN and not reply.sources:  # "Wife: Sana (dentist)"
+    if (
+        one.host and reply.status is Status.UNKNOWN and not reply.sources and attribute not in HAPPENINGS
+    ):  # "Wife: Sana (dentist)"
         return asking.unknown(reply.text, *tell_all(one, [said for said in one.statements if not said.ended][:2]))
     is_who = (
         attribute is Attribute.RELATION
