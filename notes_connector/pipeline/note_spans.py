@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from notes_connector.memory import known_lists
 from notes_connector.memory.note_names import (
@@ -41,6 +42,7 @@ _DAY_AT_END = re.compile(
 )
 _ASKS = frozenset({"who", "what", "whats", "when", "where", "which", "how", "is", "was", "have", "did", "tell"})
 _GOES_ON = re.compile(r"(?i)(?:and|also|plus)\b")
+_BETWEEN_TASKS = re.compile(r"[,;.&+\n]|\b(?:and|then|also|plus)\b")
 _ABOUT = re.compile(r"(?i)(?:tell me|what do (?:i|you|my notes) (?:know|have|say)) (?:about|on)(?: my| the)? ?\??")
 _OF_A_KIND = re.compile(r"(?i)(?:which|what|how many)(?: of)?(?: my| our)? (\w+s)\b")
 _IS_NOW = re.compile(
@@ -57,9 +59,7 @@ def with_notes(clauses: Sequence[Clause], scene: Scene) -> list[Clause]:
             done[-1] = replace(done[-1], end=clause.end).with_spans(whole, *clause.all(Role.PRIVATE), without=[last])
             continue
         fitted = _about_a_note(clause, scene)
-        for step in (
-            (_with_title, _with_address, _with_rows, _with_day, _with_value) if fitted.intent in _OF_NOTES else ()
-        ):
+        for step in _STEPS if fitted.intent in _OF_NOTES else ():
             fitted = step(fitted, scene)
         done.append(fitted)
     return done
@@ -245,6 +245,16 @@ def _with_rows(clause: Clause, _: Scene) -> Clause:
     return clause.with_spans(*rows, without=[one for row in rows for one in _over(clause, row.start, row.end)])
 
 
+def _with_whole_tasks(clause: Clause, scene: Scene) -> Clause:
+    """A name in the middle of a task doesn't part it in two."""
+    items = clause.all(Role.ITEM) if clause.intent is Intent.TASK else ()
+    for one, other in pairwise(items):
+        if not _BETWEEN_TASKS.search(clause.message, one.end, other.start):
+            whole = _span(clause, Role.ITEM, one.start, other.end)
+            return _with_whole_tasks(clause.with_spans(whole, without=[one, other]), scene)
+    return clause
+
+
 def _with_day(clause: Clause, scene: Scene) -> Clause:
     """A task's day, where its last words are one."""
     if clause.intent is not Intent.TASK or clause.all(Role.WHEN) or len(items := clause.all(Role.ITEM)) != 1:
@@ -273,3 +283,6 @@ def _with_value(clause: Clause, scene: Scene) -> Clause:
         value = _span(clause, Role.ITEM, notes[0].end, notes[0].end + len(rest))
         return clause.with_spans(value, without=_over(clause, value.start, value.end))
     return clause
+
+
+_STEPS = (_with_title, _with_address, _with_rows, _with_whole_tasks, _with_day, _with_value)

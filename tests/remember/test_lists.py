@@ -98,6 +98,11 @@ def notes(vault):
             "@news @mine it hailed",
             {"2031-03-06.md": "## Tasks\n- [ ] Post\n\n## Notes\n- It hailed\n"},
         ),
+        (
+            {},
+            "@task I must [i ask] Orla [i about it], [i pay]",
+            {"Reminders.md": "- [ ] Ask Orla about it\n- [ ] Pay\n"},
+        ),
         ({}, "@task I need to [i book the sweep]", {"Reminders.md": "- [ ] Book the sweep\n"}),
         ({}, "@task I need to [i pay the rent by Friday]", {"Reminders.md": "- [ ] Pay the rent 📅 2031-03-07\n"}),
         ({}, "@task promised [o Al] I'd [i send the link]", {"Reminders.md": "- [ ] Promised Al I'd send the link\n"}),
