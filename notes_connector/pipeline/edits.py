@@ -172,10 +172,12 @@ class Editing:
     def _require_own_values(self, file: str, text: str, key: str, plan: MemoryPlan) -> None:
         """Even the same value again is refused, or guesses could find out a number. Nicknames only add up."""
         key = properties.property_key(key)
-        held = properties.read_properties(text).get(key)
-        if held and (key not in properties.LIST_KEYS or plan.also is False):
-            for value in held.values:
-                self._checker.require_own(file, f"{key}: {value}", self._turn)
+        if key in properties.LIST_KEYS and plan.also is not False:
+            return
+        for name, held in properties.read_properties(text).items():
+            if name == key or ("mail" in name and "mail" in key):  # mail may go to an address under any such key
+                for value in held.values:
+                    self._checker.require_own(file, f"{name}: {value}", self._turn)
 
     def _create(self, target: Target, plan: CreatePlan) -> Report:
         target, text, opening = self._open(target)

@@ -144,6 +144,7 @@ def test_a_member_replaces_and_ends_nothing_of_the_owners_and_learns_nothing_by_
     for email in ("tom@else.example", "tom@home.example"):
         reply = apply(member, person="Tom", property="email", item=email)
         assert reply.status == "inbox" and ("home" in reply.model_dump_json()) == ("home" in email)
+    assert apply(member, person="Tom", property="mail", item="tom@else.example").status == "inbox"
     for kind in ("remove", "tick"):
         replies = [apply(member, type=kind, person="Tom", item=item) for item in ("Ask about the scan", "Not there")]
         assert replies[0].status == "error" and replies[0].text == replies[1].text
