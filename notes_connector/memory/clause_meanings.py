@@ -19,6 +19,8 @@ from notes_connector.text.words import Spans, words_of
 
 SURE_OF_ATTRIBUTE = 0.4  # its nearest rival is mostly one that is treated alike
 SURE_OF_CHANGE = 0.55
+SURE_OF_A_TASTE = 0.9
+_FREE = re.compile(r"[ -]free$")
 _JOINT = re.compile(r"^(?:[\s,;:–—-]|(?:and|but|so|also|plus|who)\b)+|[\s,;:.]+$", re.IGNORECASE)
 _BETWEEN_ALLERGENS = re.compile(r",|&|/|\b(?:and|or|plus)\b", re.IGNORECASE)
 _ASIDE = re.compile(r"\(|;|\s[-–—]\s|\b(?:but|so|though|because|since|not)\b", re.IGNORECASE)
@@ -186,6 +188,8 @@ def _guarded(one: Statement, clause: Clause) -> Statement:
         one = one._replace(attribute=attribute, change=change)
     if one.attribute in HAPPENINGS or one.intent is Intent.TASK:
         return one
+    if one.attribute in (*TASTES, Attribute.WISH) and not _is_a_taste(one, clause):
+        one = one._replace(attribute=Attribute.NONE)
     denial = next((at for at, word in enumerate(said) if word in word_set("things.negations")), None)
     if denial is not None and not word_set("statements.stopping").isdisjoint(said[denial + 1 : denial + 3]):
         return one._replace(change=Change.HOLDS, hedged=True, value=one.value or one.old, old="")  # "hasn't left"
@@ -202,6 +206,17 @@ def _guarded(one: Statement, clause: Clause) -> Statement:
         if is_negated(before) and not lexicon("statements.tastes").labels(before):
             return one._replace(change=Change.DENIES, sure=False)
     return one
+
+
+def _is_a_taste(one: Statement, clause: Clause) -> bool:
+    """Whether its verb bears out that side; or with no verb that we know, the parser is sure."""
+    items = clause.all(Mark.ITEM, Mark.OLD)
+    before = words_of(clause.message[clause.start : items[0].start] if items else one.words)
+    if not (verb := next(lexicon("speech.tastes").find(before), None)):
+        return one.attribute in TASTES and clause.attribute_confidence >= SURE_OF_A_TASTE
+    if one.attribute is Attribute.WISH or verb.label not in TASTES or one.change not in (Change.HOLDS, Change.POSSIBLE):
+        return True
+    return (verb.label == one.attribute) != is_negated(" ".join(before[: verb.start]))
 
 
 def _says_it_is_over(one: Statement) -> bool:
@@ -262,7 +277,9 @@ def _allergens(one: Statement, clause: Clause, own: Collection[str]) -> list[str
     """The parser's, and any more that the words list, since one that is missed may be served."""
     spans, signs = Spans(one.words), word_set("statements.allergy_signs")
     found = [
-        "gluten" if words_of(item)[0] in ("coeliac", "celiac") else item for item in clause.items if words_of(item)
+        "gluten" if words_of(item)[0] in ("coeliac", "celiac") else _FREE.sub("", item)
+        for item in clause.items
+        if words_of(item)
     ]
     at = next((at for at, word in enumerate(spans.words) if word in signs), None)
     if at is not None and not one.old:

@@ -25,6 +25,7 @@ _DECORATION = re.compile(r"^(?:\[[a-z]{3,20}\]\s+|[^\w\s\"“'‘(\[$£€₹¥@
 _BOUND = re.compile(r"\s*\((until|till|ended|since|as of|noted) ([^()]{4,30})\)\.?$", re.IGNORECASE)
 _DASHED_DATE = re.compile(r"\s+(?:[-–—,]\s+|on\s+)?\[?(\d{4}-\d\d-\d\d)\]?\.?$")
 _YEAR_FIRST = re.compile(r"((?:[A-Z][a-z]{2,8} )?(?:19|20)\d\d)(?::| [-–—]) (.+?)\.?")
+_LINK = re.compile(r"\[\[[^\[\]]{1,300}\]\]")
 _WRAP = re.compile(r"\n(?=[a-z])(?![\w -]+::)")
 _EMBED = re.compile(r"!\[\[[^\[\]]*\]\]|`=[^`]*`")
 
@@ -102,7 +103,14 @@ def _in_prose(part: Part) -> Iterator[Line]:
                 purpose = part.purpose if is_list or part.purpose.topic not in THINGS else Purpose()
                 is_label = sentence.endswith(":") or (raw.endswith(("**", "__")) and read_heading(sentence).topic)
                 if not is_label:
-                    yield Line(sentence, sentence, raw, part.section.path, number, purpose, links=wikilinks(raw))
+                    yield Line(
+                        sentence, sentence, raw, part.section.path, number, purpose, links=_links_in(sentence, raw)
+                    )
+
+
+def _links_in(sentence: str, raw: str) -> tuple[str, ...]:
+    """Those of its paragraph that this sentence shows."""
+    return tuple(link for found in _LINK.findall(raw) if plain(found) in sentence for link in wikilinks(found))
 
 
 def _rows(passage: Passage) -> Iterator[tuple[int, str, str]]:

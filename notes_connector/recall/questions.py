@@ -35,6 +35,8 @@ ASKS = {
     Intent.ASK_SEARCH: Ask.SEARCH,
 }
 _IN_LAW = re.compile(r"(?i)[ -]in[ -]laws?\b")
+_PREDICATES = (Attribute.NONE, Attribute.HEALTH, Attribute.HABIT)
+_WHO = re.compile(r"(?i)\bwho(?:['’]?s)?\b")
 _WORD = re.compile(r"[^\W\d_]+")
 _TOPICS = {Attribute.LIKE: Topic.LIKE, Attribute.DISLIKE: Topic.DISLIKE, Attribute.WISH: Topic.GIFT}
 _TOGETHER = (Ask.MEAL, Ask.COMMON, Ask.COMPARE)
@@ -156,10 +158,6 @@ def _overlap(one: Span, other: Span) -> bool:
 
 
 def _plan(clause: Clause, scene: Scene) -> RetrievalPlan:
-    things = clause.items or tuple(span.text for span in clause.all(Role.OLD))
-    asked_from = max((found.end() for found in re.finditer(r"(?i)\bwho\b", clause.message[: clause.end])), default=0)
-    if clause.intent is Intent.ASK_WHO:  # "I've a spare ticket, who likes opera"
-        things = tuple(span.text for span in clause.all(Role.ITEM) if span.start >= asked_from) or things
     other = clause.first(Role.OTHER)
     person = scene.find(other).person if other else None
     return RetrievalPlan(
@@ -168,12 +166,23 @@ def _plan(clause: Clause, scene: Scene) -> RetrievalPlan:
         attribute=clause.attribute,
         change=clause.change,
         topic=_TOPICS.get(clause.attribute),
-        item=" ".join(filter(None, [" and ".join(things), clause.first(Role.QUALIFIER)])) or None,
+        item=" ".join(filter(None, [" and ".join(_things(clause)), clause.first(Role.QUALIFIER)])) or None,
         property=clause.first(Role.PROPERTY),
         category=clause.first(Role.CATEGORY),
         when=clause.first(Role.WHEN),
         other=person.name if person else other,
     )
+
+
+def _things(clause: Clause) -> list[str]:
+    """Of "I've a spare ticket, who likes opera", only the opera. Where nothing is marked, the whole predicate."""
+    who = [found.end() for found in _WHO.finditer(clause.message, clause.start, clause.end)]
+    start = who[-1] if who and clause.intent is Intent.ASK_WHO else clause.start
+    marked = clause.all(Role.ITEM) or clause.all(Role.OLD)
+    if marked or clause.attribute not in _PREDICATES or clause.intent not in (Intent.ASK_WHETHER, Intent.ASK_WHO):
+        return [span.text for span in [one for one in marked if one.start >= start] or marked]
+    start = max([start, *(span.end for span in clause.all(Role.PERSON, Role.RELATIVE))])
+    return [clause.message[start : clause.end].strip(" ,.?!")] if start > clause.start else []
 
 
 def _about(plan: RetrievalPlan, one: Meant) -> RetrievalPlan:

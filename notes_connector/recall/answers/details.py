@@ -71,9 +71,10 @@ def tell_field(asking: Asking, who: Dossier) -> Reply:
     if not lines:
         homes = tell_all(who, who.now(Attribute.HOME)) if attribute is Attribute.ADDRESS else []
         return asking.unknown(f"your notes don't have {whose(who)} {label}", *homes)
-    said = [tell(who, one) for one in lines if not one.key or one.ended]
-    for held in dict.fromkeys(one.key for one in lines if one.key and not one.ended):
-        values = [one for one in lines if one.key == held]
+    bare = [one for one in lines if one.key and one.value == one.words and not one.ended]
+    said = [tell(who, one) for one in lines if one not in bare]
+    for held in dict.fromkeys(one.key for one in bare):
+        values = [one for one in bare if one.key == held]
         is_usual = attribute is not Attribute.PROPERTY and lexicon("properties.keys").label(words_of(held)[-1:])
         spoken = label if is_usual and len(values) == len(lines) else held.lower().replace("_", " ")
         said += [Said(f"{whose(who)} {spoken} is {some_of(one.value for one in values)}")]
@@ -99,7 +100,10 @@ def tell_attribute(asking: Asking, who: Dossier) -> Reply:
     elif attribute is Attribute.STUDY and not standing:
         standing = past
     planned = [one for one in lines if one.change is Change.POSSIBLE and not one.ended]
-    standing = [*planned, *standing] if asking.change is Change.POSSIBLE else standing
+    is_of_a_plan = asking.change is Change.POSSIBLE or "possible" in lexicon("statements.doubts").labels(
+        asking.question
+    )
+    standing = [*planned, *standing] if is_of_a_plan else standing
     most = len(standing) if attribute in (Attribute.ALLERGY, Attribute.DIET) else MOST_LINES
     said = tell_all(who, [*standing[:most], *planned[:1]] if standing else [])
     if attribute is Attribute.HABIT and (liked := _liked(asking, who)):
@@ -139,8 +143,7 @@ def _narrowed(asking: Asking, who: Dossier, lines: list[Statement]) -> list[Stat
 
 def _liked(asking: Asking, who: Dossier) -> list[Statement]:
     """What she drinks or listens to may be told by her tastes."""
-    kind = _kind_asked(asking) or ("hobbies" if tastes.is_pastime(asking.question) else "")
-    return tastes.of_kind(who.now(Attribute.LIKE), kind) if kind else []
+    return tastes.of_kind(who.now(Attribute.LIKE), kind) if (kind := _kind_asked(asking)) else []
 
 
 def _substance(asking: Asking, who: Dossier) -> str:
@@ -164,4 +167,4 @@ def _kind_asked(asking: Asking) -> str:
     named = [" ".join(said[hit.start : hit.end]) for hit in lexicon("headings.categories").find(said)]
     pairs = (f"{one} {link} {other}" for one, other in pairwise(named) for link in ("and", "or"))
     joined = next((pair for pair in pairs if pair in " ".join(said)), None)
-    return joined or kind or next(iter(named), "")
+    return joined or kind or next(iter(named), "hobbies" if tastes.is_pastime(asking.question) else "")

@@ -102,7 +102,8 @@ def tell_relatives(asking: Asking, who: Dossier) -> Reply:
         if asking.words & _FAMILY and not asking.words & {"how", "me"}:
             said = relatives_told(who, [one for one in kin if kind_of(one.role) in group("family")], family, asking)
         else:
-            said = to_the_owner(who, family, asking) or relatives_told(who, kin, family, asking)
+            said = to_the_owner(who, family, asking)
+            said = said or ([] if "how" in asking.words else relatives_told(who, kin, family, asking))
         return asking.answer(*said) if said else asking.unknown()
     if "whose" in asking.words:  # "whose son is Otto"
         said = [part for one in family.all_of(someone) for part in _lines(one, asking) if _has_role(part, role)]
@@ -212,7 +213,9 @@ def who_is_related(asking: Asking) -> Reply:
         people = [(one, family.of(family.someone(one), role)) for one in sight.view.people()]
         is_parted = bool(asking.words & (_SINGLE | _PARTED))
         parted = [part for one in sight.everyone(Attribute.PARTNER) for part in _parted(one, asking)]
-        said = parted if is_parted else [part for _, kins in people for kin in kins for part in _lines(kin, asking)]
+        stated = [part for _, kins in people for kin in kins if len(kin.lines) == 1 for part in _lines(kin, asking)]
+        kind = next((word for word in ("twins", "triplets") if word in asking.words), "")
+        said = parted if is_parted else [part for part in stated if kind in part.text.lower()]
     elif role or set(words_of(asking.item)) & _FAMILY:
         is_family = [kin for kin in family.all_of(THE_OWNER) if kind_of(kin.role) in group("family") and not kin.ended]
         found = family.of(THE_OWNER, role) if role else is_family

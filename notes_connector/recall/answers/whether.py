@@ -60,7 +60,7 @@ def find(asking: Asking, who: Dossier) -> Finding:
     if attribute is Attribute.WISH:
         wanted = [one for one in who.now(attribute) if compare(item, one.value) in _WANTED]
         said = [Said(f"{whose(who)} gift ideas have {one.value}", who.file, one) for one in wanted]
-        return Finding("yes" if wanted else None, said)
+        return Finding("yes", said) if wanted else _of_taste(who, Attribute.LIKE, item)
     finding = _of_value(asking, who) if attribute is not Attribute.NONE else Finding()
     if not (finding.verdict or finding.settled) and item:
         # The line may have been read as another attribute, or as none.
@@ -280,7 +280,11 @@ def _is_just_so(one: Statement, item: str) -> bool:
 
 def _of_words(who: Dossier, claim: str) -> Finding:
     name = words_of(who.name)
-    lines = [(one, bearing(claim, one.words, name)) for one in who.own() if one.attribute is not Attribute.ALLERGY]
+    lines = [
+        (one, bearing(claim, one.words, name))
+        for one in who.own()
+        if not (one.attribute is Attribute.ALLERGY and one.key)
+    ]
     lines = [(one, found) for one, found in lines if found is not Bearing.NONE and one.attribute not in TASTES]
     outright = []
     for one, found in lines:
