@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from notes_connector.core.descriptions import listed
 from notes_connector.core.messages import Status
@@ -47,6 +48,10 @@ def untick(clause: Clause, scene: Scene) -> Proposal | None:
 
 
 def take_off(clause: Clause, scene: Scene) -> Proposal | None:
+    if not clause.items and (said := clause.first(Role.NOTE)) and known_lists.names_a_list(said):
+        emptied = clear(replace(clause, intent=Intent.CLEAR), scene)
+        question = f"I don't delete notes. Shall I take everything off your {said}?"
+        return _confirming(question, emptied.plans) if emptied and emptied.plans else emptied
     return _changing(ItemSearch(clause, scene), is_outright=True)
 
 

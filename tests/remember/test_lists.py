@@ -147,6 +147,7 @@ def test_a_pasted_list_has_an_item_a_line(write, say, notes):
         ("@forget take [i milk] off the [n list]", "- [ ] Milk\n", ""),
         ("@clear clear the [i ticked ones]", "- [x] Rice\n", ""),
         ("@clear empty my [n shopping list]", LIST, ""),
+        ("@forget delete the [n shopping list]", "", ""),
         ("@tick tick off [i rice]", "", ""),
         ("@tick tick off [i pears]", "", ""),
         ("@tick tick off [i rice cakes]", "", ""),

@@ -42,7 +42,7 @@ _BOOKKEEPING = frozenset(
 
 def ask_note(clause: Clause, scene: Scene) -> Proposal | None:
     said = clause.first(Role.NOTE)
-    if said and fold(said) == "lists" and not scene.view.notes_named(said):
+    if "lists" in words_of(said or clause.text) and is_pointer(said or "") and not scene.view.notes_named("lists"):
         lists = known_lists.titled_lists(scene)
         text = f"You have {all_of(place.name for place in lists) or 'no lists'}."
         return proposing(answer(text, (place.source(scene.view) for place in lists)))
