@@ -120,6 +120,11 @@ def test_it_knows_which_requests_are_for_the_notes(write, pipeline, words, known
     assert pipeline.recall.knows(words, pipeline.workspace.view(Role.ROOM)) is known
 
 
+def test_the_models_are_asked_in_the_words_of_the_note(write, search):
+    write("Shed.md", "The flashlight hangs on a nail by the door.\n")
+    assert search("where is the torch").text.startswith("On a nail by the door.")
+
+
 def test_the_short_answer_comes_first(search):
     assert search("what's the gate code").text == "4471. Your House note says: The gate code is 4471."
 

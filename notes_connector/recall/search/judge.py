@@ -87,6 +87,7 @@ def clues_of(query: Query, hit: Hit, hits: Sequence[Hit]) -> Clues:
         "similarity": hit.clues["similarity"],
         "every term": float(bool(asked) and not missing),
         "overlap": hit.clues["overlap"],
+        "only its title": float(terms_of(passage.told).keys().isdisjoint(query.terms) and not passage.turn),
         "of a rival": float(_is_of_a_rival(query, passage, noted, missing)),
         "wrong sort": float(not (_has_shape(query, passage.text) or (passage.day and query.asks_when_it_was))),
         "another's words": float(bool(query.speakers and passage.turn and not hit.about_named)),

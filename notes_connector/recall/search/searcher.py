@@ -11,6 +11,7 @@ from notes_connector.core.encoder import shared_encoder
 from notes_connector.recall.index.indexer import Indexer
 from notes_connector.recall.index.passage_store import Store
 from notes_connector.recall.index.passages import Passage
+from notes_connector.recall.index.terms import in_the_words_of
 from notes_connector.recall.search.candidates import WEIGHTS, Candidates, find_candidates
 from notes_connector.recall.search.query import Query, with_speakers
 from notes_connector.recall.search.reranker import shared_reranker
@@ -47,7 +48,8 @@ class Hit:
 
     def question(self, query: Query) -> str:
         """The models would look for a date in the line's words, so one that its day fits is not put to them."""
-        return query.undated if self.clues["timely"] > NEAR_IN_TIME else query.text
+        asked = query.undated if self.clues["timely"] > NEAR_IN_TIME else query.text
+        return in_the_words_of(asked, self.passage.words)
 
 
 class Searcher:
