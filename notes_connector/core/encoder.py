@@ -7,6 +7,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -25,13 +26,15 @@ BATCH_TOKENS = 256
 CORES = min(len(os.sched_getaffinity(0)), 4)
 
 
-def open_session(model: Path, threads: int = 1) -> onnxruntime.InferenceSession:
+def open_session(model: Path, threads: int = 1, *, is_optimised: bool = False) -> onnxruntime.InferenceSession:
     """An ONNX session that neither spins while idle nor keeps its peak memory."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.inter_op_num_threads = 1
     options.enable_cpu_mem_arena = False
     options.log_severity_level = 3
+    if is_optimised:  # that is most of the time it takes to load
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
 
@@ -51,8 +54,16 @@ class Encoder:
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(MAX_TOKENS)
-        self._session = open_session(folder / "model.onnx", threads)
+        self._model, self._threads = folder / "model.onnx", threads
         self.vector = text_cache(4096)(self._vector)
+
+    @cached_property
+    def _session(self) -> onnxruntime.InferenceSession:
+        """Opened late, since the parser needs only the tokenizer."""
+        try:
+            return open_session(self._model, self._threads)
+        except Exception:  # the library raises a bare exception for a damaged file
+            return open_session(fetch("encoder", verify=True) / self._model.name, self._threads)
 
     def read(self, text: str) -> Encoded:
         tokens = self.tokenizer.encode(text)
@@ -107,6 +118,6 @@ def shared_encoder() -> Encoder:
             folder = fetch("encoder")
             try:
                 _shared = Encoder(folder)
-            except Exception:  # both libraries raise bare exceptions for a damaged file
+            except Exception:  # the library raises a bare exception for a damaged file
                 _shared = Encoder(fetch("encoder", verify=True))
         return _shared

@@ -1,5 +1,6 @@
 """Tells whether a thing is food, music, media, a smell or none of them."""
 
+import re
 import unicodedata
 from functools import cache
 
@@ -15,7 +16,8 @@ LISTED = 0.96  # a listed word may still be meant otherwise: squash, Friends
 
 def categorise(item: str, context: str = "") -> dict[Category, float]:
     """Each category's probability, likeliest first. `context` is Frame.category: "band", "listening to"."""
-    listed = _listed().get(_key(item), set())
+    key = f";{_letters(phrase(item))};"
+    listed = {category for category, items in _listed().items() if key in items}
     if len(listed) == 1 and not context:
         rest = (1 - LISTED) / (len(CATEGORIES) - 1)
         return dict.fromkeys(listed, LISTED) | {other: rest for other in CATEGORIES if other not in listed}
@@ -30,20 +32,16 @@ def phrase(item: str, context: str = "") -> str:
     return " ".join([*context.lower().split(), *words])
 
 
-def _key(item: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", phrase(item).replace("&", "and"))))
+def _letters(text: str) -> str:
+    return re.sub(r"[^\w;]", "", unicodedata.normalize("NFKD", text.replace("&", "and")))
 
 
 @cache
-def _listed() -> dict[str, set[Category]]:
+def _listed() -> dict[Category, str]:
     """The first list of each category's file. The encoder alone can't tell that Crowded House is a band."""
-    listed: dict[str, set[Category]] = {}
-    for category in CATEGORIES:
-        text = (MODELS / "text" / "words" / f"{category}.txt").read_text("utf-8")
-        for row in text.split("\n== ")[1].splitlines()[1:]:
-            for item in filter(None, row.split(" ; ")):
-                listed.setdefault(_key(item), set()).add(category)
-    return listed
+    texts = {one: (MODELS / "text" / "words" / f"{one}.txt").read_text("utf-8").lower() for one in CATEGORIES}
+    rows = {one: text.split("\n== ")[1].partition("\n")[2].replace("\n", " ; ") for one, text in texts.items()}
+    return {one: _letters(re.sub(r"; (?:a|an|the|some) ", ";", f"; {items} ;")) for one, items in rows.items()}
 
 
 @cache

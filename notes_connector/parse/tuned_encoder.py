@@ -24,7 +24,7 @@ class TunedEncoder:
     def __init__(self, model: Path) -> None:
         self._tokenizer = shared_encoder().tokenizer
         self._words = word_table()
-        self._session = open_session(model)
+        self._session = open_session(model, is_optimised=True)
         self._outputs = [output.name for output in self._session.get_outputs()]
 
     def run(self, text: str, known: Set[str]) -> tuple[Tokens, dict[str, Vectors]]:

@@ -19,7 +19,7 @@ class Lexicon:
     """Labelled phrases, matched against whole words; the longest phrase at a position wins."""
 
     def __init__(self, table: Mapping[str, str]) -> None:
-        self._labels = {words_of(phrase): label for label, listed in table.items() for phrase in split(listed)}
+        self._labels = {_words(phrase): label for label, listed in table.items() for phrase in split(listed)}
         self._longest: dict[str, int] = {}
         for phrase in self._labels:
             self._longest[phrase[0]] = max(len(phrase), self._longest.get(phrase[0], 0))
@@ -45,6 +45,12 @@ class Lexicon:
 
     def labels(self, text: str) -> list[str]:
         return [hit.label for hit in self.find(words_of(text))]
+
+
+def _words(phrase: str) -> tuple[str, ...]:
+    """Nearly every listed phrase is in its folded form already, and folding thousands would slow each start."""
+    is_folded = phrase.isascii() and phrase.islower() and phrase.replace(" ", "").isalnum()
+    return tuple(phrase.split()) if is_folded else words_of(phrase)
 
 
 def split(listed: str) -> list[str]:

@@ -1,6 +1,8 @@
 """The `inmynotes` command. It imports only the subcommand that was asked for."""
 
+import atexit
 import errno
+import gc
 import json
 import logging
 import os
@@ -86,6 +88,8 @@ def _explained(error: OSError) -> NotesError:
 
 def main() -> None:
     _restart_in_utf8()
+    atexit.register(gc.freeze)  # or the interpreter spends a tenth of a short run collecting on its way out
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are too small to repay starting threads
     logging.basicConfig(format="%(message)s")
     if os.environ.get("INMYNOTES_DEBUG"):
         for package in ("notes_connector", "webhook", "pi"):  # other libraries' debug lines hold tokens

@@ -1,5 +1,6 @@
 """`say` and `chat`."""
 
+import gc
 import json
 import secrets
 import sys
@@ -31,8 +32,18 @@ def say(
     dry_run: DryRunOption = False,
 ) -> None:
     """Remember, answer or act on one sentence."""
+    gc.disable()  # one command makes little garbage, and collecting would walk every module again and again
+    threading.Thread(target=_load_the_parser).start()
     with open_pipeline(vault) as pipeline:
         finish_with(pipeline.handle(Command(text=" ".join(text), answers=answers, dry_run=dry_run)), as_json)
+
+
+def _load_the_parser() -> None:
+    """While the vault is being opened. Whatever goes wrong here comes up again where it can be reported."""
+    from notes_connector.parse.parser import parse
+
+    with suppress(Exception):
+        parse("")
 
 
 def chat(vault: VaultOption = None, as_json: JsonOption = False, dry_run: DryRunOption = False) -> None:

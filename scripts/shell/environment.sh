@@ -90,5 +90,11 @@ install() {
         "$venv/bin/python" -u -m pip install --disable-pip-version-check --progress-bar off \
         --constraint "$root/tests/requirements.txt" --editable "$root${2:+[$2]}" ||
         fail "Couldn't install the Python packages. Check the network, then try again."
+    compile
     fingerprint >"$venv/.installed-$1"
+}
+
+# pip doesn't compile a checkout, and where Python may not cache bytecode every start would do it again.
+compile() {
+    "$venv/bin/python" -m compileall -q "$root"/{notes_connector,pi,webhook} >&2
 }

@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
+import onnxruntime
 import torch
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor
@@ -129,7 +130,13 @@ def export(model: Deployed, target: Path) -> None:
             dynamo=False,
         )
         # Seven bits of range keep x86 processors without VNNI from overflowing.
-        quantize_dynamic(full, target, per_channel=True, reduce_range=True, op_types_to_quantize=["MatMul"])
+        small = Path(folder) / "small.onnx"
+        quantize_dynamic(full, small, per_channel=True, reduce_range=True, op_types_to_quantize=["MatMul"])
+        # Fusing now spares every start. This level, unlike the highest, suits any processor.
+        options = onnxruntime.SessionOptions()
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+        options.optimized_model_filepath = str(target)
+        onnxruntime.InferenceSession(small, options)
 
 
 def _loss(scores: Tensor, labels: Tensor, smoothing: float) -> Tensor:
