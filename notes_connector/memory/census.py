@@ -63,6 +63,7 @@ class Census:
         self._cache = Cache(path, _TABLES, version)
         self._lock = threading.RLock()
         self._seen: tuple[int, int] | None = None
+        self._people: Sequence[Person] = ()
         self._held: dict[str, tuple[str, Depth]] = {}
         self._behind: dict[Depth, dict[str, None]] = {Depth.UNREAD: {}, Depth.SKIMMED: {}}
         self._columns: dict[frozenset[str], Found] = {}
@@ -158,13 +159,13 @@ class Census:
     def _follow(self) -> None:
         """Find out which notes are new, changed or gone."""
         people, generation = self._view.people(), self._view.generation
-        if self._seen == (generation, self._cache.resets):
+        if self._seen == (generation, self._cache.resets) and self._people is people:
             return
         changed = self._view.changed_since(self._seen[0]) if self._seen else None
         if not self._seen or self._seen[1] != self._cache.resets:
             rows = self._cache.use(lambda db: db.execute("SELECT file, signature, depth FROM notes").fetchall())
             self._held, self._columns = {file: (signature, Depth(depth)) for file, signature, depth in rows}, {}
-        self._seen, self._lacking = (generation, self._cache.resets), {}
+        self._seen, self._people, self._lacking = (generation, self._cache.resets), people, {}
         self._behind = {Depth.UNREAD: {}, Depth.SKIMMED: {}}
         for person in people:
             signature, depth = self._held.get(person.file, ("", Depth.UNREAD))

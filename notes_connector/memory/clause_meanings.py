@@ -20,6 +20,7 @@ from notes_connector.text.words import Spans, words_of
 SURE_OF_ATTRIBUTE = 0.4  # its nearest rival is mostly one that is treated alike
 SURE_OF_CHANGE = 0.55
 SURE_OF_A_TASTE = 0.9
+_NOT_THAT = re.compile(r"\w+ \w+,? not (\w+(?: \w+)?)$")
 _FREE = re.compile(r"[ -]free$")
 _JOINT = re.compile(r"^(?:[\s,;:–—-]|(?:and|but|so|also|plus|who)\b)+|[\s,;:.]+$", re.IGNORECASE)
 _BETWEEN_ALLERGENS = re.compile(r",|&|/|\b(?:and|or|plus)\b", re.IGNORECASE)
@@ -27,7 +28,9 @@ _ASIDE = re.compile(r"\(|;|\s[-–—]\s|\b(?:but|so|though|because|since|not)\b
 _SHUNS = re.compile(
     r"\b(?:doesnt|dont|not|wont|never|cant|cannot) (?:eats?|drinks?) |\b(?:gluten|dairy|wheat|nut|egg) free\b"
 )
-_BREAK_UP = frozenset({"broke", "broken", "split", "divorced", "separated", "dumped", "widowed", "widow", "widower"})
+_BREAK_UP = frozenset(
+    {"broke", "broken", "split", "divorced", "separated", "dumped", "widowed", "widow", "widower", "single"}
+)
 _SPEAKER = frozenset({"i", "im", "ive", "my", "me", "we", "our"})
 _OF_BOTH = (Attribute.RELATION, Attribute.PARTNER, *HAPPENINGS)
 _UNSPECIFIC = (Attribute.NONE, Attribute.HABIT, Attribute.HEALTH)
@@ -46,7 +49,7 @@ def statements_in(
         words = _JOINT.sub("", clause.text) or clause.text
         about, named = _subject(clause, words, own, last or leaning, follows=last is not None)
         last = one = _read(clause, words, own, links)._replace(about=about, named=named)
-        one = _guarded(_with_ties(_doubted(one, own), own), clause)
+        one = _guarded(_with_ties(_doubted(_borne_out(one, clause), own), own), clause)
         values = _allergens(one, clause, own) if one.attribute is Attribute.ALLERGY else _values(one, clause)
         # "Doesn't smoke but drinks" denies only the one.
         besides = words.partition(" but ")[2] if one.change is Change.DENIES else ""
@@ -64,6 +67,7 @@ def _read(clause: Clause, words: str, own: Collection[str], links: Collection[st
     names = [span.text for span in clause.all(Mark.PERSON, Mark.OTHER) if _is_a_name(span.text, own)]
     dated = find_day(words, vague=True) if any(map(str.isdigit, words)) else None
     year, month, day = dated.day if dated and clause.attribute is not Attribute.BIRTHDAY else (None, None, None)
+    wrong = _NOT_THAT.search(words) if clause.change is Change.CORRECTS and len(clause.spans) > 1 else None
     is_of_meeting = words_of(words)[:1] == ("met",) and clause.attribute is not Attribute.CONTACT
     return Statement(
         Attribute.RELATION if is_of_meeting else clause.attribute if is_known else Attribute.NONE,
@@ -71,7 +75,7 @@ def _read(clause: Clause, words: str, own: Collection[str], links: Collection[st
         value=next(iter(clause.items), "") if clause.attribute is Attribute.ALLERGY else "",
         change=clause.change if is_known else Change.HOLDS,
         intent=clause.intent if is_stated else Intent.FACT,
-        old=" and ".join(span.text for span in clause.all(Mark.OLD)),
+        old=" and ".join(span.text for span in clause.all(Mark.OLD)) or (wrong[1] if wrong else ""),
         subject=" ".join(span.text for span in clause.people),
         key=clause.first(Mark.PROPERTY) or "",
         others=tuple(dict.fromkeys([*names, *(link for link in links if link in words and link not in names)])),
@@ -124,10 +128,21 @@ def _subject(
         return about, next((name for name in (*others, *tied) if name != UNNAMED), "")
     people = [span.text for span in clause.people]
     first = words_of(people[0]) if people else ()
-    if first and said[: len(first)] == first and not is_of_both and all(_is_a_name(one, own) for one in people):
+    if (
+        first
+        and said[: len(first)] == first
+        and not is_of_both
+        and all(_is_a_name(one, own) for one in people)
+        and words[len(people[0]) :][:1] not in ",;:"
+    ):
         is_short_for_it = any(word[:3] == first[0][:3] for word in own)  # "Tommy", in Tom's note
         return ("", "") if is_short_for_it else (SOMEONE_ELSE, people[0])
-    if said[:1] in (("i",), ("im",), ("my",)) and not is_of_both and "me" not in own and (people or clause.mine):
+    if (
+        said[:1] in (("i",), ("im",), ("my",))
+        and not is_of_both
+        and "me" not in own
+        and (first[:1] == said[:1] or (clause.mine and not people))
+    ):
         return SOMEONE_ELSE, ""
     if before and before.about and before.about != SOMEONE_ELSE:
         gender = lexicon("people.pronouns").label(first)
@@ -139,6 +154,20 @@ def _subject(
 def _is_other(before: Statement, gender: str) -> bool:
     """After "His wife is Ana", "she" is the wife. After "Her sister is Ana", she stays the note's own person."""
     return gender not in lexicon("people.pronouns").labels(before.words)[:1]
+
+
+def _borne_out(one: Statement, clause: Clause) -> Statement:
+    """A taste, a death or a couple is too much to take from words that show no sign of it."""
+    if one.attribute in (*TASTES, Attribute.WISH):
+        is_shown = _is_a_taste(one, clause)
+    elif one.attribute is Attribute.DEATH:
+        is_shown = bool(lexicon("statements.dying").labels(one.words))
+    elif one.attribute is Attribute.PARTNER:
+        signs = lexicon("statements.courting").labels(one.words) + lexicon("kin.couples").labels(one.words)
+        is_shown = bool(signs or roles_in(one.words) or (one.others and "with" in words_of(one.words)))
+    else:
+        return one
+    return one if is_shown else one._replace(attribute=Attribute.NONE, sure=False)
 
 
 def _doubted(one: Statement, own: Collection[str]) -> Statement:
@@ -171,7 +200,7 @@ def _with_ties(one: Statement, own: Collection[str]) -> Statement:
         has_role = one.about != SOMEONE_ELSE and role_at(words_of(one.about))
         return one._replace(ties=(Tie(one.named or UNNAMED, one.about, SELF),)) if has_role else one
     ties = ties_in(one.words, own, one.others, is_relation=is_relation or not one.sure)
-    if one.attribute is Attribute.PARTNER and not ties and "single" not in said:
+    if one.attribute is Attribute.PARTNER and not ties:
         role = next(iter(lexicon("kin.couples").labels(one.words)), "partner")
         is_mine = not _SPEAKER.isdisjoint(said) and "my" not in said
         ties = (Tie(OWNER if is_mine else next(iter(one.others), UNNAMED), role, SELF),)
@@ -188,8 +217,6 @@ def _guarded(one: Statement, clause: Clause) -> Statement:
         one = one._replace(attribute=attribute, change=change)
     if one.attribute in HAPPENINGS or one.intent is Intent.TASK:
         return one
-    if one.attribute in (*TASTES, Attribute.WISH) and not _is_a_taste(one, clause):
-        one = one._replace(attribute=Attribute.NONE)
     denial = next((at for at, word in enumerate(said) if word in word_set("things.negations")), None)
     if denial is not None and not word_set("statements.stopping").isdisjoint(said[denial + 1 : denial + 3]):
         return one._replace(change=Change.HOLDS, hedged=True, value=one.value or one.old, old="")  # "hasn't left"
@@ -198,8 +225,8 @@ def _guarded(one: Statement, clause: Clause) -> Statement:
     is_a_diet = (diets_in(one.words) and len(said) <= 5) or _SHUNS.search(" ".join(said))
     if one.attribute is Attribute.DIET or (is_a_diet and one.attribute in _UNSPECIFIC and one.intent is Intent.FACT):
         return _as_diet(one._replace(attribute=Attribute.DIET))
-    if one.attribute is Attribute.PARTNER and one.change is Change.HOLDS and _BREAK_UP.intersection(said):
-        return one._replace(change=Change.ENDS)
+    if one.attribute is Attribute.PARTNER and one.holds and _BREAK_UP.intersection(said):
+        return one._replace(change=Change.DENIES if one.change is Change.HOLDS and "single" in said else Change.ENDS)
     if one.change in (Change.HOLDS, Change.STARTS) and one.attribute not in (Attribute.DISLIKE, Attribute.DEATH):
         value = clause.all(Mark.ITEM)
         before = clause.message[clause.start : value[0].start] if value else " ".join(said[:3])
@@ -251,7 +278,7 @@ def _is_set_apart(words: str, sign: str) -> bool:
 
 
 def _values(one: Statement, clause: Clause) -> list[str]:
-    spans = clause.all(Mark.ITEM) if one.attribute is not Attribute.NONE else ()
+    spans = [span for span in clause.all(Mark.ITEM) if one.attribute is not Attribute.NONE and span.text != one.old]
     if one.attribute in TASTES and len(spans) == 1 and (qualifier := clause.first(Mark.QUALIFIER)):
         return [f"{spans[0].text}, {qualifier}"]
     if one.attribute is Attribute.DIET and not spans and not one.old:
@@ -279,7 +306,7 @@ def _allergens(one: Statement, clause: Clause, own: Collection[str]) -> list[str
     found = [
         "gluten" if words_of(item)[0] in ("coeliac", "celiac") else _FREE.sub("", item)
         for item in clause.items
-        if words_of(item)
+        if words_of(item) and item != one.old
     ]
     at = next((at for at, word in enumerate(spans.words) if word in signs), None)
     if at is not None and not one.old:

@@ -19,9 +19,11 @@ _WAYS = [
         (Attribute.GAVE, rf"(?:i|we|ive)(?: \w+)? {_GIVING}|^{_GIVING}"),
     )
 ]
-_OWING = re.compile(r"\b(?:owes?|lent|loaned|borrowed|repaid)\b|\b(?:paid|gave)\b.*\bback\b")
+_OWING = re.compile(
+    r"\b(?:owes?|lent|loaned|borrowed|repaid|(?:are|were|all) (?:square|quits))\b|\b(?:paid|gave)\b.*\bback\b"
+)
 _REPAID = re.compile(
-    r"\b(?:repaid|returned|settled|paid (?:me|us|him|her|them|off|up))\b"
+    r"\b(?:repaid|returned|settled|square|quits|paid (?:me|us|him|her|them|off|up))\b"
     r"|\b(?:paid|gave|got|brought|sent|given)\b.*\bback\b"
 )
 _STILL_DUE = re.compile(r"\b(?:owes?|lent|loaned|borrowed|will|hell|shell|ill|going to|needs? to|promised|yet)\b")

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from notes_connector.memory.census import TIES, Depth, Found, census_of
-from notes_connector.memory.lapses import is_couple, other_end
 from notes_connector.memory.profile import profile_of
 from notes_connector.memory.statement import HAPPENINGS, TASTES, Statement
 from notes_connector.memory.ties import (
@@ -17,7 +16,9 @@ from notes_connector.memory.ties import (
     Tie,
     group,
     inverse_of,
+    is_couple,
     kind_of,
+    other_end,
     role_at,
     role_of,
 )
@@ -190,7 +191,9 @@ class Family:
         return [self.someone(people[0])], bool(linked) or fold(name) in people[0].exact_keys
 
     def _end_elsewhere(self, file: str, new: Statement) -> None:
-        """A break-up in one's note ends the tie that the other's states; a new boss ends the old."""
+        """A break-up or a death in one's note ends the tie that the other's states; a new boss ends the old."""
+        if new.is_own and new.attribute is Attribute.DEATH and new.change not in (Change.POSSIBLE, Change.DENIES):
+            self._widow(file, new)
         if not new.is_own or new.ended or new.attribute not in (Attribute.PARTNER, Attribute.RELATION):
             return
         for tie in new.ties:
@@ -200,6 +203,13 @@ class Family:
                 for at, kin in enumerate(self._kin.get(one, ())):
                     if kin.who == other and kind_of(kin.role) in kinds and _is_earlier(kin, file, new):
                         self._kin[one][at] = kin._replace(ended=True, lines=(*kin.lines, (file, new)))
+
+    def _widow(self, file: str, death: Statement) -> None:
+        (dead,) = self._meant(SELF, "", file, death)[0]
+        for left in {kin.who for kin in self._kin.get(dead, ())}:
+            for at, kin in enumerate(self._kin.get(left, ())):
+                if kin.who == dead and kind_of(kin.role) in group("couple") and not (kin.ended or death.ended):
+                    self._kin[left][at] = kin._replace(ended=True, lines=(*kin.lines, (file, death)))
 
     def _parted(self, file: str, new: Statement, tie: Tie) -> list[tuple[Someone, Someone]]:
         (of,), whom = self._meant(SELF, "", file, new)[0], self._meant(other_end(tie), tie.role, file, new)[0]

@@ -1,11 +1,13 @@
 """Which statement ends which. To end one wrongly is as bad as to miss it, so in doubt both stand."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 
 from notes_connector.core.text_cache import text_cache
+from notes_connector.memory.partings import ties_ended
 from notes_connector.memory.statement import HAPPENINGS, TASTES, Statement
-from notes_connector.memory.ties import OWNER, SELF, UNNAMED, Tie, group, kind_of
+from notes_connector.memory.ties import OWNER, group, is_couple, kind_of, other_end
 from notes_connector.parse.labels import Attribute, Change, Intent
 from notes_connector.text.foods import diets_in, families_of
 from notes_connector.text.lexicon import entry, lexicon, word_set
@@ -25,6 +27,7 @@ _ALIKE = (
 )
 _WORK = (Attribute.EMPLOYER, Attribute.JOB)
 _RIVAL_DIETS = frozenset({"vegan", "vegetarian", "pescatarian"})
+_RESIDING = re.compile(r"(?i)\b(?:mov|liv|based|relocat|emigrat|settl|shift|downsiz|home|house|flat|apartment|place)")
 _SEVERAL = frozenset({"two", "three", "four", "five", "2", "3", "4", "5", "both", "several"})
 _NO_PLACE = frozenset(
     {"a", "an", "the", "his", "her", "their", "new", "bigger", "smaller", "house", "flat", "in", "with"}
@@ -47,7 +50,7 @@ def settled(statements: Sequence[Statement]) -> list[Statement]:
             (new.day and new.attribute in ONE_AT_A_TIME) or _is_retirement(new)
         )
         if is_plain and new.attribute is not Attribute.DEATH:  # most lines, which can settle only a plan or a denial
-            near = [other for other in open_ended if found[other].attribute is new.attribute]
+            near = [other for other in open_ended[-MOST_WEIGHED:] if found[other].attribute is new.attribute]
         else:
             near = [
                 other for kind, others in kinds.items() if _may_bear_on(new, kind) for other in others[-MOST_WEIGHED:]
@@ -75,7 +78,7 @@ def ended_by(new: Statement, standing: Sequence[Statement]) -> list[Statement]:
     if new.attribute in (Attribute.PARTNER, Attribute.RELATION) or (new.ties and new.attribute is Attribute.NONE):
         is_a_birth = new.change is Change.STARTS and "baby" in words_of(new.words)
         expecting = [one for one in same if is_a_birth and {"pregnant", "expecting"} & {*words_of(one.words)}]
-        return [*_ties_ended(new, [one for one in same if one.holds]), *expecting] if new.is_own else []
+        return [*ties_ended(new, [one for one in same if one.holds]), *expecting] if new.is_own else []
     if new.attribute is Attribute.DEATH:
         return []
     affirmed = [one for one in same if one.holds or one.change is Change.POSSIBLE]
@@ -143,6 +146,7 @@ def _named_as_over(new: Statement, standing: list[Statement]) -> list[Statement]
     stops = new.change in (Change.ENDS, Change.DENIES, Change.PAST)
     turned = new.attribute in TASTES and new.change is Change.STARTS
     gone = new.old or (new.value if stops or turned else "")
+    gone = "" if new.attribute in _WORK and _substance(gone) <= {"job", "work"} else gone  # "her job" names none
     alike = [one for one in standing if are_alike(new, one) and (one.intent is Intent.FACT or not one.holds)]
     if new.attribute in TASTES:
         sides = [one for one in alike if (one.attribute is new.attribute) != (turned and not new.old)]
@@ -175,7 +179,11 @@ def gives(one: Statement, value: str, new: Statement) -> bool:
     if Attribute.ALLERGY in (one.attribute, new.attribute):
         return same_thing(value, one.value)
     if one.attribute is Attribute.DIET and not diets_in(one.words):
-        return new.attribute is Attribute.DIET and new.change is not Change.DENIES and same_thing(value, one.value)
+        # "Gave up pork" doesn't end "Doesn't eat pork", as "no longer avoids pork" does.
+        is_relaxed = new.change is Change.HOLDS or not {"avoids", "avoiding", "free", "again"}.isdisjoint(
+            words_of(new.words)
+        )
+        return new.attribute is Attribute.DIET and is_relaxed and same_thing(value, one.value)
     said = _substance(value)
     if said and said <= _substance(entry("statements.plain_verbs")):
         is_drink = said == {"drink"} and "alcohol" in families_of(one.value or one.words)
@@ -183,7 +191,7 @@ def gives(one: Statement, value: str, new: Statement) -> bool:
     if one.attribute is Attribute.HABIT and "smok" in detail_words(with_implied(value)):
         return implies(one.words, "smoke")
     if one.attribute is Attribute.NONE and new.attribute is not Attribute.NONE:
-        return implies(one.words, value) and len(_substance(one.words) - said) <= 1 and not one.words.endswith("s.")
+        return implies(one.words, value) and len(_substance(one.words) - said) <= 1
     return implies(one.value, value) or (implies(one.words, value) and one.attribute is not Attribute.PET)
 
 
@@ -206,12 +214,15 @@ def _replaced(new: Statement, standing: list[Statement]) -> list[Statement]:
     if new.attribute is Attribute.DIET:
         now = set(diets_in(new.value or new.words)) & _RIVAL_DIETS
         eats_meat = "meat" in families_of(new.value) and "eat" in detail_words(new.words) and not shuns(new)
-        return [one for one in rivals if (now or eats_meat) and set(diets_in(one.value)) & _RIVAL_DIETS - now]
+        again = [one for one in rivals if shuns(one) and not shuns(new) and same_thing(new.value, one.value)]
+        return again + [one for one in rivals if (now or eats_meat) and set(diets_in(one.value)) & _RIVAL_DIETS - now]
     if new.attribute not in ONE_AT_A_TIME or not new.value or lexicon("statements.besides").labels(new.words):
         return []
     rivals = [one for one in rivals if one.value and not (covers(one.words, new.value) or covers(new.words, one.value))]
     if new.change is Change.STARTS and not lexicon("statements.starting").labels(new.words):
         return []
+    if new.attribute is Attribute.HOME and not (is_dated or new.old or _RESIDING.search(new.words)):
+        return []  # "is in Spain now" may be a holiday
     if new.attribute is Attribute.HOME:
         # "Moved to a bigger flat" may be in the same town.
         return rivals if _is_a_place(new.value) else [one for one in rivals if not _is_a_place(one.value)]
@@ -245,50 +256,7 @@ def _of_the_dead(new: Statement, standing: list[Statement]) -> list[Statement]:
     own = [one for one in standing if one.is_own and one.holds]
     if kind_of(new.about) in group("couple"):
         return [one for one in own if any(is_couple(tie) and OWNER not in tie for tie in one.ties)]
+    if wed := [one for one in own if any(is_couple(tie) and other_end(tie) == new.named for tie in one.ties)]:
+        return wed
     pets = [one for one in own if one.attribute is Attribute.PET]
     return _one_pet(new, [one for one in pets if implies(one.words, new.named or new.about)])
-
-
-def is_couple(tie: Tie) -> bool:
-    return kind_of(tie.role) in group("couple")
-
-
-def other_end(tie: Tie) -> str:
-    return tie.of if tie.holder == SELF else tie.holder
-
-
-def _is_same_one(tie: Tie, other: Tie) -> bool:
-    ours, theirs = other_end(tie), other_end(other)
-    return ours == theirs or not set(words_of(ours)).isdisjoint(words_of(theirs)[:1])
-
-
-def _ties_ended(new: Statement, standing: list[Statement]) -> list[Statement]:
-    held = [(one, tie) for one in standing for tie in one.ties if len(one.ties) == 1]
-    couples = [(one, tie) for one, tie in held if is_couple(tie)]
-    is_single = new.attribute is Attribute.PARTNER and "single" in words_of(new.words) and new.change is Change.STARTS
-    gone = [one for one, _ in couples] if is_single else []
-    for tie in new.ties:
-        rivals = couples if is_couple(tie) else [pair for pair in held if kind_of(pair[1].role) == kind_of(tie.role)]
-        same = [(one, old) for one, old in rivals if _is_same_one(tie, old)]
-        unnamed = [(one, old) for one, old in rivals if UNNAMED in (other_end(tie), other_end(old))]
-        if new.change in (Change.ENDS, Change.DENIES) or (new.change is Change.PAST and same):
-            is_one = is_couple(tie) and len({other_end(old) for _, old in rivals} - {UNNAMED}) <= 1
-            gone += [one for one, old in [*same, *(unnamed if is_one else [])] if _is_undone(new, tie, old)]
-        elif new.change is Change.STARTS and is_couple(tie):
-            stage = group("couple").index
-            gone += [one for one, old in same if stage(kind_of(old.role)) < stage(kind_of(tie.role))]
-            gone += [one for one, old in rivals if (one, old) not in (*same, *unnamed)]
-        elif new.change is Change.STARTS and tie.of == SELF and kind_of(tie.role) in group("one_at_a_time"):
-            gone += [one for one, old in rivals if old.of == SELF and (one, old) not in (*same, *unnamed)]
-        elif new.change is Change.CORRECTS:
-            wrong = new.words.rpartition(" not ")[2] if " not " in new.words else new.old
-            gone += [one for one, old in rivals if covers(other_end(old), wrong) and (one, old) not in same]
-            gone += [one for one, old in held if covers(one.words, new.old) and not covers(one.words, new.value or "?")]
-    if new.change is Change.STARTS and any(map(is_couple, new.ties)):
-        gone += [one for one in standing if one.attribute is Attribute.PARTNER and "single" in words_of(one.words)]
-    return list(dict.fromkeys(gone))
-
-
-def _is_undone(new: Statement, tie: Tie, old: Tie) -> bool:
-    """ "Isn't married" doesn't end "Dating Ana"."""
-    return new.change is not Change.DENIES or tie.role == "partner" or kind_of(tie.role) == kind_of(old.role)

@@ -32,6 +32,7 @@ _OF_ASPECT = {
 _LISTS = (*TASTES, Attribute.WISH, Attribute.ALLERGY, Attribute.DIET, Attribute.PET)
 _SAID_BY_THE_LABEL = (Attribute.NONE, Attribute.RELATION, Attribute.PARTNER, Attribute.AGE)
 _NO_THINGS = frozenset({Attribute.HEALTH, Attribute.WISH, *HAPPENINGS})
+_TO_COME = frozenset({"next", "will", "soon", "starts"})
 _REMARKS = frozenset({"used", "formerly"})
 _GIVING = frozenset({"gave", "given", "got", "bought", "sent", "received", "gifted"})
 _TO_DO = frozenset({"ask", "todo", "todos", "tasks", "follow", "discuss", "action", "points"})
@@ -224,7 +225,11 @@ def _placed(one: Statement, line: Line, *, alone: bool) -> Statement:
     is_done = bool(line.checked) and one.attribute not in (*TASTES, Attribute.CONTACT, Attribute.GAVE, Attribute.GOT)
     is_older = bool(one.day and (not line.day or not one.vague or one.day.year != line.day.year))
     relative = _headed_relative(line) if one.is_own else ""
+    is_to_come = (
+        (line.is_noted or not line.day) and not _TO_COME.isdisjoint(words_of(one.words)) and "door" not in one.words
+    )
     return one._replace(
+        change=Change.POSSIBLE if is_to_come and one.change in (Change.STARTS, Change.ENDS) else one.change,
         about=SOMEONE_ELSE if relative else one.about,
         named=relative or one.named,
         day=one.day if is_older else line.day,

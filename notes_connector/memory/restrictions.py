@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.lapses import shuns
-from notes_connector.memory.statement import Statement
+from notes_connector.memory.statement import SOMEONE_ELSE, Statement
 from notes_connector.parse.labels import Attribute, Change
 from notes_connector.text.foods import Content, diets_in, holds, shunned_on
 from notes_connector.text.lexicon import word_set
@@ -21,6 +21,13 @@ def allergies_of(dossier: Dossier) -> list[Statement]:
     """One that is only suspected counts."""
     found = dossier.own(Attribute.ALLERGY)
     return [one for one in found if one.holds or (one.change is Change.POSSIBLE and not one.ended)]
+
+
+def unclaimed_allergies(dossier: Dossier) -> list[Statement]:
+    """Those given under a name that is no relative's, which may be what the owner calls this person."""
+    tied = {tie.holder for one in dossier.statements for tie in one.ties}
+    others = (one for one in dossier.statements if one.about == SOMEONE_ELSE and one.named not in ("", *tied))
+    return [one for one in others if one.holds and one.attribute in (Attribute.ALLERGY, Attribute.DIET)]
 
 
 def restrictions_of(dossier: Dossier) -> list[Statement]:

@@ -126,6 +126,14 @@ def group(name: str) -> tuple[str, ...]:
     return tuple(split(entry("kin.groups")[name]))
 
 
+def is_couple(tie: Tie) -> bool:
+    return kind_of(tie.role) in group("couple")
+
+
+def other_end(tie: Tie) -> str:
+    return tie.of if tie.holder == SELF else tie.holder
+
+
 def inverse_of(kind: str) -> str | None:
     pairs: dict[str, str] = entry("kin.inverses")
     back = next((one for one, other in pairs.items() if other == kind), None)
@@ -211,7 +219,9 @@ def _written(spans: Spans, at: int) -> str:
 
 
 def _is_owning(spans: Spans, end: int) -> bool:
-    """Speech drops the apostrophe: "gretas brother"."""
+    """Speech drops the apostrophe: "gretas brother". "My mum's name is" says no more than "my mum is"."""
+    if spans.words[end : end + 1] in (("name",), ("names",)) and role_at(spans.words, end - 1):
+        return False
     return _written(spans, end - 1)[-2:] in ("'s", "’s") or (
         spans.words[end - 1][-1] == "s" and bool(role_at(spans.words, end)) and _gap(spans, end) == " "
     )

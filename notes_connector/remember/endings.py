@@ -12,13 +12,13 @@ from notes_connector.core.rights import Permission
 from notes_connector.markdown.inert import item_key, plain
 from notes_connector.memory.clause_meanings import statements_in
 from notes_connector.memory.kinship import THE_OWNER, family_of
-from notes_connector.memory.lapses import ended_by, is_couple, other_end, says_no_more, was_given
+from notes_connector.memory.lapses import ended_by, says_no_more, was_given
 from notes_connector.memory.parsed_lines import parsed_lines
 from notes_connector.memory.profile import profile_of
 from notes_connector.memory.resolver import is_speaker
 from notes_connector.memory.scene import Scene, Subject
 from notes_connector.memory.statement import TASTES, Statement
-from notes_connector.memory.ties import OWNER, SELF, UNNAMED, Role, Tie, group, kind_of, roles_in
+from notes_connector.memory.ties import OWNER, SELF, UNNAMED, Role, Tie, group, is_couple, kind_of, other_end, roles_in
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Attribute, Change
 from notes_connector.parse.labels import Role as Mark

@@ -17,6 +17,7 @@ from notes_connector.text.foods import holds
         ("Old school friend", "= friend @"),
         ("We work together", "= colleague @"),
         ("My boss is Pat", "= manager @"),
+        ("My mum's name is Pat", "= mother @"),
         ("My boss is Olga Vaz", "Olga Vaz manager @"),
         ("Olga's brother", "= brother Olga"),
         ("My sister's husband", "= husband @sister"),

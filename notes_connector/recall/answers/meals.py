@@ -3,7 +3,7 @@
 from notes_connector.core.messages import Reply
 from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.lapses import was_given
-from notes_connector.memory.restrictions import allergies_of, clashes, restrictions_of
+from notes_connector.memory.restrictions import allergies_of, clashes, restrictions_of, unclaimed_allergies
 from notes_connector.memory.statement import Statement
 from notes_connector.parse.labels import Attribute
 from notes_connector.recall.answers import tastes
@@ -24,6 +24,7 @@ _TROUBLE = frozenset({"problem", "issue", "bad", "unsafe", "dangerous", "avoid"}
 
 def meal(asking: Asking, guests: list[Dossier], strangers: list[str]) -> Reply:
     warnings = [said for one in guests for said in tell_all(one, restrictions_of(one))]
+    warnings += [said for one in guests for said in tell_all(one, unclaimed_allergies(one))]
     gaps = [f"you have no note for {some_of(strangers, conjunction='or')}"] if strangers else []
     if hidden := [name(one) for one in guests if one.file and asking.sight.hides_some_of(one.file)]:
         gaps.append(f"the full note for {some_of(hidden)} may hold more than I can tell you here")

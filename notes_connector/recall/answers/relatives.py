@@ -11,6 +11,7 @@ from notes_connector.memory.lapses import ended_by
 from notes_connector.memory.statement import Statement
 from notes_connector.memory.ties import FORMER, Role, group, kind_of, role_at, roles_in
 from notes_connector.parse.labels import Attribute, Change
+from notes_connector.recall.answers.ages import died
 from notes_connector.recall.answers.inquiry import Asking, Said, Verdict
 from notes_connector.recall.answers.sentences import name, some_of, tell, tell_all, whose
 from notes_connector.text.lexicon import lexicon
@@ -268,6 +269,9 @@ def _lines(kin: Kin, asking: Asking, *, last: bool = False) -> list[Said]:
             continue
         who = asking.sight.dossier(person) if one.ended else asking.sight.narrowed(person, ())
         ender = who.ender_of(one) if one.ended else None
+        if one.attribute is Attribute.DEATH and one.is_own:
+            said.append(died(asking.sight.dossier(person), one))
+            continue
         said += [tell(who, ender), Said("", file, one)] if ender else [tell(replace(who, statements=[one]), one)]
     return said
 
@@ -282,8 +286,6 @@ def _names(one: Statement, role: Role) -> bool:
 
 
 def _denies(one: Statement, role: Role) -> bool:
-    if role.kind in group("couple") and one.holds and set(words_of(one.words)) & _SINGLE:
-        return True
     is_as_wide = role.kind in group("couple") or any(not r.gender or r.name == role.name for r in roles_in(one.words))
     return one.change is Change.DENIES and not one.ended and _names(one, role) and is_as_wide
 

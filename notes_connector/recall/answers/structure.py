@@ -27,6 +27,7 @@ from notes_connector.recall.answers import (
 )
 from notes_connector.recall.answers.inquiry import Asking, Subject, best_of, unknown
 from notes_connector.recall.answers.sentences import tell_all
+from notes_connector.text.things import implies
 
 Answer = Callable[[Asking, Dossier], Reply]
 
@@ -150,7 +151,8 @@ def _shared_under(asking: Asking, one: Dossier, subject: Subject) -> Reply:
 
 
 def _meant(asking: Asking, first: Dossier) -> list[Dossier]:
-    return relatives.dossiers_of(first, asking.relative, asking) if asking.relative else [first]
+    is_the_pet = asking.attribute is Attribute.PET and implies(asking.relative or "", "pet")  # "what's her cat called"
+    return relatives.dossiers_of(first, asking.relative, asking) if asking.relative and not is_the_pet else [first]
 
 
 def _about_one(asking: Asking, one: Dossier) -> Reply:

@@ -1,7 +1,5 @@
 """Everyone of whom something is true, named or counted."""
 
-from dataclasses import replace
-
 from notes_connector.core.messages import Reply
 from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.restrictions import restrictions_of
@@ -55,11 +53,6 @@ def _findings(asking: Asking) -> Findings:
             else sight.everyone_with(item)
         )
         return [(one, Finding("yes", said)) for one in people if (said := tell_all(one, _with_value(asking, one)))]
-    positive = (
-        replace(asking, plan=asking.plan.model_copy(update={"change": Change.HOLDS}))
-        if asking.change in (Change.PAST, Change.ENDS)
-        else asking
-    )
     is_about_food = attribute is Attribute.DIET or whether.asks_of_eating(asking)
     if attribute is Attribute.ALLERGY or is_about_food:
         people = sight.everyone(*((Attribute.ALLERGY, Attribute.DIET) if is_about_food else (attribute,)))
@@ -77,7 +70,7 @@ def _findings(asking: Asking) -> Findings:
     findings = []
     for one in people:
         if (key := tuple((*said[:4], said.ended, said.about) for said in one.statements)) not in barren:
-            finding = _telling(whether.find(positive, one), one, asking)
+            finding = _telling(whether.find(asking, one), one, asking)
             findings.append((one, finding))
             barren.update([] if finding.said else [key])
     return findings
