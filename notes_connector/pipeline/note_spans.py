@@ -43,6 +43,7 @@ _DAY_AT_END = re.compile(
 _ASKS = frozenset({"who", "what", "whats", "when", "where", "which", "how", "is", "was", "have", "did", "tell"})
 _GOES_ON = re.compile(r"(?i)(?:and|also|plus)\b")
 _BETWEEN_TASKS = re.compile(r"[,;.&+\n]|\b(?:and|then|also|plus)\b")
+_ARTICLE = re.compile(r"\b(?:[Tt]he|An?) $")
 _ABOUT = re.compile(r"(?i)(?:tell me|what do (?:i|you|my notes) (?:know|have|say)) (?:about|on)(?: my| the)? ?\??")
 _OF_A_KIND = re.compile(r"(?i)(?:which|what|how many)(?: of)?(?: my| our)? (\w+s)\b")
 _IS_NOW = re.compile(
@@ -245,6 +246,15 @@ def _with_rows(clause: Clause, _: Scene) -> Clause:
     return clause.with_spans(*rows, without=[one for row in rows for one in _over(clause, row.start, row.end)])
 
 
+def _with_articles(clause: Clause, _: Scene) -> Clause:
+    """A book's or film's title keeps its "The"."""
+    kind = known_lists.KINDS.get(clause.attribute) or known_lists.kind_of(clause.first(Role.NOTE) or "")
+    for item in clause.all(Role.ITEM) if kind in (known_lists.READING, known_lists.WATCHING) else ():
+        if article := _ARTICLE.search(clause.message, clause.start, item.start):
+            clause = clause.with_spans(_span(clause, Role.ITEM, article.start(), item.end), without=[item])
+    return clause
+
+
 def _with_whole_tasks(clause: Clause, scene: Scene) -> Clause:
     """A name in the middle of a task doesn't part it in two."""
     items = clause.all(Role.ITEM) if clause.intent is Intent.TASK else ()
@@ -285,4 +295,4 @@ def _with_value(clause: Clause, scene: Scene) -> Clause:
     return clause
 
 
-_STEPS = (_with_title, _with_address, _with_rows, _with_whole_tasks, _with_day, _with_value)
+_STEPS = (_with_title, _with_address, _with_rows, _with_articles, _with_whole_tasks, _with_day, _with_value)

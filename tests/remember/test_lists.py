@@ -66,7 +66,11 @@ def notes(vault):
             "@add @reading I want to read [i Kim]",
             {"Lists.md": "# To read\n- Emma\n- Kim\n# Shopping\n- [ ] Tea\n"},
         ),
-        ({"Books.md": "- Emma was good\n"}, "@add @reading I want to read [i Kim]", {"Reading List.md": "- [ ] Kim\n"}),
+        (
+            {"Books.md": "- Emma was good\n"},
+            "@add @reading I want to read The [i Weir]",
+            {"Reading List.md": "- [ ] The Weir\n"},
+        ),
         (
             {"Stew.md": "## Method\n1. Boil.\n"},
             "@add add to Stew: [i freezes well], too",
