@@ -36,6 +36,7 @@ _SAYS_LIST = re.compile(
     r"\b(?:check|wish|watch|play|reading|todo)?lists?\b"
     r"|(?<!how )\bto (?:read|watch|buy|do|try|visit|see|pack|get|sell)\b"
 )
+_FROM = re.compile(r"\bfrom (?:the |my |our )?$")  # of two lists, the other is where it goes
 _OF_A_DAY = re.compile(r"(?i)(?:['’]?s)? (?:daily )?(?:note|journal|diary)\b")
 _SAYS_WANTED = re.compile(r"reading|tbr|later")
 
@@ -89,7 +90,8 @@ def is_list(note: Note) -> bool:
 
 def places_named(clause: Clause, scene: Scene) -> list[Place] | None:
     """The notes that a clause names, or None if it names none. The note of a day needn't be there yet."""
-    said, daily = clause.first(Role.NOTE), clause.first(Role.DAILY)
+    named = sorted(clause.all(Role.NOTE), key=lambda span: bool(_FROM.search(clause.message, 0, span.start)))
+    said, daily = named[0].text if named else None, clause.first(Role.DAILY)
     if said and (scene.view.notes_named(said) or not names_a_period(said, scene)):
         places = lists_called(said, scene)
         if places or not daily:

@@ -33,6 +33,7 @@ SHORTEST_TITLE = 3
 _WRITES = (Intent.ADD, Intent.DICTATE, Intent.TASK)
 _OF_ONE_NOTE = (Intent.SET, Intent.ASK_NOTE, Intent.ASK_TASKS, Intent.CLEAR)
 _OF_NOTES = (*_WRITES, *_OF_ONE_NOTE, Intent.CREATE, Intent.TICK, Intent.UNTICK, Intent.FORGET, Intent.ASK_SEARCH)
+_OF_MANY = (Intent.ASK_SEARCH, Intent.ASK_WHO, Intent.ASK_WHAT, Intent.ASK_COUNT)
 _COLON = re.compile(r":(?:\s+|$)")
 _GLUED = re.compile(r"[^\s,:]*[^\s,:.!]")  # the rest of "TCP/IP" or "C#"
 _BEFORE_A_PLACE = re.compile(r"\b(?:to|in|into|on|onto|for)(?: my| the| our)? $", re.IGNORECASE)
@@ -92,8 +93,10 @@ def _about_a_note(clause: Clause, scene: Scene) -> Clause:
     is_asked = clause.intent in (Intent.OTHER, Intent.ASK_MEAL, Intent.ASK_BRIEFING)
     is_stated = clause.intent in (Intent.FACT, Intent.LOOSE) or (clause.intent is Intent.NEWS and not clause.mine)
     named = (span.text for span in clause.people if not is_speaker(span.text))
-    if not (is_asked or is_stated) or (is_asked and any(scene.find(name).candidates for name in named)):
+    if not is_stated and any(scene.find(name).candidates for name in named):
         return clause
+    if not (is_asked or is_stated):
+        return (clause.intent in _OF_MANY and _as_question(clause, None, scene)) or clause
     title = next(_titles(clause, scene, clause.end), None)
     if title and (setting := _as_setting(clause, title, scene)):
         return setting
@@ -118,7 +121,7 @@ def _as_question(clause: Clause, title: Span | None, scene: Scene) -> Clause | N
         titled = clause.with_spans(title, without=_over(clause, title.start, title.end))
         return replace(titled, intent=Intent.ASK_NOTE if is_of_all else Intent.ASK_SEARCH)
     kind = _OF_A_KIND.match(clause.message, clause.message.find(said.split()[0], clause.start), clause.end)
-    if kind and records_of(kind[1], scene):
+    if kind and (found := records_of(kind[1], scene)) and not scene.view.person_at(found[0].note.file):
         category = _span(clause, Role.CATEGORY, *kind.span(1))
         return replace(clause.with_spans(category, without=_over(clause, *kind.span(1))), intent=Intent.ASK_RECORDS)
     return None

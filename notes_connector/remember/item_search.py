@@ -120,7 +120,8 @@ class ItemSearch:
 def is_for_buying(item: Item) -> bool:
     """On a shopping list or another list of things, or a task that says to buy it."""
     name = next((heading for heading in item.location if kind_of(heading)), title_of(item.file))
-    is_of_things = kind_of(name) is None and names_a_list(name) and "pack" not in name.lower()
+    is_of_things = kind_of(name) is None and (names_a_list(name) or "lists/" in item.file.lower())
+    is_of_things &= "pack" not in name.lower()
     return is_of_things or kind_of(name) == SHOPPING or telling_words(item.title)[:1] == [BUY]
 
 

@@ -171,7 +171,9 @@ def _plan(intent: Intent, item: Item) -> Plan:
 def _changing(search: ItemSearch, *, is_outright: bool) -> Proposal | None:
     clause, scene = search.clause, search.scene
     is_of_all = not word_set("notes.everything").isdisjoint(words_of(search.around))
-    things = things_in(clause) or ["everything"] * is_of_all
+    things = [one for one in things_in(clause) if one.lower() not in word_set("notes.ticked")] or [
+        "everything"
+    ] * is_of_all
     if search.places == [] and not search.is_vague:
         return _no_list(clause) if things else None
     proposals = {thing: _one(thing, search, is_outright=is_outright) for thing in things}

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from notes_connector.core.descriptions import listed
 from notes_connector.core.errors import NotesError
-from notes_connector.core.plans import CreatePlan, MemoryPlan, Plan, TickPlan
+from notes_connector.core.plans import CreatePlan, MemoryPlan, MovePlan, Plan, RemovePlan, TickPlan
+from notes_connector.core.plans import Place as Destination
 from notes_connector.core.proposal_forms import doing, joined, to_inbox
 from notes_connector.core.proposals import Choice, Proposal, Question, Route
 from notes_connector.markdown.outline import Bullet, Outline
@@ -38,6 +39,7 @@ from notes_connector.vault.confinement import valid_name
 MOST_CHOICES = 3
 _SMALL_WORDS = frozenset({"a", "an", "the", "to", "for", "of", "and", "in", "on", "at", "from", "with"})
 _EMPTY_OPENING = re.compile(r"^(?:(?:some )?more|some|an?|the) (?!(?:few|lot|bit|little|dozen|couple)\b)")
+_SWAPS = re.compile(r"(?i)^(?:\w+ ){0,3}(?:replace|swap|change|switch) .+ (?:with|for|to) ")
 _SPEAKER = frozenset({"my", "our", "i", "we", "me"})
 
 
@@ -201,12 +203,16 @@ def _plans(place: Place, clause: Clause, scene: Scene, *, as_list: bool = False)
         plans = [
             _onto_list(place, outline, thing, clause, scene) for thing in dict.fromkeys(map(capitalised, bare)) if thing
         ]
+        if _SWAPS.search(clause.text) and len(plans) == len(clause.items) == 2:
+            old = [item for item in items_of(note, place.location) if item.is_open and is_twin(clause.items[0], item)]
+            plans[:1] = [RemovePlan(file=item.file, location=item.location, item=item.bullet.raw) for item in old[:1]]
     return [plan.model_copy(update={"create": not note}) if isinstance(plan, MemoryPlan) else plan for plan in plans]
 
 
 def _remarks(clause: Clause, is_a_day: bool) -> list[str]:
     """Whole, unless it is several lines or a few short things."""
     is_several = len(clause.items) > 1 and all(len(item.split()) <= SHORT_THING_WORDS for item in clause.items)
+    is_several &= set(words_of(all_said(clause))) <= {*words_of(" ".join(clause.items)), "and"}
     is_parted = clause.intent is not Intent.DICTATE and ("\n" in clause.text or (is_several and not is_a_day))
     return [capitalised(words) for words in (things_in(clause) if is_parted else [all_said(clause)])]
 
@@ -221,6 +227,8 @@ def _onto_list(place: Place, outline: Outline, thing: str, clause: Clause, scene
         is_credit = place.kind in (READING, WATCHING) or re.search("recommend|suggest", clause.text)
         remarks.append(f"{'recommended by' if is_credit else 'for'} {listed(people)}")
     plan = _line(place, outline, f"{thing} ({', '.join(remarks)})" if remarks else thing, heading, is_list=True)
+    if "move" in words_of(words_outside(clause, Role.ITEM, Role.NOTE)) and (moved := _moved(thing, plan, scene)):
+        return moved
     items = items_of(scene.view.read(place.file), plan.location if heading else place.location)
     twins = [item for item in items if (item.is_open or item.bullet.checked) and is_twin(thing, item)]
     if twin := min(twins, key=lambda item: not item.is_open, default=None):
@@ -229,6 +237,16 @@ def _onto_list(place: Place, outline: Outline, thing: str, clause: Clause, scene
         if twin.is_open and set(words_of(" ".join(remarks))) <= set(words_of(twin.bullet.text)):
             return MemoryPlan(file=place.file, location=twin.location or TOP, item=twin.bullet.text)
     return plan.model_copy(update={"links": links_in(" ".join(f"with {name}" for name in people), scene.view)})
+
+
+def _moved(thing: str, instead_of: MemoryPlan, scene: Scene) -> MovePlan | None:
+    """From the one other list that has it."""
+    others = [place for place in known_lists.titled_lists(scene) if place.file != instead_of.file]
+    found = [item for item in known_lists.items_at(others, scene.view) if item.is_open and is_twin(thing, item)]
+    if len(found) != 1 or not scene.view.read(instead_of.file or ""):
+        return None
+    to = Destination(file=instead_of.file, location=instead_of.location)
+    return MovePlan(file=found[0].file, location=found[0].location, item=found[0].bullet.raw, to=to)
 
 
 def _as_name(said: str) -> str:

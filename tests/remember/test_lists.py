@@ -87,6 +87,16 @@ def notes(vault):
             {"Oslo.md": "## Packing\n- [ ] Hat\n- [ ] Gloves\n## Sights\n"},
         ),
         ({}, "@add log: [i ran 5k]", {"2031-03-06.md": "- Ran 5k\n"}),
+        (
+            {"Lists/DIY.md": "- [ ] Glue\n", SHOPPING: ""},
+            "@add move [i glue] from the [n diy list] to the [n shopping list]",
+            {"Lists/DIY.md": "", SHOPPING: "- [ ] Glue\n"},
+        ),
+        (
+            {SHOPPING: "- [ ] Milk\n"},
+            "@add swap [i milk] for [i oat milk] on the [n list]",
+            {SHOPPING: "- [ ] Oat milk\n"},
+        ),
         ({"Journal.md": "Prose.\n"}, "@add add to my [daily journal]: [i rain]", {"Journal.md": "Prose.\n\n- Rain\n"}),
         ({}, "@add add to [w last Friday's] [daily note]: [i it hailed]", {"2031-02-28.md": "- It hailed\n"}),
         ({}, "@add add to [w next month's] [daily note]: [i plant peas]", {"2031-04.md": "- Plant peas\n"}),
