@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from rapidfuzz.distance import OSA
 
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Role
 from notes_connector.text.lexicon import lexicon, word_set
-from notes_connector.text.words import is_common, words_of
+from notes_connector.text.words import Spans, is_common, words_of
 
 LONGEST_ABANDONED = 8  # words
 EMPTY = ("speech.grammar", "speech.hesitations", "speech.fillers")
@@ -53,7 +54,7 @@ def mended(text: str) -> list[str]:
 
 
 def idle_spans(clause: Clause) -> list[Span]:
-    spans = [span for span in clause.spans if _is_idle(span, clause)]
+    spans = [_aligned(span, clause) for span in clause.spans if _is_idle(span, clause)]
     if clause.start == 0 and (address := _ADDRESS.match(clause.message, 0, clause.end)):
         spans.insert(0, Span(Role.LEAD, 0, address.end(), address[0]))
     return spans
@@ -105,6 +106,16 @@ def _is_idle(span: Span, clause: Clause) -> bool:
             following = words_of(clause.message[span.end : clause.end])
             return bool(following) and (following[: len(words)] == words or _is_taken_back(words))
     return False
+
+
+def _aligned(span: Span, clause: Clause) -> Span:
+    """Where the repair starts on a word of the abandoned half, only the words from that one on were abandoned."""
+    repair = words_of(clause.message[span.end : clause.end])[:1]
+    said = Spans(span.text)
+    if span.role is not Role.RETRACTED or not repair or repair[0] not in said.words[1:-1] or said.words[0] == repair[0]:
+        return span
+    start = said.place_of(at := said.words.index(repair[0]), at + 1)[0]
+    return replace(span, start=span.start + start, text=span.text[start:])
 
 
 def _is_taken_back(words: Sequence[str]) -> bool:

@@ -106,7 +106,9 @@ def _contrary_verb(clause: Clause) -> Clause | None:
 def _bystander(clause: Clause) -> Clause | None:
     """A second subject shares a clause only where something joins them, and a relative's name is no subject."""
     others = [span for span in clause.people if words_of(span.text)[0] not in word_set("people.self")]
-    apart = [later for first, later in pairwise(others) if not _JOINT.search(clause.message, first.end, later.start)]
+    apart = [span for span in others[:-1] if set(words_of(span.text)) <= word_set("people.introducers")]
+    others = [span for span in others if span not in apart]
+    apart += [later for first, later in pairwise(others) if not _JOINT.search(clause.message, first.end, later.start)]
     apart += [span for span in others[1:] for one in clause.all(Role.RELATIVE) if 0 < span.start - one.end <= 2]
     apart += [span for span in others[1:] if lexicon("people.pronouns").label(words_of(span.text))]
     if clause.act is not Act.STATE or not apart:

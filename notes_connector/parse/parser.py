@@ -23,11 +23,13 @@ from notes_connector.text.words import words_of
 Label = TypeVar("Label")
 
 SPLIT, MAY_SPLIT = 0.6, 0.15  # in doubt, the larger piece is kept whole
+BREAK_IN_SPEECH, BREAK_IN_WRITING = 0.55, 0.85  # a writer would have put a comma between two things
 LEAST_CHANCE = 0.001
 OPENING, CLOSING = '"“([{<$£€#@+*_`', '"”)]}>%#+*_`'
 # A line break is no token, so it is read as the pause that it is.
 _LINE_END = re.compile(r"(?<=\w)[\r\n]")
 _LINK = re.compile(r"(?:https?://|www\.)\S*[^\s.,;:!?]")
+_ARTICLES = ("a", "an", "the")
 _DICTATED = (Intent.ADD, Intent.DICTATE, Intent.CREATE)
 
 
@@ -105,8 +107,9 @@ def _likeliest(scores: Vectors, labels: tuple[Label, ...]) -> tuple[Label, float
 
 def _spans(text: str, tokens: Tokens, outputs: dict[str, Vectors], words: range) -> Iterator[Span]:
     firsts, bounds = tokens.firsts[words.start : words.stop], tokens.bounds[words.start : words.stop]
+    sure_of_a_break = BREAK_IN_SPEECH if text.islower() and "," not in text else BREAK_IN_WRITING
     for head, roles in (("who", WHO), ("what", WHAT)):
-        for role, tagged, confidence in tagged_words(outputs[head][firsts], roles):
+        for role, tagged, confidence in tagged_words(outputs[head][firsts], roles, sure_of_a_break):
             start, end = bounds[tagged.start][0], bounds[tagged.stop - 1][1]
             if link := _LINK.match(text, bounds[tagged.stop - 1][0]):
                 end = link.end()
@@ -114,13 +117,15 @@ def _spans(text: str, tokens: Tokens, outputs: dict[str, Vectors], words: range)
                 runs_on = role is Role.ITEM and not tokens.whole and len(bounds) - tagged.stop < 3
                 start, end = _with_its_marks(text, start, len(text.rstrip()) if runs_on else end)
             said = text[start:end].strip(" \t\r\n,;:")
-            if any(not mark.isascii() or mark.isalnum() for mark in said):
+            if any(not mark.isascii() or mark.isalnum() for mark in said) and said not in _ARTICLES:
                 start = text.index(said, start)
                 yield Span(role, start, start + len(said), said, confidence)
 
 
 def _with_its_marks(text: str, start: int, end: int) -> tuple[int, int]:
     """Takes in the marks that hang on an item, as in $5, C#, quotes and brackets."""
+    if text.endswith(" The ", 0, start):  # it is part of a title
+        start -= len("The ")
     opened = len(text[:start].rstrip(OPENING))
     closed = len(text) - len(text[end:].lstrip(CLOSING))
     return start if text[opened - 1 : opened].isalnum() else opened, closed

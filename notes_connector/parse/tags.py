@@ -11,7 +11,6 @@ from notes_connector.parse.labels import WHAT, WHO, Role
 Probabilities = NDArray[np.float32]
 
 OUTSIDE = 0
-SURE_OF_A_BREAK = 0.85  # below it, two spans of one role with nothing between them stay one
 
 
 def tag_count(roles: tuple[Role, ...]) -> int:
@@ -22,11 +21,16 @@ def tag_of(role: Role, *, begins: bool) -> int:
     return 2 * (WHO if role in WHO else WHAT).index(role) + (1 if begins else 2)
 
 
-def tagged_words(tags: Probabilities, roles: tuple[Role, ...]) -> Iterator[tuple[Role, range, float]]:
-    """Each span's role and words, and the chance of the least certain tag in it or beside it."""
+def tagged_words(
+    tags: Probabilities, roles: tuple[Role, ...], sure_of_a_break: float
+) -> Iterator[tuple[Role, range, float]]:
+    """Each span's role and words, and the chance of the least certain tag in it or beside it.
+
+    Two spans of one role with nothing between them stay one, unless the break has that much chance.
+    """
     path = _likeliest_path(tags)
     for at in range(1, len(path)):
-        if path[at] % 2 and path[at - 1] - path[at] in (0, 1) and tags[at, path[at]] < SURE_OF_A_BREAK:
+        if path[at] % 2 and path[at - 1] - path[at] in (0, 1) and tags[at, path[at]] < sure_of_a_break:
             path[at] += 1
     certainty = tags[np.arange(len(path)), path].tolist()
     for first, tag in enumerate(path):

@@ -170,7 +170,9 @@ def _unexplained_by_the_taste(words: list[str], found: set[str], topic: Topic, c
     own = _VERBS[topic] | ({"like", "dislike"} if clause.change is Change.STARTS and topic in SIDES else set())
     hits = [hit for hit in lexicon("speech.tastes").find(words) if hit.label in own]
     rest = [_GAP if any(hit.start <= at < hit.end for hit in hits) else word for at, word in enumerate(words)]
-    rest = [word for word in unlisted(rest, (*EMPTY, "speech.emphasis", "speech.keeping")) if word != _GAP]
+    rest = [
+        word for word in unlisted(rest, (*EMPTY, "speech.emphasis", "speech.keeping", "wording.kinds")) if word != _GAP
+    ]
     negations = [word for word in rest if word in word_set("things.negations")]
     verbs = {hit.label for hit in hits}
     goes_on = not verbs and (clause.start > 0 or clause.act is not Act.STATE)  # "but not apples"

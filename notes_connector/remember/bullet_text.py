@@ -18,6 +18,7 @@ _BEFORE_THE_PREDICATE = re.compile(
     r"(?i)(?:['’]s\b|['’](?= ))?[ ,:]*(?:(?:is that|is|who|and) +(?=s?he\b))?"
     r"(?:s?he(?:['’]?s)?\b *)?(?:(?:also|who) +)?"
 )
+_LINK = re.compile(r"https?://\S+")
 _IS_THAT = re.compile(r"(?i)(?:is (?:that )?)?s?he\b")
 _JOINING = frozenset({"and", "but", "also", "so", "that", "about", "for", "plus"})
 _DAY_WORDS = frozenset({"today", "yesterday", "on", "last", "the", "day", "before", "days", "ago"})
@@ -58,6 +59,8 @@ def with_remarks(thing: str, item: Span, clause: Clause) -> str:
         if (item.end <= span.start < following) or (is_first and span.end <= item.start):
             is_aside = words_of(span.text)[:1] in (("but",), ("only",), ("though",), ("especially",), ("the",))
             thing += f"{',' * is_aside} {tidy(span.text)}"
+    if (link := _LINK.search(clause.message, item.end, following)) and link[0] not in thing:
+        thing += f" {link[0]}"
     if hedge := clause.first(Role.HEDGE):
         # The side has taken up the negation of "I don't think she likes it".
         is_spent = clause.attribute is Attribute.DISLIKE and is_negated(hedge) and "think" in words_of(hedge)
@@ -108,7 +111,7 @@ def _predicate(clause: Clause) -> str | None:
     (span,) = said
     opening, rest = words_between(clause, clause.start, span.start), words_between(clause, span.end, clause.end)
     if clause.attribute is Attribute.RELATION and not words_of(rest):
-        named = re.fullmatch(r"(?i)((?:my|our) [\w -]+?)(?: is|['’]s)(?: called| named)?", opening)
+        named = re.fullmatch(r"(?i)((?:my|our) [\w -]+?)(?:['’]?s name)?(?: is|['’]s)(?: called| named)?", opening)
         return named[1] if named else None
     is_owner = words_of(span.text)[0] in ("his", "her", "their", "my", "our") and len(words_of(span.text)) == 1
     is_announced = bool(_IS_THAT.match(rest)) and not unlisted(words_of(opening), (*EMPTY, "speech.keeping"))

@@ -165,11 +165,14 @@ def _about(clause: Clause, subject: Subject, scene: Scene, *, whole: bool) -> Pr
         filed = doing(adding(bullet, subject, ledger_section(subject.profile, heading)))
     else:
         filed = file_bullet(bullet, subject, scene)
-    return joined([filed, consequences(clause, subject, scene)])
+    is_new = any(isinstance(plan, MemoryPlan) and plan.item == text for plan in filed.plans)
+    return joined([filed, consequences(clause, subject, scene)]) if is_new else filed
 
 
 def _taste(item: Span, clause: Clause) -> Bullet:
     topic, thing, kind = TOPICS[clause.attribute], thing_of(item.text), clause.first(Role.CATEGORY) or ""
+    before = words_of(clause.message[clause.start : item.start])[-2:]
+    kind = " ".join(before) if lexicon("wording.kinds").label(before) else kind
     if topic in SIDES and (smelled := without_smell(thing)):
         thing, kind = smelled, "smell"
     elif (opener := lexicon("wording.kinds").at(words_of(thing))) and (rest := Spans(thing).after(opener.end)):

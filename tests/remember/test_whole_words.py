@@ -22,6 +22,8 @@ YESTERDAY = TODAY - timedelta(1)
             ["Greta: Likes > Food: Pears", "Greta: Dislikes > Food: Apples"],
         ),
         ("@fact @like [lead um so] [p Greta] likes [x tea, no,] [i cider] [lead lol]", ["Greta: Likes > Food: Cider"]),
+        ("@fact [p Bartek] is [x mending the gate, no,] the fence", ["Bartek: Important Details: Mending the fence"]),
+        ("@fact @relation my [i aunt]'s name is [p Ros]", ["Ros: Relationship: My aunt"]),
         ("@fact @wish get [p Greta] [i a kite]", ["Greta: Gift Ideas: Kite"]),
         ("@fact @allergy [p Bartek]'s allergic to [i wasps]", ["Bartek: Important Details: Allergic to wasps"]),
         ("@fact [keep remember that] [p Bartek]'s van is green", ["Bartek: Important Details: Van is green"]),
