@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from notes_connector.parse.clauses import Clause
+from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.excuses import idle_spans, mended, says_nothing, unlisted, words_between
 from notes_connector.parse.labels import Act, Attribute, Change, Intent, Role
 from notes_connector.text.lexicon import lexicon, word_set
@@ -22,6 +22,7 @@ SURE_OF_A_NOTE = 0.6  # below this chance of being a statement, it goes to the i
 
 TASTES = (Attribute.LIKE, Attribute.DISLIKE, Attribute.WISH)
 DEALINGS = (Attribute.CONTACT, Attribute.GAVE, Attribute.GOT, Attribute.LENT, Attribute.BORROWED)
+_PRONOUN = re.compile(r"(?i)\W*(?:(?:and|but|also|plus) )*(s?hes?|they|his|her|their|i)\b")
 _JOINT = re.compile(r"(?i)(?:,|&|\+|\b(?:and|nor|with|plus)\b)(?: +\w+){0,2} *$")
 _OPENS_AS_A_QUESTION = re.compile(r"(?i)(is|are|was|has|do|does|did|can|could|what|who|when|where|why|how) ")
 _WRITING = (
@@ -103,6 +104,14 @@ def _contrary_verb(clause: Clause) -> Clause | None:
     return replace(clause, attribute=Attribute.NONE) if is_contrary else None
 
 
+def _opening_pronoun(clause: Clause) -> Clause | None:
+    """It is the subject, tagged or not: "she's" must not fall to whoever the clause before was about."""
+    opening = _PRONOUN.match(clause.message, clause.start, clause.end)
+    if clause.people or clause.intent not in (Intent.FACT, Intent.NEWS) or not opening:
+        return None
+    return clause.with_spans(Span(Role.PERSON, *opening.span(1), opening[1]))
+
+
 def _bystander(clause: Clause) -> Clause | None:
     """A second subject shares a clause only where something joins them, and a relative's name is no subject."""
     others = [span for span in clause.people if words_of(span.text)[0] not in word_set("people.self")]
@@ -139,6 +148,7 @@ GUARDS: tuple[Callable[[Clause], Clause | None], ...] = (
     _unsure_taste,
     _contrary_verb,
     _allergy,
+    _opening_pronoun,
     _bystander,
     _dealing_of_others,
 )

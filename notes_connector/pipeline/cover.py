@@ -15,7 +15,7 @@ from notes_connector.memory.scene import Scene
 from notes_connector.memory.sections import SIDES, THINGS, Purpose, purpose_within, read_heading
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.excuses import EMPTY, mended, unlisted, words_between
-from notes_connector.parse.labels import Act, Change, Intent, Role
+from notes_connector.parse.labels import Act, Attribute, Change, Intent, Role
 from notes_connector.remember.facts import state_whole
 from notes_connector.remember.property_values import standard_key
 from notes_connector.text.lexicon import entry, lexicon, split, word_set
@@ -71,7 +71,7 @@ def lost_words(clause: Clause, proposal: Proposal, scene: Scene) -> list[str]:
         items = [item for item in clause.all(Role.ITEM, Role.QUALIFIER, Role.HEDGE) if covers(kept, item.text)]
         around = mended(words_between(clause, clause.start, clause.end, without=[*excused, *items]))
         return _unexplained_by_the_taste(around, found, topic, clause)
-    lists = [*EMPTY]
+    lists = [*EMPTY, *["speech.naming"] * (clause.attribute is Attribute.RELATION)]
     if any(isinstance(plan, MemoryPlan) and plan.property for plan in plans):
         said = _without_property_words(said, plans)
     is_placed = not all(isinstance(plan, InboxPlan) or getattr(plan, "person", None) for plan in plans)
