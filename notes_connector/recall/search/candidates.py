@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 from notes_connector.core.encoder import DIMENSIONS, Vectors
 from notes_connector.recall.index.passage_store import Pool, Store
 from notes_connector.recall.index.signs import Ids
+from notes_connector.recall.index.terms import terms_of
 from notes_connector.recall.search.query import Query, is_framing
+from notes_connector.text.lexicon import entry
 from notes_connector.text.partial_dates import Day
 
 Scores = NDArray[np.float64]
@@ -30,6 +32,7 @@ WEIGHTS = {
     "named": (3.2, 2.2),
     "timely": (6.0, 3.8),
     # Of a line of a chat or a diary.
+    "happening": (1.5, 1.2),
     "length": (1.4, 1.0),
     "commonplace": (-4.0, -3.0),
     # Of a line of a diary.
@@ -81,6 +84,7 @@ def find_candidates(store: Store, query: Query, vector: Vectors, files: Collecti
         "overlap": held @ shares,
         "named": _of_people(pool, query),
         "timely": _of_time(pool, query.day),
+        "happening": _happenings(pool) * bool(query.asks_when or query.day),
     }
     return Candidates(
         pool.ids, clues | _of_diaries(pool, vectors, similarity) | _of_talk(pool, similarity, held, shares)
@@ -170,6 +174,13 @@ def _of_talk(pool: Pool, similarity: Scores, held: NDArray[np.bool], shares: Sco
         "asks": np.array(pool.asks, float),
     }
     return {name: is_talk * clue for name, clue in clues.items()}
+
+
+def _happenings(pool: Pool) -> Scores:
+    marks = terms_of(entry("recall/passages.happenings")).keys()
+    return np.array(
+        [bool(day) and not marks.isdisjoint(terms) for day, terms in zip(pool.days, pool.terms, strict=True)], float
+    )
 
 
 def _of_time(pool: Pool, asked: Day | None) -> Scores:
