@@ -6,7 +6,7 @@ from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Intent
 from notes_connector.recall.answers.field_answers import about_a_field
 from notes_connector.recall.answers.note_contents import about_a_heading, ask_note
-from notes_connector.recall.answers.open_tasks import ask_tasks
+from notes_connector.recall.answers.open_tasks import about_a_task, ask_tasks
 from notes_connector.recall.answers.record_answers import ask_records
 
 # The chance from which each reading is worth trying, when another was likelier.
@@ -23,5 +23,7 @@ def ask_of_notes(clause: Clause, scene: Scene) -> Proposal | None:
         intent for intent, chance in clause.chances.items() if intent in _READINGS and chance >= _READINGS[intent][1]
     ]
     first = [_READINGS[clause.intent][0]] if clause.intent in _READINGS else []
-    tried = dict.fromkeys([*first, about_a_field, about_a_heading, *(_READINGS[intent][0] for intent in likely)])
+    tried = dict.fromkeys(
+        [*first, about_a_field, about_a_heading, about_a_task, *(_READINGS[intent][0] for intent in likely)]
+    )
     return next(filter(None, (answer(clause, scene) for answer in tried)), None)

@@ -205,7 +205,10 @@ def _plans(place: Place, clause: Clause, scene: Scene, *, as_list: bool = False)
         ]
         if _SWAPS.search(clause.text) and len(plans) == len(clause.items) == 2:
             old = [item for item in items_of(note, place.location) if item.is_open and is_twin(clause.items[0], item)]
-            plans[:1] = [RemovePlan(file=item.file, location=item.location, item=item.bullet.raw) for item in old[:1]]
+            plans = [
+                plans[1],
+                *(RemovePlan(file=one.file, location=one.location, item=one.bullet.raw) for one in old[:1]),
+            ]
     return [plan.model_copy(update={"create": not note}) if isinstance(plan, MemoryPlan) else plan for plan in plans]
 
 

@@ -19,7 +19,17 @@ from notes_connector.memory.note_names import (
     without_kinds,
     words_outside,
 )
-from notes_connector.memory.records import ACTIVE, DONE, DROPPED, Record, keys_like, kind_key, state_named
+from notes_connector.memory.records import (
+    ACTIVE,
+    DONE,
+    DROPPED,
+    Record,
+    day_in,
+    keys_like,
+    kind_key,
+    state_named,
+    values_of,
+)
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Intent, Role
@@ -92,7 +102,7 @@ def settled(clause: Clause, scene: Scene) -> Proposal | None:
     start = next((at for at, word in enumerate(words) if word not in word_set("notes.chaff")), len(words))
     hit = lexicon("notes.states").at(words, start)
     if not hit or hit.label not in (DONE, ACTIVE, DROPPED):
-        return None
+        return _done_again(spans, start, clause, scene)
     verb = " ".join(words[hit.start : hit.end])
     for title, rest in _titles_after(spans, hit.end):
         files = _notes_called(title, clause, scene)
@@ -104,6 +114,20 @@ def settled(clause: Clause, scene: Scene) -> Proposal | None:
                 return doing(*plans, *ticks)
         if ticks and not says_more:
             return doing(*ticks)
+    return None
+
+
+def _done_again(spans: Spans, verb: int, clause: Clause, scene: Scene) -> Proposal | None:
+    """ "Watered the monstera", whose note has `last watered`."""
+    if verb >= len(spans.words) or not spans.words[verb].endswith("ed"):
+        return None
+    for title, rest in _titles_after(spans, verb + 1):
+        for file in _notes_called(title, clause, scene)[:1]:
+            shelf, day = Shelf.of(file, scene), _day(clause, scene)
+            key = shelf.record.find(f"last {spans.words[verb]}") or shelf.record.find(spans.words[verb])
+            if key and all((held := day_in(value)) and held <= day for value in values_of(key)):
+                remarks = [shelf.remark(scene.words(clause), day)] * _says_more(rest)
+                return doing(shelf.setting(key, str(day)), *remarks)
     return None
 
 
@@ -143,6 +167,8 @@ def _notes_called(said: str, clause: Clause, scene: Scene) -> list[str]:
         files = find_notes(said, view, whole=True) or find_notes(without_kinds(said), view, whole=True)
         is_request = clause.intent is Intent.SET and (_is_outright(clause) or clause.first(Role.PROPERTY))
         files = files or (find_notes(said, view) if is_request else [])
+        if not is_request and said.lower() in word_set("notes.everyday"):
+            return []
     files = [file for file in files if not view.person_at(file) and file != view.inbox_file]
     if len(files) < 2:
         return files

@@ -1,5 +1,6 @@
 """Something that the speaker must do: a task in the reminders' note, a project's, or that of whom to ask."""
 
+import re
 from dataclasses import replace
 
 from notes_connector.core.plans import MemoryPlan
@@ -19,11 +20,14 @@ from notes_connector.text.lexicon import lexicon
 from notes_connector.text.words import capitalised
 
 FOR_NEXT_TIME = "Next time"
+_NO_NEED = re.compile(r"(?i)(?:n['’]?t|\bnot|\bno|\bno longer) (?:need|have to)\b")
 
 
 def task(clause: Clause, scene: Scene) -> Proposal | None:
     if clause.attribute in known_lists.KINDS and clause.items and not clause.all(Role.WHEN, Role.NOTE):
         return add(replace(clause, intent=Intent.ADD), scene)
+    if _NO_NEED.search(words_outside(clause, Role.ITEM)):
+        return None
     about = as_persons(clause, scene)
     if not (about or clause.people) and _is_for_next_time(clause):
         names = list(links_in(clause.text, scene.view))[:1]

@@ -1,5 +1,6 @@
 """What is still to do: everywhere, in one note, for one person, or by a day."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 
@@ -20,6 +21,8 @@ from notes_connector.text.lexicon import word_set
 from notes_connector.text.names import title_of
 from notes_connector.text.when.spoken_times import spell
 from notes_connector.text.words import words_of
+
+_DID_I = re.compile(r"(?i)(?:did|have) (?:i|we) (.+?)\??")
 
 
 def ask_tasks(clause: Clause, scene: Scene) -> Proposal | None:
@@ -56,6 +59,23 @@ def ask_tasks(clause: Clause, scene: Scene) -> Proposal | None:
     )
     sources = [item.source(view) for item in distinct] or [place.source(view) for place in places]
     return proposing(answer(f"{text}: {lines}." if lines else f"{text}.", sources))
+
+
+def about_a_task(clause: Clause, scene: Scene) -> Proposal | None:
+    """ "Did I book the sweep", if there is just that task."""
+    asked = _DID_I.fullmatch(words_outside(clause))
+    words = list_items.telling_words(asked[1]) if asked else []
+    boxes = (
+        [item for ticked in (False, True) for item in list_items.boxes_with(words, scene, ticked=ticked)]
+        if words
+        else []
+    )
+    found = [item for item in boxes if len(words) > 1 and list_items.telling_words(item.title) == words]
+    if len(found) != 1:
+        return None
+    (task,) = found
+    text = f"{task.title} is {'ticked off' if task.bullet.checked else 'still open'} in {title_of(task.file)}."
+    return proposing(answer(text, [task.source(scene.view)], holds=task.bullet.checked))
 
 
 def _in_places(places: Sequence[Place], scene: Scene, *, ticked: bool) -> list[Item]:
