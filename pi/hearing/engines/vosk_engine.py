@@ -131,7 +131,8 @@ class _Hearings:
         if wake := self._wake:
             found = wake.phrase.command_in(text, over_talk=wake.over_talk, at_least=ROUGHLY_ALIKE)
             if found is None:
-                return Transcript(text, sure=False, command="" if wake.sure else None), False
+                rest = " ".join(text.split()[len(wake.phrase.text.split()) :])
+                return Transcript(text, sure=False, command=rest if wake.sure else None), False
             command, is_exact = found, wake.phrase.command_in(text, over_talk=wake.over_talk) is not None
         head = text.removesuffix(command)
         mended = choose([Candidate(command, 0)], self._names)
