@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from notes_connector.core.messages import Reply
 
-LONGEST_PHRASE = 80  # letters; a voice's memory and its first word's delay grow with this
+LONGEST_PHRASE = 52  # letters; a voice's memory and its first word's delay grow with this
 LETTERS_A_SIGN = 8  # a digit or a symbol is read out as a word or two
 _SIGN = re.compile(r"[^a-zA-ZÀ-ž\s.,;:?!'’“”\"()-]")
 _PIECE = re.compile(rf"\s*\S{{1,{LONGEST_PHRASE // LETTERS_A_SIGN}}}")

@@ -1,10 +1,12 @@
 """Whisper on CTranslate2, with a window fitted to the speech."""
 
+import hashlib
 import math
 import os
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import ctranslate2
@@ -72,6 +74,18 @@ def murmur() -> Samples:
     return np.asarray(1000 * np.convolve(hiss, np.ones(8), "same") * np.sin(4 * np.pi * moments) ** 2, np.int16)
 
 
+_tokenizers: dict[bytes, Tokenizer] = {}
+
+
+def _tokenizer_in(path: Path) -> Tokenizer:
+    """The English models have the same one, which is large."""
+    content = path.read_bytes()
+    if (key := hashlib.sha256(content).digest()) not in _tokenizers:
+        _tokenizers[key] = Tokenizer.from_buffer(content)
+        _tokenizers[key].encode_special_tokens = True  # a name is text, whatever it looks like
+    return _tokenizers[key]
+
+
 class Whisper:
     """Safe to share between threads. A size that ends in ".en" knows only English, and hears it better."""
 
@@ -82,10 +96,9 @@ class Whisper:
             self._model = ctranslate2.models.Whisper(
                 str(folder), compute_type="int8", intra_threads=thread_count(threads)
             )
-            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self._tokenizer = _tokenizer_in(folder / "tokenizer.json")
         except Exception as error:  # tokenizers raises nothing narrower
             raise Unavailable("The Whisper model is damaged.", f"Delete {folder}; it will be fetched again.") from error
-        self._tokenizer.encode_special_tokens = True  # a name is text, whatever it looks like
 
     def encode(self, samples: Samples, window: int | None = None) -> Window:
         seconds = len(samples) / RATE

@@ -7,9 +7,10 @@ from pi.hearing.engines.protocols import Wake
 from pi.hearing.engines.whisper import Whisper, Window, murmur
 from pi.hearing.transcripts import ROUGHLY_ALIKE, WakePhrase
 
-# Evidence is the phrase's log-probability, less what it has in mere noise. Ordinary talk may share some of a longer
-# phrase's tokens, so each threshold is a constant and a step for each token.
-SPOTTED, PLAUSIBLE, SURE = (0.5, 1.5), (1.5, 1.8), (3.5, 3.0)
+# Evidence is the phrase's log-probability, less what it has in mere noise. Ordinary talk may share a part of it, and
+# often shares "in my", so each threshold is a constant, a step for each further token, and a step for each common one.
+SPOTTED, PLAUSIBLE, SURE = (1.5, 0.3, 1.5), (2.5, 0.5, 1.8), (6.0, 1.0, 2.25)
+COMMON_TOKENS = 1500  # they are numbered from the commonest
 PROMPTED_WEIGHT = 0.6  # of the phrase's log-probability when Whisper is told to expect it
 PROMPTED_USUAL = -8.0
 CLEARLY_HEARD = -0.6  # a token's mean log-probability
@@ -21,7 +22,7 @@ class WhisperWaker:
 
     def __init__(self, phrase: WakePhrase, spotter: Whisper, judge: Whisper) -> None:
         self._phrase, self._spotter, self._judge = phrase, spotter, judge
-        self._tokens = len(spotter.tokens(phrase.written))
+        self._tokens = spotter.tokens(phrase.written)
         noises = (murmur(), np.random.default_rng(0).normal(0, 1000, 2 * RATE).astype(np.int16))
         self._spotter_in_noise = np.mean([self._plain(spotter, spotter.encode_opening(noise)) for noise in noises])
         self._judge_in_noise = np.mean([self._plain(judge, judge.encode_tightly(noise)) for noise in noises])
@@ -56,5 +57,6 @@ class WhisperWaker:
     def _prompted(self, whisper: Whisper, window: Window) -> float:
         return whisper.fit(window, [self._phrase.written], prompt=f"{self._phrase.written},")[0].likelihood
 
-    def _threshold(self, rule: tuple[float, float]) -> float:
-        return rule[0] + rule[1] * self._tokens
+    def _threshold(self, rule: tuple[float, float, float]) -> float:
+        common = sum(token < COMMON_TOKENS for token in self._tokens)
+        return rule[0] + rule[1] * (len(self._tokens) - 1) + rule[2] * common
