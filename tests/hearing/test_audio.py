@@ -6,6 +6,7 @@ import pytest
 
 from notes_connector.core.errors import NotesError
 from pi.hearing.audio import RATE, into_frames, read_frames, write_wav
+from pi.hearing.echoes import without_echo
 from pi.hearing.stretches import stretches
 from tests.hearing.clips import noise, scene, spoken
 
@@ -61,3 +62,11 @@ def test_unbroken_talk_is_cut_without_loss():
     assert len(found) > 2
     assert all(stretch.end - stretch.start <= 4.01 for stretch in found)
     assert [stretch.start for stretch in found[1:]] == [stretch.end for stretch in found[:-1]]
+
+
+def test_an_echo_off_one_wall_is_taken_out():
+    dry = np.pad(spoken("Tom likes green apples and long walks by the sea"), (0, 800))
+    heard = (dry + 0.7 * np.roll(dry, 800)).astype(np.int16)
+    assert np.corrcoef(dry, heard)[0, 1] < 0.85
+    assert np.corrcoef(dry, without_echo(heard))[0, 1] > 0.92
+    assert not without_echo(np.zeros(4000, np.int16)).any()

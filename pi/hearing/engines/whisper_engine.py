@@ -10,6 +10,7 @@ import numpy as np
 
 from notes_connector.memory.name_sounds import WORD
 from pi.hearing.audio import RATE, Samples, frames_in, into_frames
+from pi.hearing.echoes import without_echo
 from pi.hearing.engines.protocols import Dictation, Transcript, Wake, Waker
 from pi.hearing.engines.whisper import Guess, Whisper, Window
 from pi.hearing.engines.whisper_waker import WhisperWaker
@@ -26,6 +27,7 @@ SURELY_WORDS_SECONDS = 1.5
 FEWEST_VOICED = frames_in(0.3)
 NEAR_DENIAL = 2.5  # in log-probability
 _MAY_HAVE_LOST_ITS_NOT = re.compile(r"(?<=\w )(?:is|are|was|can|could|does|has)(?= )(?! not)")
+DRY_FAVOUR = 0.1  # a hearing without the echo is more often right than its likelihood says
 MADE_UP = -0.8  # a token's mean log-probability
 # It names nobody, so that an echo of it could never be filed as a fact.
 STYLE = "remember who likes, loves, hates, loathes, wants, owes or is allergic to what. Gift ideas, lists, reminders."
@@ -83,6 +85,16 @@ class _WhisperDictation:
         return replace(heard, command=command and _said_once(command, wake.phrase))
 
     def _hear(self, window: Window, opening: str) -> Transcript:
+        """What comes out garbled is heard again without the room's echo, which a near voice needn't wait for."""
+        heard, likelihood = self._hear_once(window, opening)
+        if heard.text == opening or not is_garbled(heard.text, likelihood, self._names, self._phrase):
+            return heard
+        again, dry = self._hear_once(self._whisper.encode_tightly(without_echo(window.samples)), opening)
+        if again.text != opening and dry > likelihood - DRY_FAVOUR:
+            heard, likelihood = again, dry
+        return replace(heard, sure=heard.sure and not is_garbled(heard.text, likelihood, self._names, self._phrase))
+
+    def _hear_once(self, window: Window, opening: str) -> tuple[Transcript, float]:
         names = _worth_prompting(self._whisper, window, self._names)
         for style in (STYLE, PLAIN_STYLE):
             prompt = f"{_listed(names)}{self._phrase}, {style}" if self._phrase else _listed(names).strip()
@@ -91,13 +103,12 @@ class _WhisperDictation:
                 break
         guesses = [guess for guess in guesses if not guess.is_looping and not _echoes(guess, prompt, self._phrase)]
         if not guesses or (guesses[0].is_phantom and not opening):
-            return Transcript(opening)
+            return Transcript(opening), 0
         is_scrap = len(WORD.findall(guesses[0].text.removeprefix(opening))) <= SCRAP_WORDS
         if opening and is_scrap and guesses[0].likelihood < MADE_UP:
-            return Transcript(opening)  # made to say the phrase, it has gone on into the silence after it
-        heard = choose([Candidate(one.text, one.likelihood * one.tokens) for one in guesses], self._names, self._phrase)
-        is_doubted = is_garbled(heard.text, guesses[0].likelihood, self._names, self._phrase)
-        return replace(heard, sure=heard.sure and not is_doubted)
+            return Transcript(opening), 0  # made to say the phrase, it has gone on into the silence after it
+        candidates = [Candidate(guess.text, guess.likelihood * guess.tokens) for guess in guesses]
+        return choose(candidates, self._names, self._phrase), guesses[0].likelihood
 
     def _checked(self, window: Window, heard: Transcript) -> tuple[Transcript, Window | None]:
         """Unsure if a faint "n't" fits the sound too; and the speech after its last word, where it stopped short."""
