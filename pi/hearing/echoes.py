@@ -1,4 +1,4 @@
-"""Takes a room's echo out of a recording, by weighted prediction error (Nakatani and others 2010) on one channel."""
+"""Lessens a room's echo in a recording, by weighted prediction error (Nakatani and others 2010) on one channel."""
 
 import numpy as np
 from numpy.typing import NDArray
