@@ -10,7 +10,7 @@ from notes_connector.memory.ties import FORMER, OWNER, SELF, UNNAMED, Role, Tie,
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Act, Attribute, Change, Intent
 from notes_connector.parse.labels import Role as Mark
-from notes_connector.text.foods import diets_in
+from notes_connector.text.foods import diets_in, is_known_food
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.partial_dates import find_day
 from notes_connector.text.prose import items_of
@@ -33,6 +33,7 @@ _BREAK_UP = frozenset(
 )
 _SPEAKER = frozenset({"i", "im", "ive", "my", "me", "we", "our"})
 _OF_BOTH = (Attribute.RELATION, Attribute.PARTNER, *HAPPENINGS)
+_OF_THINGS = (Attribute.PLACE, Attribute.SHOPPING, Attribute.READING, Attribute.WATCHING)
 _UNSPECIFIC = (Attribute.NONE, Attribute.HABIT, Attribute.HEALTH)
 _LISTS = (*TASTES, Attribute.WISH, Attribute.DIET, Attribute.PET, Attribute.HABIT, Attribute.HEALTH, *HAPPENINGS[1:])
 _PLACINGS = ("joined", "to", "at", "for", "in", "with")
@@ -63,7 +64,12 @@ def statements_in(
 def _read(clause: Clause, words: str, own: Collection[str], links: Collection[str]) -> Statement:
     """A note holds no requests or questions: a line that reads as one is taken by its words."""
     is_stated = clause.act is Act.STATE and clause.intent is not Intent.LOOSE
-    is_known = is_stated or clause.attribute in (*TASTES, Attribute.WISH, Attribute.ALLERGY, Attribute.DIET)
+    is_known = (is_stated and clause.attribute not in _OF_THINGS) or clause.attribute in (
+        *TASTES,
+        Attribute.WISH,
+        Attribute.ALLERGY,
+        Attribute.DIET,
+    )
     names = [span.text for span in clause.all(Mark.PERSON, Mark.OTHER) if _is_a_name(span.text, own)]
     dated = find_day(words, vague=True) if any(map(str.isdigit, words)) else None
     year, month, day = dated.day if dated and clause.attribute is not Attribute.BIRTHDAY else (None, None, None)
@@ -133,7 +139,7 @@ def _subject(
         and said[: len(first)] == first
         and not is_of_both
         and all(_is_a_name(one, own) for one in people)
-        and words[len(people[0]) :][:1] not in ",;:"
+        and words[len(people[0]) :][:1] in (" ", "'", "’")
     ):
         is_short_for_it = any(word[:3] == first[0][:3] for word in own)  # "Tommy", in Tom's note
         return ("", "") if is_short_for_it else (SOMEONE_ELSE, people[0])
@@ -223,6 +229,7 @@ def _guarded(one: Statement, clause: Clause) -> Statement:
     if one.attribute is Attribute.ALLERGY or not word_set("statements.allergy_signs").isdisjoint(said):
         return _as_allergy(one._replace(attribute=Attribute.ALLERGY, intent=Intent.FACT))
     is_a_diet = (diets_in(one.words) and len(said) <= 5) or _SHUNS.search(" ".join(said))
+    is_a_diet = is_a_diet or (said[:1] == ("no",) and len(said) <= 3 and is_known_food(one.words))
     if one.attribute is Attribute.DIET or (is_a_diet and one.attribute in _UNSPECIFIC and one.intent is Intent.FACT):
         return _as_diet(one._replace(attribute=Attribute.DIET))
     if one.attribute is Attribute.PARTNER and one.holds and _BREAK_UP.intersection(said):
@@ -267,7 +274,7 @@ def _as_diet(one: Statement) -> Statement:
         return one._replace(change=Change.HOLDS, old="")
     if diet and one.holds and not one.old and is_negated(" ".join(said[: diet.start])):
         return one._replace(change=Change.DENIES)
-    if not diet and one.change is Change.DENIES and _SHUNS.search(" ".join(said)):
+    if not diet and one.change is Change.DENIES and (said[0] == "no" or _SHUNS.search(" ".join(said))):
         return one._replace(change=Change.HOLDS)
     return one._replace(change=Change.STARTS) if one.change is Change.HOLDS and {"again", "now"} & {*said} else one
 

@@ -192,7 +192,9 @@ def gives(one: Statement, value: str, new: Statement) -> bool:
         return implies(one.words, "smoke")
     if one.attribute is Attribute.NONE and new.attribute is not Attribute.NONE:
         return implies(one.words, value) and len(_substance(one.words) - said) <= 1
-    return implies(one.value, value) or (implies(one.words, value) and one.attribute is not Attribute.PET)
+    if one.attribute is Attribute.PET:  # a line may give a dog and a cat, and each is a statement
+        return implies(one.words, value) and any(implies(one.value or one.words, word) for word in value.split())
+    return implies(one.value, value) or implies(one.words, value)
 
 
 def _one_pet(new: Statement, kept: list[Statement]) -> list[Statement]:

@@ -16,6 +16,7 @@ from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.words import words_of
 
 _OF_PEOPLE = (Intent.FACT, Intent.NEWS)
+_IN_LAW = re.compile(r"(?i)[ -](?:in[ -])?laws?\b")
 _NEXT_WORD = re.compile(r" ([^\W\d_][\w-]*)")
 _DEPENDENT = re.compile(
     r"(?i)(?:but |and )?(?:who|which|only|unless|except|because|cause|so|when|if|especially)(?:s\b|\b)"
@@ -29,7 +30,7 @@ def with_subjects(clauses: Sequence[Clause], scene: Scene) -> tuple[Clause, ...]
     done: list[Clause] = []
     for clause in clauses:
         before = done[-1] if done else None
-        clause = _with_whole_names(clause, scene)
+        clause = _with_whole_names(_with_whole_roles(clause), scene)
         if before and _belongs_to(clause, before, scene):
             done[-1] = _joined(before, clause)
         elif before and before.act is Act.SMALL_TALK and clause.act is Act.STATE and not says_nothing(before.text):
@@ -42,6 +43,16 @@ def with_subjects(clauses: Sequence[Clause], scene: Scene) -> tuple[Clause, ...]
 def others_in(clause: Clause) -> list[Span]:
     """Its subjects, less the speaker."""
     return [span for span in clause.people if not is_speaker(span.mention)]
+
+
+def _with_whole_roles(clause: Clause) -> Clause:
+    """ "My brother in law" is not my brother."""
+    for span in clause.all(Role.PERSON, Role.RELATIVE, Role.ITEM):
+        if in_law := _IN_LAW.match(clause.message, span.end, clause.end):
+            whole = replace(span, end=in_law.end(), text=span.text + in_law[0])
+            within = [one for one in clause.spans if one is span or span.end <= one.start < whole.end]
+            clause = clause.with_spans(whole, without=within)
+    return clause
 
 
 def _with_whole_names(clause: Clause, scene: Scene) -> Clause:

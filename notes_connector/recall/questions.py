@@ -34,9 +34,9 @@ ASKS = {
     Intent.ASK_TOLD: Ask.TOLD,
     Intent.ASK_SEARCH: Ask.SEARCH,
 }
-_IN_LAW = re.compile(r"(?i)[ -]in[ -]laws?\b")
 _PREDICATES = (Attribute.NONE, Attribute.HEALTH, Attribute.HABIT)
 _WHO = re.compile(r"(?i)\bwho(?:['’]?s)?\b")
+_OF_A_DAY = frozenset({"what", "did", "was", "were", "i", "we", "do", "doing", "get", "up", "to", "happened", "on"})
 _WORD = re.compile(r"[^\W\d_]+")
 _TOPICS = {Attribute.LIKE: Topic.LIKE, Attribute.DISLIKE: Topic.DISLIKE, Attribute.WISH: Topic.GIFT}
 _TOGETHER = (Ask.MEAL, Ask.COMMON, Ask.COMPARE)
@@ -130,10 +130,6 @@ def _with_role_as_item(clause: Clause) -> Clause:
     twice = [one for one in clause.all(Role.RELATIVE) if any(_overlap(one, item) for item in clause.all(Role.ITEM))]
     items = [item for item in clause.all(Role.ITEM) if any(_overlap(one, item) for one in twice)]
     clause = clause.with_spans(without=twice if clause.attribute is Attribute.RELATION else items)
-    for span in clause.all(Role.PERSON, Role.RELATIVE, Role.ITEM):
-        if in_law := _IN_LAW.match(clause.message, span.end):
-            whole = replace(span, end=in_law.end(), text=span.text + in_law[0], means=())
-            clause = clause.with_spans(whole, without=[one for one in clause.spans if _overlap(one, whole)])
     if clause.attribute is not Attribute.RELATION or clause.items or not last or clause.intent is Intent.ASK_WHETHER:
         return clause
     span, (owner, _, rest) = last[0], last[0].text.partition(" ")
@@ -161,7 +157,7 @@ def _plan(clause: Clause, scene: Scene) -> RetrievalPlan:
     other = clause.first(Role.OTHER)
     person = scene.find(other).person if other else None
     return RetrievalPlan(
-        ask=ASKS[clause.intent],
+        ask=Ask.DAY if _is_of_a_whole_day(clause) else ASKS[clause.intent],
         question=scene.words(clause),
         attribute=clause.attribute,
         change=clause.change,
@@ -172,6 +168,13 @@ def _plan(clause: Clause, scene: Scene) -> RetrievalPlan:
         when=clause.first(Role.WHEN),
         other=person.name if person else other,
     )
+
+
+def _is_of_a_whole_day(clause: Clause) -> bool:
+    """A search that has a day and nothing to look for."""
+    if clause.intent is not Intent.ASK_SEARCH or not (when := clause.first(Role.WHEN)):
+        return False
+    return set(words_of(clause.text)) - set(words_of(when)) <= _OF_A_DAY
 
 
 def _things(clause: Clause) -> list[str]:

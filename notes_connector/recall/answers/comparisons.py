@@ -20,7 +20,7 @@ _OF_AGE = _YOUNG | {"oldest", "older", "eldest", "elder", "age", "old", "born"}
 def in_common(asking: Asking, people: list[Dossier]) -> Reply:
     first, *others = people
     names, both = some_of(map(name, people)), "both" if len(others) == 1 else "all"
-    is_of_anything = asking.attribute is Attribute.NONE
+    is_of_anything = asking.attribute is Attribute.NONE or ("common" in asking.words and not asking.plan.category)
     said: list[Said] = []
     has_food = False
     for side in TASTES if is_of_anything else {asking.attribute} & {*TASTES}:
@@ -31,7 +31,7 @@ def in_common(asking: Asking, people: list[Dossier]) -> Reply:
             said += [Said("", who.file, one) for ours, theirs in shared for who, one in [(first, ours), *theirs]]
             has_food |= any(tastes.category_of(one) == "food" for one, _ in shared)
     kinds = (*_SHAREABLE, Attribute.PET, Attribute.DIET, Attribute.NONE) if is_of_anything else (asking.attribute,)
-    for one in first.now(*kinds) if asking.attribute not in TASTES else ():
+    for one in first.now(*kinds) if is_of_anything or asking.attribute not in TASTES else ():
         if theirs := _in_all(one, others):
             said += [tell(first, one), *(tell(who, other) for who, other in theirs)]
     if not said:

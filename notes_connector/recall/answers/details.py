@@ -52,6 +52,9 @@ def tell_tastes(asking: Asking, who: Dossier) -> Reply:
         said = tell_all(who, habits)
     if said:
         return asking.answer(*said, *warnings)
+    unsorted = [one for one in who.now(side) if one.value and tastes.category_of(one) == "other"] if kind else []
+    if unsorted and not is_past and not lexicon("headings.categories").labels(kind) and len(unsorted) <= MOST_LINES:
+        return asking.unknown(f"your notes don't say which {kind}", *listing(who, f"{side}s", unsorted))
     nothing = f"your notes have nothing {'of that kind ' if kind else ''}that {does(who, f'{side}s')}"
     return (asking.answer if is_menu and warnings else asking.unknown)(nothing, *warnings)
 

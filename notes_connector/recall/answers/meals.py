@@ -10,8 +10,9 @@ from notes_connector.recall.answers import tastes
 from notes_connector.recall.answers.inquiry import Asking, Said, Verdict
 from notes_connector.recall.answers.sentences import does, name, some_of, tell, tell_all
 from notes_connector.recall.answers.whether import asks_if_safe, of_eating
-from notes_connector.text.foods import holds
+from notes_connector.text.foods import holds, is_known_food
 from notes_connector.text.things import Match, core_of, is_negated, same_thing
+from notes_connector.text.words import words_of
 
 MOST_DISHES = 8
 LIKES_WITH_GIFTS = 4
@@ -28,8 +29,9 @@ def meal(asking: Asking, guests: list[Dossier], strangers: list[str]) -> Reply:
     gaps = [f"you have no note for {some_of(strangers, conjunction='or')}"] if strangers else []
     if hidden := [name(one) for one in guests if one.file and asking.sight.hides_some_of(one.file)]:
         gaps.append(f"the full note for {some_of(hidden)} may hold more than I can tell you here")
-    if asking.item:
-        return _of_one_dish(asking, guests, warnings, gaps)
+    foods = [word for word in words_of(asking.question) if is_known_food(word)] if asks_if_safe(asking) else []
+    if dish := asking.item or ("what" not in asking.words and " and ".join(foods)):
+        return _of_one_dish(asking, dish, guests, warnings, gaps)
     if clear := [name(one) for one in guests if not restrictions_of(one)]:
         warnings.append(Said(f"your notes have no allergy or diet for {some_of(clear, conjunction='or')}"))
     dislikes = [(one, _foods(one, Attribute.DISLIKE)) for one in guests]
@@ -44,10 +46,10 @@ def listing(who: Dossier, verb: str, things: list[Statement]) -> list[Said]:
     return [Said(does(who, f"{verb} {some_of(one.value for one in things)}")), *cited] if things else []
 
 
-def _of_one_dish(asking: Asking, guests: list[Dossier], warnings: list[Said], gaps: list[str]) -> Reply:
-    dishes = asking.item.split(" and ")
+def _of_one_dish(asking: Asking, asked: str, guests: list[Dossier], warnings: list[Said], gaps: list[str]) -> Reply:
+    dishes = dict.fromkeys([asked, *asked.split(" and ")])
     is_safety = asks_if_safe(asking) or "eat" not in asking.words
-    findings = [of_eating(one, dish, is_safety=is_safety) for one in guests for dish in {asking.item, *dishes}]
+    findings = [of_eating(one, dish, is_safety=is_safety) for one in guests for dish in dishes]
     barred = [finding for finding in findings if finding.verdict == "no"]
     verdict: Verdict | None = "no" if barred else None
     if findings and all(finding.verdict == "yes" for finding in findings) and not gaps:
@@ -55,7 +57,7 @@ def _of_one_dish(asking: Asking, guests: list[Dossier], warnings: list[Said], ga
     said = [part for finding in barred or findings for part in finding.said]
     if not verdict and not any(finding.settled for finding in findings):
         eaters = some_of(map(name, guests))
-        return asking.unknown(f"your notes don't say whether {eaters} can have {asking.item}", *warnings, *said, *gaps)
+        return asking.unknown(f"your notes don't say whether {eaters} can have {asked}", *warnings, *said, *gaps)
     # "Is that a problem?" turns the question round, so it gets the facts alone.
     return asking.answer(*said, *warnings, *gaps, verdict=None if asking.words & _TROUBLE else verdict)
 

@@ -14,7 +14,7 @@ from notes_connector.text.things import Match, compare, core_of, covers, is_nega
 from notes_connector.text.words import words_of
 
 SURE_CATEGORY = 0.5
-OF_A_KIND = 0.42  # the cosine at which "Arsenal" is taken for one of someone's "football teams"
+OF_A_KIND = 0.38  # the cosine at which "Arsenal" is taken for one of someone's "football teams"
 _DRINKS = frozenset({"to", "drink", "drinks", "drinking", "beverage", "beverages", "tipple", "tipples"})
 _PASTIMES = frozenset({"hobby", "hobbies", "pastimes", "activities", "interests", "do", "doing", "fun"})
 _ANYTHING = frozenset(

@@ -293,7 +293,9 @@ def _of_words(who: Dossier, claim: str) -> Finding:
             outright.append(one._replace(change=Change.HOLDS) if one.change is not Change.POSSIBLE else one)
         elif found is Bearing.DENIES or (is_over and one.intent is Intent.FACT):
             outright.append(one._replace(change=one.change if is_over else Change.DENIES))
-    finding = _weighed(who, outright, of_a_plan=True)
+    # "Sold her Volvo" casts doubt on "drives a Volvo".
+    outright += [one for one in who.own() if outright and one.is_denial and one.old and covers(claim, one.old)]
+    finding = _weighed(who, dict.fromkeys(outright), of_a_plan=True)
     relatives = [one for one in who.statements if not (one.is_own or who.host) and implies(one.words, claim)]
     mentions = [*(one for one, _ in lines if not one.ended), *relatives]
     return finding if finding.said else Finding(said=tell_all(who, mentions[-2:]))
