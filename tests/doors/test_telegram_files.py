@@ -6,7 +6,9 @@ import threading
 import av
 import pytest
 
+from notes_connector.actions.clips import renderer
 from notes_connector.core.errors import Unavailable
+from tests.actions.films import make_clip
 from tests.doors.bot_api import DOWN
 from tests.doors.harness import TOM, until
 
@@ -133,3 +135,26 @@ def test_a_photo_outlasts_an_absent_vault(bot, start_doors, vault, tom):
     bot.ask("/help")
     doors.pipeline.recover()
     assert [file.read_bytes() for file in vault.rglob("*.jpg")] == [b"picture"]
+
+
+def test_a_video_and_a_sound_land_in_the_vault_and_the_edit_comes_back(bot, start_doors, vault, tmp_path, recording):
+    start_doors(transcriber=Hearing(""))
+    content = make_clip(tmp_path / "sent.mp4", 2).read_bytes()
+    bot.ask(video=bot.file(content, width=256, height=144, duration=2, mime_type="video/mp4"))
+    bot.ask(audio=bot.file(recording, duration=3, file_name="applause.ogg", mime_type="audio/ogg"))
+    assert [file.read_bytes() for file in vault.glob("Video *.mp4")] == [content]
+    assert "added applause.ogg" in bot.ask("add the applause sound to the video at one second")["text"]
+    assert [bot.next_sent()["video"]] == [file.read_bytes() for file in vault.glob("Video * edit 1.mp4")]
+
+
+def test_a_long_render_gets_a_late_reply_and_a_large_result_stays_home(bot, start_doors, vault, monkeypatch):
+    may_render, render = threading.Event(), renderer.render
+    monkeypatch.setattr(renderer, "render", lambda *arguments: may_render.wait(90) and render(*arguments))
+    monkeypatch.setattr("webhook.telegram.updates.PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr("webhook.telegram.sender.LARGEST_UPLOAD_BYTES", 100)
+    make_clip(vault / "party.mp4", 1)
+    start_doors()
+    assert "working on it" in bot.ask("mute the party video")["text"]
+    may_render.set()
+    assert "muted all of it" in bot.next_sent()["text"]
+    assert "over Telegram's limit" in bot.next_sent()["text"]
