@@ -102,7 +102,7 @@ class Recall:
                 return searched
             if is_doubtful or (is_diary and (searched.text or not subject)):
                 reply = searched
-        sources = best_of([*reply.sources[:1], *nearest])
+        sources = best_of([*(() if is_diary and reply.status is Status.UNKNOWN else reply.sources[:1]), *nearest])
         return reply.model_copy(update={"text": reply.text or "Your notes don't say.", "sources": sources})
 
     def _from_hits(self, query: Query, hits: list[Hit], asking: Asking) -> Reply:

@@ -15,7 +15,7 @@ from notes_connector.pipeline.pipeline import Pipeline
 from notes_connector.vault.workspace import Workspace
 
 SETS = Path(__file__).parents[2] / "evaluation" / "recall"
-MODELS = {"reader": "judge.shared_reader", "reranker": "searcher.shared_reranker"}
+MODELS = {"reader": "marks.shared_reader", "reranker": "searcher.shared_reranker"}
 
 
 def outcomes(reply: Reply, evidence: list[str]) -> list[str]:

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from notes_connector.core.messages import Role
 from notes_connector.recall.index.indexer import Indexer
 from notes_connector.recall.search import judge
 from notes_connector.recall.search.query import read_query
@@ -29,12 +30,13 @@ def examples(folder: Path) -> Iterator[tuple[str, judge.Clues, bool]]:
     with tempfile.TemporaryDirectory() as scratch:
         workspace = Workspace.open(folder / "vault", Path(scratch))
         workspace.vault.refresh()
-        view = workspace.view("trusted")
+        view = workspace.view(Role.TRUSTED)
         with closing(Indexer(workspace.vault, Path(scratch) / "index")) as indexer:
             for case in map(json.loads, (folder / "questions.jsonl").read_text("utf-8").splitlines()):
                 query, hits = Searcher(indexer).find(read_query(case["question"], view), view, 5)
                 for hit in judge.judged(query, hits):
-                    clues = judge.clues_of(query, hit, hits) | (judge.read(query, hit) or ({}, ""))[0]
+                    marked = hit.marked(query)
+                    clues = judge.clues_of(query, hit, hits) | ({"margin": marked.margin} if marked else {})
                     yield judge.kind_of(hit, hits), clues, any(words in hit.passage.raw for words in case["evidence"])
 
 

@@ -92,7 +92,7 @@ def test_a_long_diary_is_searched_even_when_its_structure_answers(write, ask):
     assert any("camping" in source.text for source in reply.sources)
 
 
-@pytest.mark.parametrize("model", ["searcher.shared_reranker", "judge.shared_reader"])
+@pytest.mark.parametrize("model", ["searcher.shared_reranker", "marks.shared_reader"])
 def test_search_works_without_a_model(search, monkeypatch, model):
     monkeypatch.setattr(f"notes_connector.recall.search.{model}", lambda: None)
     assert "blue pot" in search("Where is the spare key?").text

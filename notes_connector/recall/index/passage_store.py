@@ -206,7 +206,7 @@ class Store:
             old.setdefault(tuple(read), []).append(number)
         for one in passages:
             talk = one.turn or (None, None, None, None)
-            number = (old.get((one.text, one.context, talk[-1])) or [None]).pop()
+            number = same.pop() if (same := old.get((one.text, one.context, talk[-1]))) else None
             place = number, file, json.dumps(one.location), one.line, None if one.raw == one.text else one.raw
             terms = " ".join(terms_of(one.words))
             self._db.execute(_PUT, [*place, one.text, one.context, _ordinal(one.day), terms, *talk, part])

@@ -27,13 +27,13 @@ DAYS_TO_FADE = 14
 TURNS_AROUND = 2
 # Each clue's weight in logits, alone and beside the reranker's score. They were chosen on evaluation/recall/.
 WEIGHTS = {
-    "similarity": (14.0, 5.0),
+    "similarity": (14.0, 5.5),
     "overlap": (2.2, 0.0),
     "named": (3.2, 2.2),
     "timely": (6.0, 3.8),
     # Of a line of a chat or a diary.
     "happening": (1.5, 1.2),
-    "length": (1.4, 1.0),
+    "length": (1.4, 1.2),
     "commonplace": (-4.0, -3.0),
     # Of a line of a diary.
     "similarity beside": (3.0, 2.5),

@@ -40,8 +40,8 @@ class Reader:
         lengths = np.arange(len(states)) - np.arange(len(states))[:, None]
         may_start = np.array([end > earliest for _, end in offsets], bool)[:, None]
         scores = np.where(may_start & (lengths >= 0) & (lengths < ANSWER_TOKENS), starts[:, None] + ends, -99)
-        first, last = np.unravel_index(scores.argmax(), scores.shape)
-        return Reading(float(scores.max() - (weight @ nothing + bias).sum()), offsets[first][0], offsets[last][1])
+        start, end = np.unravel_index(scores.argmax(), scores.shape)
+        return Reading(float(scores.max() - (weight @ nothing + bias).sum()), offsets[start][0], offsets[end][1])
 
 
 shared_reader = Fetched("reader", Reader)

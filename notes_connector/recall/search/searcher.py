@@ -1,6 +1,6 @@
 """Search of the whole vault: fused candidates, of which the view allows some and the reranker orders the best."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -13,6 +13,7 @@ from notes_connector.recall.index.passage_store import Store
 from notes_connector.recall.index.passages import Passage
 from notes_connector.recall.index.terms import in_the_words_of
 from notes_connector.recall.search.candidates import WEIGHTS, Candidates, find_candidates
+from notes_connector.recall.search.marks import WIDEST_MARGIN, Mark, mark
 from notes_connector.recall.search.query import Query, with_speakers
 from notes_connector.recall.search.reranker import shared_reranker
 from notes_connector.vault.view import View
@@ -24,6 +25,8 @@ RERANKED_IN_LARGE_VAULT = 3
 LARGE_PASSAGES = 10_000
 CLEAR_RELEVANCE = 4.0  # in a large vault, reranking stops at a passage this good
 RELEVANCE_WEIGHT = 0.5
+MARGIN_WEIGHT = 0.13
+READ = 8
 NEAR_IN_TIME = 0.1
 UNRANKED = -50.0
 MOST_HIDDEN = 60
@@ -34,6 +37,7 @@ class Hit:
     passage: Passage
     clues: dict[str, float]  # by the names in WEIGHTS
     relevance: float | None = None  # the reranker's, if it read this one
+    mark: Mark | None = None  # the reader's, likewise
 
     @property
     def about_named(self) -> bool:
@@ -44,7 +48,14 @@ class Hit:
     def rank(self) -> float:
         """A logit of its being the line that is wanted. Those that weren't reranked come last."""
         alone, beside = np.dot(list(self.clues.values()), [WEIGHTS[name] for name in self.clues])
-        return float(alone + UNRANKED if self.relevance is None else beside + RELEVANCE_WEIGHT * self.relevance)
+        if self.relevance is None:
+            return float(alone + UNRANKED)
+        margin = self.mark.margin if self.mark else -WIDEST_MARGIN
+        return float(beside + RELEVANCE_WEIGHT * self.relevance + MARGIN_WEIGHT * margin)
+
+    def marked(self, query: Query) -> Mark | None:
+        """It is read now, unless it has been already."""
+        return self.mark or (None if self.relevance is None else mark(query, self.question(query), self.passage))
 
     def question(self, query: Query) -> str:
         """The models would look for a date in the line's words, so one that its day fits is not put to them."""
@@ -71,7 +82,7 @@ class Searcher:
             self._indexer.catch_up()
             files = {file for listed in view.titles().values() for file in listed} | {view.inbox_file}
             hits, _ = self._visible(self._candidates(query, files), view, count)
-        return query, _distinct(sorted(_reranked(query, hits, is_large), key=lambda hit: hit.rank, reverse=True))
+        return query, _distinct(_in_order(_read(query, _in_order(_reranked(query, hits, is_large)))))
 
     def _candidates(self, query: Query, files: Collection[str] | None = None) -> Candidates:
         vector = shared_encoder().vector(query.gist)
@@ -112,6 +123,22 @@ def _reranked(query: Query, hits: list[Hit], is_large: bool) -> list[Hit]:
         if max(scores, default=0) > CLEAR_RELEVANCE:
             break
     return done + hits[len(done) :]
+
+
+def _read(query: Query, hits: list[Hit]) -> list[Hit]:
+    """Among one person's many lines, the reader helps to order those that are nearly level. In a chat it didn't."""
+    if not is_among_many(hits) or hits[0].passage.turn:
+        return hits
+    close = [hit for hit in hits[:READ] if hits[0].rank - hit.rank < 2 * WIDEST_MARGIN * MARGIN_WEIGHT]
+    return [replace(hit, mark=hit.marked(query)) for hit in close] + hits[len(close) :]
+
+
+def is_among_many(hits: Sequence[Hit]) -> bool:
+    return sum(hit.about_named for hit in hits) >= SHORTLIST // 2
+
+
+def _in_order(hits: list[Hit]) -> list[Hit]:
+    return sorted(hits, key=lambda hit: hit.rank, reverse=True)
 
 
 def _distinct(hits: list[Hit]) -> list[Hit]:
