@@ -16,7 +16,9 @@ from notes_connector.memory.note_names import (
 )
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause, Span
+from notes_connector.parse.guards import guarded
 from notes_connector.parse.labels import Act, Attribute, Intent, Role
+from notes_connector.parse.parser import parse
 from notes_connector.pipeline.note_intents import about_a_note
 from notes_connector.pipeline.title_spans import span_of, spans_over, titles_in
 from notes_connector.remember.clause_items import PLACES, rows_of
@@ -30,6 +32,7 @@ _OF_ONE_NOTE = (Intent.SET, Intent.ASK_NOTE, Intent.ASK_TASKS, Intent.CLEAR)
 _OF_NOTES = (*_WRITES, *_OF_ONE_NOTE, Intent.CREATE, Intent.TICK, Intent.UNTICK, Intent.FORGET, Intent.ASK_SEARCH)
 _COLON = re.compile(r":(?:\s+|$)")
 _GLUED = re.compile(r"[^\s,:]*[^\s,:.!]")  # the rest of "TCP/IP" or "C#"
+_ANOTHER_THOUGHT = re.compile(r"(?i)\b(?:and|also|then|oh) (?:\w+ )?(?:i|we|remind|remember|don['’]?t)\b")
 _CALLED = re.compile(r"\b(?:called|named|titled) $")
 _TO_THE_END = re.compile(r"[^\n]{0,40}[^\s,.!]")
 _BEFORE_A_PLACE = re.compile(r"\b(?:to|in|into|on|onto|for)(?: my| the| our)? $", re.IGNORECASE)
@@ -43,7 +46,7 @@ _ARTICLE = re.compile(r"\b(?:[Tt]he|An?) $")
 
 def with_notes(clauses: Sequence[Clause], scene: Scene) -> list[Clause]:
     done: list[Clause] = []
-    for clause in clauses:
+    for clause in (part for whole in clauses for part in _parted(whole)):
         if done and _runs_on(done[-1], clause, scene):
             last = done[-1].all(Role.ITEM)[-1]
             whole = span_of(clause, Role.ITEM, last.start, clause.end)
@@ -54,6 +57,27 @@ def with_notes(clauses: Sequence[Clause], scene: Scene) -> list[Clause]:
             fitted = step(fitted, scene)
         done.append(fitted)
     return done
+
+
+def _parted(clause: Clause) -> list[Clause]:
+    """In "add figs to the list and I need to ring the vet", the vet is no item: those words are read on their own."""
+    items, places = clause.all(Role.ITEM), clause.all(Role.NOTE)
+    if clause.intent is not Intent.ADD or not (places and items and items[0].end < places[0].start < items[-1].start):
+        return [clause]
+    found = _ANOTHER_THOUGHT.search(clause.message, places[0].end, items[-1].start)
+    if not found or "\n" in clause.text or clause.end < len(clause.message.rstrip()):
+        return [clause]
+    at = found.start()
+    first = replace(clause, end=at, spans=tuple(span for span in clause.spans if span.end <= at))
+    rest = guarded(parse(clause.message[at:]))
+    moved = ((one, tuple(span.moved(at) for span in one.spans)) for one in rest)
+    return [
+        first,
+        *(
+            replace(one, message=clause.message, start=one.start + at, end=one.end + at, spans=spans)
+            for one, spans in moved
+        ),
+    ]
 
 
 def _runs_on(before: Clause, clause: Clause, scene: Scene) -> bool:
@@ -75,8 +99,8 @@ def _with_title(clause: Clause, scene: Scene) -> Clause:
         if clause.intent is Intent.CREATE and len(clause.message[first.end : second.start].split()) <= 2:
             return clause.with_spans(span_of(clause, Role.NOTE, first.start, second.end), without=notes[:2])
     is_all_title = notes and notes[0] is clause.spans[-1] and _CALLED.search(clause.message, 0, notes[0].start)
-    rest = _TO_THE_END if is_all_title and not _COLON.search(clause.text) else _GLUED
-    if clause.intent is Intent.CREATE and notes and (glued := rest.match(clause.message, notes[0].end, clause.end)):
+    ending = _TO_THE_END if is_all_title and not _COLON.search(clause.text) else _GLUED
+    if clause.intent is Intent.CREATE and notes and (glued := ending.match(clause.message, notes[0].end, clause.end)):
         whole = span_of(clause, Role.NOTE, notes[0].start, glued.end())
         return clause.with_spans(whole, without=spans_over(clause, whole.start, whole.end))
     if clause.intent is Intent.CREATE or (notes and scene.view.notes_named(notes[0].text) and " " in notes[0].text):
@@ -154,6 +178,29 @@ def _with_rows(clause: Clause, _: Scene) -> Clause:
     return clause.with_spans(*rows, without=[one for row in rows for one in spans_over(clause, row.start, row.end)])
 
 
+def _with_staples_apart(clause: Clause, _: Scene) -> Clause:
+    """Speech has no commas: "milk eggs and bread"."""
+    is_shopping = is_pointer(said := clause.first(Role.NOTE) or "") or known_lists.kind_of(said) == known_lists.SHOPPING
+    if (
+        not is_shopping
+        or clause.all(Role.DAILY)
+        or "\n" in clause.text
+        or clause.intent not in (Intent.ADD, Intent.TICK)
+    ):
+        return clause
+    for item in clause.all(Role.ITEM):
+        words = list(re.compile(r"\S+").finditer(clause.message, item.start, item.end))
+        cuts = [
+            after.start()
+            for one, after in pairwise(words)
+            if {one[0].lower(), after[0].lower()} <= word_set("notes.staples")
+        ]
+        if cuts:
+            parts = (span_of(clause, Role.ITEM, *ends) for ends in pairwise([item.start, *cuts, item.end]))
+            clause = clause.with_spans(*parts, without=[item])
+    return clause
+
+
 def _with_articles(clause: Clause, _: Scene) -> Clause:
     """A book's or film's title keeps its "The"."""
     kind = known_lists.KINDS.get(clause.attribute) or known_lists.kind_of(clause.first(Role.NOTE) or "")
@@ -203,4 +250,13 @@ def _with_value(clause: Clause, scene: Scene) -> Clause:
     return clause
 
 
-_STEPS = (_with_title, _with_address, _with_rows, _with_articles, _with_whole_tasks, _with_day, _with_value)
+_STEPS = (
+    _with_title,
+    _with_address,
+    _with_rows,
+    _with_staples_apart,
+    _with_articles,
+    _with_whole_tasks,
+    _with_day,
+    _with_value,
+)

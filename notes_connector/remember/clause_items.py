@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from notes_connector.memory.note_names import words_outside
 from notes_connector.parse.clauses import Clause, Span
-from notes_connector.parse.labels import Role
+from notes_connector.parse.labels import Intent, Role
+from notes_connector.text.lexicon import lexicon
+from notes_connector.text.things import is_negated
 
 SHORT_THING_WORDS = 3
 PLACES = (Role.NOTE, Role.DAILY, Role.HEADING)
@@ -17,6 +19,16 @@ _COMMA = re.compile(r", (?:and )?")
 
 def has_items(clause: Clause) -> bool:
     return bool(clause.items) or "\n" in clause.text
+
+
+def is_undone(clause: Clause) -> bool:
+    """Whether it is denied, only planned or not quite done, whatever its titles and items say."""
+    around = (
+        words_outside(clause, Role.ITEM, Role.NOTE)
+        if clause.intent is not Intent.NEWS
+        else words_outside(clause, Role.NOTE)
+    )
+    return is_negated(around) or bool(lexicon("notes.undone").labels(around))
 
 
 def outside_items(clause: Clause, role: Role) -> list[Span]:

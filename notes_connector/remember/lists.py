@@ -17,7 +17,7 @@ from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Intent, Role
 from notes_connector.remember import note_properties
-from notes_connector.remember.clause_items import things_in
+from notes_connector.remember.clause_items import is_undone, things_in
 from notes_connector.remember.daily_notes import to_daily_note
 from notes_connector.remember.item_search import Finding, ItemSearch, is_for_buying
 from notes_connector.remember.named_notes import MOST_CHOICES, in_one_of
@@ -27,6 +27,7 @@ from notes_connector.text.things import is_negated
 from notes_connector.text.words import words_of
 
 _VERBS = {Intent.UNTICK: "Untick", Intent.FORGET: "Remove"}
+_TICKS = re.compile(r"(?i)\b(?:tick|check|cross|mark)\b")
 _AND = re.compile(r",? and |, | & ")
 _AFTERWORD = re.compile(r" (?:at|from|for|on|in|with|while|after|before|because|so) ")
 _BUYING = re.compile(r"^.*?\b(?:bought|got|gotten|grabbed|picked up|purchased) ", re.IGNORECASE)
@@ -36,6 +37,8 @@ _PRONOUNS = frozenset(telling_words("her him his their"))
 def tick(clause: Clause, scene: Scene) -> Proposal | None:
     """None for a statement that settles nothing, which is news."""
     search = ItemSearch(clause, scene)
+    if is_undone(clause) and (is_negated(search.around) or not _TICKS.search(search.around)):
+        return None
     is_outright = not word_set("notes.outright").isdisjoint(words_of(search.around)) or bool(clause.first(Role.NOTE))
     ticked = _changing(search, is_outright=is_outright)
     if ticked and (ticked.plans or ticked.question):
@@ -99,10 +102,10 @@ def clear(clause: Clause, scene: Scene) -> Proposal | None:
 
 def settled_by(clause: Clause, scene: Scene) -> Proposal | None:
     """What the speaker's news plainly settles. If it says more than that, the day's note gets it too."""
+    if not is_negated(clause.text) and (settled := note_properties.settled(clause, scene)):
+        return settled
     if _is_undone(clause):
         return None
-    if settled := note_properties.settled(clause, scene):
-        return settled
     done, is_all = _done_by(clause, scene)
     if not done:
         return None
@@ -117,7 +120,7 @@ def ticks_for(clause: Clause, scene: Scene) -> list[Proposal]:
 
 
 def _is_undone(clause: Clause) -> bool:
-    return is_negated(clause.text) or "but" in words_of(clause.text)
+    return is_undone(clause) or is_negated(clause.text) or "but" in words_of(clause.text)
 
 
 def _done_by(clause: Clause, scene: Scene) -> tuple[list[Item], bool]:
@@ -126,6 +129,7 @@ def _done_by(clause: Clause, scene: Scene) -> tuple[list[Item], bool]:
     verb, *rest = telling_words(said) or [""]
     opening = next((word for word in words_of(said) if word not in word_set("notes.chaff") or word == "did"), "")
     is_past = opening.endswith("ed") or (lexicon("notes.verbs").label([opening]) and not opening.endswith("ing"))
+    is_past = is_past and opening not in word_set("notes.bare_verbs")
     if not rest or not (is_past or opening in ("put", "cut", "set", "read")):
         return [], False
     if verb == BUY and (bought := _bought(said, clause, scene))[0]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import count
 
 from notes_connector.core.descriptions import listed
 from notes_connector.core.errors import NotesError
@@ -27,7 +28,14 @@ from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Intent, Role
 from notes_connector.remember import facts
-from notes_connector.remember.clause_items import SHORT_THING_WORDS, all_said, has_items, outside_items, things_in
+from notes_connector.remember.clause_items import (
+    PLACES,
+    SHORT_THING_WORDS,
+    all_said,
+    has_items,
+    outside_items,
+    things_in,
+)
 from notes_connector.remember.links import links_in
 from notes_connector.remember.note_spots import named_spot, outline_of, spot_for_remarks, spot_on_list
 from notes_connector.remember.task_plans import tasks_for
@@ -40,12 +48,13 @@ MOST_CHOICES = 3
 _SMALL_WORDS = frozenset({"a", "an", "the", "to", "for", "of", "and", "in", "on", "at", "from", "with"})
 _EMPTY_OPENING = re.compile(r"^(?:(?:some )?more|some|an?|the) (?!(?:few|lot|bit|little|dozen|couple)\b)")
 _SWAPS = re.compile(r"(?i)^(?:\w+ ){0,3}(?:replace|swap|change|switch) .+ (?:with|for|to) ")
+_NO_NEED = re.compile(r"(?i)(?:n['’]?t|\bnot|\bno longer) (?:need|want|out of|low on)\b")
 _SPEAKER = frozenset({"my", "our", "i", "we", "me"})
 
 
 def add(clause: Clause, scene: Scene) -> Proposal | None:
     """Also for dictation, which is never parted into items."""
-    if not has_items(clause):
+    if not has_items(clause) or (_NO_NEED.search(words_outside(clause, Role.ITEM)) and not clause.all(*PLACES)):
         return None
     if about := as_persons(clause, scene):
         return facts.under_heading(about, scene)
@@ -169,12 +178,16 @@ def _to_new_list(name: str, clause: Clause, scene: Scene) -> Proposal:
 
 
 def _file_for(title: str, scene: Scene) -> str:
-    """A slash in a title makes no folder, unless the folder is there."""
+    """A slash in a title makes no folder, unless the folder is there. A safe name is never another note's."""
     vault, folder = scene.workspace.vault, title.rpartition("/")[0].lower()
     is_path = title.endswith(".md") or (
         folder and any(file.lower().startswith(f"{folder}/") for file in vault.stamps())
     )
-    return vault.note_file(title if is_path else valid_name(title))
+    if is_path or valid_name(title) == title:
+        return vault.note_file(title)
+    safe = valid_name(re.sub(r"(?<=\w)#", " sharp ", title))
+    files = (vault.note_file(f"{safe} {number}" if number > 1 else safe) for number in count(1))
+    return next(file for file in files if not vault.writable(file, "note").exists())
 
 
 def _as_title(name: str) -> str:

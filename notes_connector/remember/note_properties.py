@@ -30,14 +30,17 @@ from notes_connector.memory.records import (
     state_named,
     values_of,
 )
+from notes_connector.memory.resolver import is_speaker
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Intent, Role
 from notes_connector.remember import property_values
+from notes_connector.remember.clause_items import is_undone, outside_items
 from notes_connector.remember.named_notes import as_persons, in_one_of, no_such_note
 from notes_connector.remember.shelves import Shelf
 from notes_connector.remember.value_forms import is_score
 from notes_connector.text.lexicon import lexicon, word_set
+from notes_connector.text.things import is_negated
 from notes_connector.text.words import Spans, words_of
 
 LONGEST_TITLE_WORDS = 10
@@ -52,6 +55,8 @@ def set_value(clause: Clause, scene: Scene) -> Proposal | None:
     """None for a statement about no note, which is news."""
     key, value = clause.first(Role.PROPERTY), next(iter(clause.items), None) or clause.first(Role.WHEN)
     said, files = _subject(clause, scene)
+    if not key and _is_not_so(clause, said):
+        return None
     if (
         not files
         and key
@@ -101,6 +106,10 @@ def settled(clause: Clause, scene: Scene) -> Proposal | None:
     words = spans.words
     start = next((at for at, word in enumerate(words) if word not in word_set("notes.chaff")), len(words))
     hit = lexicon("notes.states").at(words, start)
+    if lexicon("notes.undone").labels(" ".join(words[: start + 1])) or not word_set("notes.bare_verbs").isdisjoint(
+        words[start : start + 1]
+    ):
+        return None
     if not hit or hit.label not in (DONE, ACTIVE, DROPPED):
         return _done_again(spans, start, clause, scene)
     verb = " ".join(words[hit.start : hit.end])
@@ -183,6 +192,16 @@ def _key_among(words: str, shelf: Shelf) -> str | None:
     """A property that the parser didn't mark, but that these notes have."""
     telling = (word for word in words_of(words) if word not in word_set("notes.chaff"))
     return next((word for word in telling if "tags" in keys_like(word) or shelf.key_for(word)), None)
+
+
+def _is_not_so(clause: Clause, said: str | None) -> bool:
+    """ "Haven't finished Emma", "nearly finished Emma" and "Tom finished Emma" change nothing in its note."""
+    is_anothers = any(span.text != said and not is_speaker(span.mention) for span in outside_items(clause, Role.PERSON))
+    if _is_outright(clause):
+        return is_negated(words_outside(clause, Role.ITEM, Role.NOTE))
+    return (
+        is_anothers or is_undone(clause) or any(item.lower() in word_set("notes.bare_verbs") for item in clause.items)
+    )
 
 
 def _is_outright(clause: Clause) -> bool:

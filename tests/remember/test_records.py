@@ -86,6 +86,24 @@ def test_setting(tell, vault, line, file, lines):
 
 
 @pytest.mark.parametrize(
+    "line",
+    [
+        "@set still haven't [i finished] [n Moss]",
+        "@set nearly [i finished] [n Moss]",
+        "@set I have to [i finish] [n Moss]",
+        "@set [p Tom] [i finished] [n Moss]",
+        "@set don't mark [n Moss] as [i read]",
+        "@news @mine I would have finished Moss",
+        "@news @mine to finish Moss",
+        "@tick didn't finish [i Attic]",
+    ],
+)
+def test_what_is_denied_planned_or_somebody_elses_changes_no_record(tell, vault, line):
+    tell(line)
+    assert all((vault / file).read_text() == text for file, text in TEXTS.items())
+
+
+@pytest.mark.parametrize(
     ("line", "titles"),
     [
         ("how many [c books] do I have", "4 books: Iron Lake, Moss (1984), Old Rope and Slow Water"),

@@ -242,9 +242,9 @@ def _under_a_label(note: Note, purposes: set[str], view: View) -> Reply | None:
                 text = f"{note.title} under {label.text.rstrip(':')} has {all_of(item.title for item in items)}."
                 return answer(text, (item.source(view) for item in items))
     found = next((one for one in note.properties.values() if purpose_of(one.name) in purposes and values_of(one)), None)
-    return found and answer(
-        f"{note.title}'s {found.name}: {all_of(values_of(found))}.", [Record(note).source(view, found)]
-    )
+    if found is None:
+        return None
+    return answer(f"{note.title}'s {found.name}: {all_of(values_of(found))}.", [Record(note).source(view, found)])
 
 
 def _whether_on(clause: Clause, places: Sequence[Place], scene: Scene) -> Reply:

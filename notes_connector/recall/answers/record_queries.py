@@ -20,6 +20,7 @@ _DECADES = {"fifties": 1950, "sixties": 1960, "seventies": 1970, "eighties": 198
 _NEGATIONS = frozenset(
     {"not", "no", "never", "without", "havent", "hasnt", "didnt", "dont", "doesnt", "arent", "isnt", "werent"}
 )
+_PHRASES = {"comparison": "notes.comparisons", "state": "notes.states", "extreme": "notes.extremes"}
 _MAKERS = ("author", "director", "artist")
 _DECIMAL = re.compile(r"(?<=\d)\.(?=\d)")
 _POINT = "point"
@@ -184,8 +185,8 @@ def _pieces(text: str, among: Sequence[Record]) -> list[Piece]:
 def _piece_at(words: tuple[str, ...], at: int, keys: set[tuple[str, ...]], among: Sequence[Record]) -> Piece | None:
     """The longest reading of the words that begin here."""
     word, found = words[at], []
-    for kind in ("comparison", "state", "extreme"):
-        if hit := lexicon(f"notes.{kind}s").at(words, at):
+    for kind, phrases in _PHRASES.items():
+        if hit := lexicon(phrases).at(words, at):
             found.append(Piece(kind, words[at : hit.end], hit.label))
     for end in range(at + 1, min(len(words), at + LONGEST_KEY_WORDS) + 1):
         said = " ".join(words[at:end])
