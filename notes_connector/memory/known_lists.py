@@ -37,6 +37,7 @@ _SAYS_LIST = re.compile(
     r"|(?<!how )\bto (?:read|watch|buy|do|try|visit|see|pack|get|sell)\b"
 )
 _FROM = re.compile(r"\bfrom (?:the |my |our )?$")  # of two lists, the other is where it goes
+_PUT_AWAY = re.compile(r"(?i)\b(?:archived?|archives|old|backups?)\b.*/")
 _OF_A_DAY = re.compile(r"(?i)(?:['’]?s)? (?:daily )?(?:note|journal|diary)\b")
 _SAYS_WANTED = re.compile(r"reading|tbr|later")
 
@@ -116,7 +117,10 @@ def lists_called(said: str, scene: Scene) -> list[Place]:
         of_things = [place for place in spoken if place.file != reminders_file(scene)]
         return of_things[:1] or list_of_kind(SHOPPING, scene) or spoken[:1] or titled_lists(scene)
     if (kind := kind_of(said)) and names_a_list(said):
-        return [Place(file) for file in view.notes_named(said)] or list_of_kind(kind, scene)
+        files = view.notes_named(said)
+        return [Place(file) for file in [one for one in files if not _PUT_AWAY.search(one)] or files] or list_of_kind(
+            kind, scene
+        )
     files = find_notes(said, view) or find_notes(without_kinds(said), view, whole=True)
     places = [Place(file) for file in files] or _parts_of_a_note(said, view)
     return places or (_headings_called(said, scene) if names_a_list(said) else [])
@@ -131,7 +135,7 @@ def list_of_kind(kind: str, scene: Scene) -> list[Place]:
         says_so = names_a_list(note.title) or kind_of(note.title) != kind  # by its title, or else by an alias
         wanted = [one.path for one in note.outline.sections[1:] if purpose_of(one.path[-1]) == "tasks"]
         if says_so or wanted or any(item.bullet.checked is False for item in items_of(note)):
-            is_last_resort = "archive" in file.lower() or fold(note.title) == "reminders"
+            is_last_resort = bool(_PUT_AWAY.search(file)) or fold(note.title) == "reminders"
             ranks[Place(file, () if says_so or not wanted else wanted[0])] = not says_so, is_last_resort
     best = sorted((place for place, rank in ranks.items() if rank == min(ranks.values())), key=lambda place: place.file)
     spoken = [place for place in best if len(best) > 1 and place.file in files_spoken_of(scene)]

@@ -31,6 +31,7 @@ _TICKS = re.compile(r"(?i)\b(?:tick|check|cross|mark)\b")
 _AND = re.compile(r",? and |, | & ")
 _AFTERWORD = re.compile(r" (?:at|from|for|on|in|with|while|after|before|because|so) ")
 _BUYING = re.compile(r"^.*?\b(?:bought|got|gotten|grabbed|picked up|purchased) ", re.IGNORECASE)
+_DEEDS = frozenset(telling_words("bought done found packed read watched trolley basket cart"))
 _PRONOUNS = frozenset(telling_words("her him his their"))
 
 
@@ -222,8 +223,10 @@ def _one(thing: str, search: ItemSearch, *, is_outright: bool) -> Proposal | Non
 def _is_plainly_meant(thing: str, found: Finding, around: str) -> bool:
     """Whether a statement, which may be only news, is about these items."""
     said = set(telling_words(f"{thing} {around}"))
-    if not found.is_to_change or found.fit is Fit.SAME:
-        return found.is_to_change
+    verbs = set(telling_words(around))
+    is_a_deed = not verbs or not verbs.isdisjoint({*_DEEDS, *telling_words(found.items[0].title)})
+    if not (found.is_to_change and is_a_deed) or found.fit is Fit.SAME:
+        return found.is_to_change and is_a_deed
     if BUY in said:
         return found.fit is Fit.KIND
     done = {*telling_words(thing), DONE}

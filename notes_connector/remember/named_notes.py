@@ -22,6 +22,7 @@ from notes_connector.memory.note_names import (
     is_pointer,
     periodic_note,
     title_key,
+    without_kinds,
     words_outside,
 )
 from notes_connector.memory.scene import Scene
@@ -48,7 +49,9 @@ MOST_CHOICES = 3
 _SMALL_WORDS = frozenset({"a", "an", "the", "to", "for", "of", "and", "in", "on", "at", "from", "with"})
 _EMPTY_OPENING = re.compile(r"^(?:(?:some )?more|some|an?|the) (?!(?:few|lot|bit|little|dozen|couple)\b)")
 _SWAPS = re.compile(r"(?i)^(?:\w+ ){0,3}(?:replace|swap|change|switch) .+ (?:with|for|to) ")
-_NO_NEED = re.compile(r"(?i)(?:n['’]?t|\bnot|\bno longer) (?:need|want|out of|low on)\b")
+_NO_NEED = re.compile(
+    r"(?i)(?:n['’]?t|\bnot|\bno longer) (?:need|want|out of|low on)\b|\bwants to (?:read|watch|see)\b"
+)
 _SPEAKER = frozenset({"my", "our", "i", "we", "me"})
 
 
@@ -235,7 +238,8 @@ def _remarks(clause: Clause, is_a_day: bool) -> list[str]:
 
 def _onto_list(place: Place, outline: Outline, thing: str, clause: Clause, scene: Scene) -> Plan:
     """What is there is given in the list's words, so that it isn't added again; what is ticked is unticked."""
-    heading = clause.first(Role.HEADING)
+    around = (word for word in words_of(words_outside(clause, Role.ITEM, Role.NOTE)) if word != without_kinds(word))
+    heading = clause.first(Role.HEADING) or next((word for word in around if section_called(outline, word)), None)
     remarks = [span.text for span in (*outside_items(clause, Role.WHEN), *clause.all(Role.QUALIFIER, Role.HEDGE))]
     named = (*outside_items(clause, Role.OTHER), *outside_items(clause, Role.PERSON))
     people = [_as_name(span.text) for span in named if not set(words_of(span.text)) <= _SPEAKER]

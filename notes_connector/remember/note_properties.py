@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 
 from notes_connector.core.plans import MemoryPlan, Plan, TickPlan
@@ -55,7 +56,7 @@ def set_value(clause: Clause, scene: Scene) -> Proposal | None:
     """None for a statement about no note, which is news."""
     key, value = clause.first(Role.PROPERTY), next(iter(clause.items), None) or clause.first(Role.WHEN)
     said, files = _subject(clause, scene)
-    if not key and _is_not_so(clause, said):
+    if (not key and _is_not_so(clause, said)) or (files and _is_of_more_than_it(clause, scene)):
         return None
     if (
         not files
@@ -192,6 +193,25 @@ def _key_among(words: str, shelf: Shelf) -> str | None:
     """A property that the parser didn't mark, but that these notes have."""
     telling = (word for word in words_of(words) if word not in word_set("notes.chaff"))
     return next((word for word in telling if "tags" in keys_like(word) or shelf.key_for(word)), None)
+
+
+def _is_of_more_than_it(clause: Clause, scene: Scene) -> bool:
+    """By what stands before the title: "Tom rated Emma 9", "finished painting the kitchen"."""
+    title = next(iter(clause.all(Role.NOTE)), None)
+    before = replace(clause, end=title.start) if title else replace(clause, end=clause.start)
+    opening = words_of(words_outside(before))[:1]
+    if opening and (
+        opening[0] in ("he", "she", "they")
+        or (not is_speaker(opening[0]) and not _is_an_order(opening[0]) and scene.view.people_named(opening[0]))
+    ):
+        return True
+    items = [item for item in clause.all(Role.ITEM) if title and item.end <= title.start]
+    between = words_outside(replace(before, start=items[-1].end), Role.PROPERTY) if items else ""
+    return not _is_outright(clause) and not clause.first(Role.PROPERTY) and _says_more(between)
+
+
+def _is_an_order(word: str) -> bool:
+    return word in word_set("notes.outright")  # somebody may be called Mark
 
 
 def _is_not_so(clause: Clause, said: str | None) -> bool:

@@ -206,6 +206,7 @@ def test_only_the_item_meant_changes_and_undo_restores_it(write, tell, notes, li
         "@news @mine spilled the milk",
         "@tick forgot to get the [i milk]",
         "@tick couldn't get [i milk]",
+        "@tick dropped the [i milk]",
         "@news @mine I could have bought milk",
         "@set [i finished] [n the marathon]",
     ],

@@ -92,6 +92,8 @@ def test_setting(tell, vault, line, file, lines):
         "@set nearly [i finished] [n Moss]",
         "@set I have to [i finish] [n Moss]",
         "@set [p Tom] [i finished] [n Moss]",
+        "@set he [property rated] [n Moss] [i 9]",
+        "@set [i finished] painting the [n attic]",
         "@set don't mark [n Moss] as [i read]",
         "@news @mine I would have finished Moss",
         "@news @mine to finish Moss",

@@ -8,6 +8,7 @@ from notes_connector.core.messages import Reply, Source
 from notes_connector.core.plans import RetrievalPlan
 from notes_connector.core.proposal_forms import doing
 from notes_connector.core.proposals import Proposal
+from notes_connector.markdown.inline import plain
 from notes_connector.markdown.outline import Section
 from notes_connector.memory import known_lists, list_items
 from notes_connector.memory.known_lists import Place, items_at
@@ -29,6 +30,7 @@ from notes_connector.recall.answers.note_replies import all_of, answer, not_note
 from notes_connector.recall.answers.open_tasks import ask_tasks
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.names import fold
+from notes_connector.text.things import covers
 from notes_connector.text.words import capitalised, replace_words, stem, words_of
 from notes_connector.vault.view import Note, View
 
@@ -138,7 +140,12 @@ def _prose(note: Note, top: Section, view: View, *, with_properties: bool) -> tu
     length = 0
     for section in (one for one in note.outline.sections if one.path[: len(top.path)] == top.path):
         for passage in (one for one in section.passages if _says_something(one.raw)):
-            lines.append((passage.text, view.source(note.file, section.path, passage.line, passage.raw)))
+            text = (
+                passage.text
+                if with_properties or passage.raw[0] in ">|"
+                else ", ".join(map(plain, passage.raw.splitlines()))
+            )
+            lines.append((text, view.source(note.file, section.path, passage.line, passage.raw)))
             if (length := length + len(passage.text)) > LONGEST_PROSE:
                 text = " ".join(words for words, _ in lines)
                 return f"{text[:LONGEST_PROSE].rpartition(' ')[0]}…", [source for _, source in lines]
@@ -247,6 +254,13 @@ def _under_a_label(note: Note, purposes: set[str], view: View) -> Reply | None:
     return answer(f"{note.title}'s {found.name}: {all_of(values_of(found))}.", [Record(note).source(view, found)])
 
 
+def _written_plainly(thing: str, places: Sequence[Place], view: View) -> str | None:
+    """The line of prose, of a table or of a callout that has the thing, on a list that isn't all bullets."""
+    sections = (section for place in places if (note := view.read(place.file)) for section in note.outline.sections)
+    rows = (plain(row.strip("> ")) for section in sections for one in section.passages for row in one.raw.splitlines())
+    return next((row for row in rows if covers(row, thing)), None)
+
+
 def _whether_on(clause: Clause, places: Sequence[Place], scene: Scene) -> Reply:
     """Oat milk on the list is neither a yes nor a no for milk."""
     items, name = items_at(places, scene.view), listed(distinct_names([place.file for place in places]), "or")
@@ -264,6 +278,9 @@ def _whether_on(clause: Clause, places: Sequence[Place], scene: Scene) -> Reply:
         elif found:
             sentences.append(f"{name} {'still ' * of_ticked}has {all_of(item.title for item in found)}.")
             verdicts.add(not of_ticked if fit >= Fit.SAME else None)
+        elif written := _written_plainly(thing, places, scene.view):
+            sentences.append(f"{name} says: {written}.")
+            verdicts.add(None)
         else:
             sentences.append(f"{capitalised(thing)} isn't on {name}.")
             verdicts.add(None if of_ticked else False)
