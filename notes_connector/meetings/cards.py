@@ -52,7 +52,8 @@ class NoteCards:
             return None
         files = {person.file for person in people}
         plans: list[Plan] = [plan for plan in proposal.plans if isinstance(plan, MemoryPlan) and plan.file in files]
-        plans = plans or [MemoryPlan(person=people[0].name, file=people[0].file, item=remark.signed(remark.whole))]
+        whole = remark.signed(remark.whole) if sender is OWNER else remark.whole
+        plans = plans or [MemoryPlan(person=people[0].name, file=people[0].file, item=whole)]
         card = doing("; ".join(map(describe, plans)), *plans)
         trial = self._pipeline.handle(Command(plans=card["plans"], sender=OWNER, door="meeting", dry_run=True))
         return None if trial.status is Status.DUPLICATE else card

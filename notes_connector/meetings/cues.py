@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from itertools import pairwise, zip_longest
 from pathlib import Path
 
 from notes_connector.core.errors import NotesError
@@ -22,6 +23,7 @@ _TAG = re.compile(r"</?(?:[cibuv]|ruby|rt|lang)(?:[.\s][^<>]*)?>|<[\d:.]+>")
 _LABEL = re.compile(r"([^:?!]{1,80}):(?:\s+|$)")
 _REMARK = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\])")  # "(Guest)", "(she/her)"
 _PIECE = re.compile(r"(.+/\d+)-\d+")  # Teams cuts one utterance into cues that are numbered like this
+_DANGLING = re.compile(r"(?:\b(?:an?|the|to|of|with|by|will)|'ll)$")
 _ZOOM_START = re.compile(r"GMT(\d{8}-\d{6})")
 
 
@@ -60,7 +62,10 @@ def read_cues(file: Path) -> list[Cue]:
         runs_on = bool(piece and next_piece and piece[1] == next_piece[1])
         text = " ".join(html.unescape(_TAG.sub("", words)).split())
         cues.append(Cue(seconds, text, voices[0] if voices else None, runs_on))
-    return cues if any(_VOICE.search(words) for *_, words in blocks) else _with_labels_read(cues)
+    if not any(_VOICE.search(words) for *_, words in blocks):
+        cues = _with_labels_read(cues)
+    is_cut = (one.speaker == after.speaker and _DANGLING.search(one.text) for one, after in pairwise(cues))
+    return [replace(cue, runs_on=True) if cut else cue for cue, cut in zip_longest(cues, is_cut)]
 
 
 def _text_of(file: Path) -> str:

@@ -8,7 +8,7 @@ from notes_connector.core.errors import NotesError, Unavailable
 from notes_connector.core.messages import Command, Status
 from notes_connector.journal.store import Store
 from notes_connector.meetings.cards import OWNER, NoteCards
-from notes_connector.meetings.records import Card, Guest, Line, Meeting
+from notes_connector.meetings.meeting_records import Card, Guest, Line, Meeting
 from notes_connector.meetings.word_cards import Remark, WordCards
 from notes_connector.pipeline.pipeline import Pipeline
 

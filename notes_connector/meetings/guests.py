@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from notes_connector.core.errors import NotesError
 from notes_connector.journal.store import Store
-from notes_connector.meetings.records import Guest
+from notes_connector.meetings.meeting_records import Guest
 
 LONGEST_NAME = 80
 SEEN_EVERY = timedelta(seconds=30)  # a page asks far more often than is worth writing down

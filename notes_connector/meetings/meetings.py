@@ -5,6 +5,7 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -12,12 +13,13 @@ from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Command, Reply, Role, Status
 from notes_connector.journal.store import Store
 from notes_connector.meetings.cards import OWNER
+from notes_connector.meetings.cues import Cue
 from notes_connector.meetings.deck import Deck
 from notes_connector.meetings.guests import Guests
+from notes_connector.meetings.highlights import spots_in
+from notes_connector.meetings.meeting_records import Card, Ended, Flow, Guest, Line, Meeting
 from notes_connector.meetings.mentions import people_in, speaker_of
 from notes_connector.meetings.minutes import minutes, with_card_moved
-from notes_connector.meetings.records import Card, Ended, Guest, Line, Meeting
-from notes_connector.meetings.spotter import spots_in
 from notes_connector.pipeline.pipeline import Pipeline
 from notes_connector.vault.confinement import valid_name
 from notes_connector.vault.writer.draft import Draft
@@ -137,12 +139,15 @@ class Meetings:
 
     # Words
 
-    def hear(
-        self, meeting: Meeting, seconds: float, text: str, english: str | None = None, speaker: str | None = None
-    ) -> Line:
-        facts, spots = self._part(meeting, "facts"), tuple(spots_in(english or text))
-        number = facts.get("length", 0)
-        line = Line(number=number, seconds=seconds, text=text, speaker=speaker, english=english, spots=spots)
+    def hear(self, meeting: Meeting, seconds: float, text: str, english: str | None = None) -> Line:
+        return self.take_cue(meeting, Cue(seconds, text), english)
+
+    def take_cue(self, meeting: Meeting, cue: Cue, english: str | None = None) -> Line:
+        facts, last = self._part(meeting, "facts"), next(self.lines(meeting, -1), None)
+        spots, flow = spots_in(replace(cue, text=english or cue.text), last.flow if last else Flow())
+        number = last.number + 1 if last else 0
+        said = {"seconds": cue.seconds, "text": cue.text, "speaker": cue.speaker, "english": english}
+        line = Line.model_validate(said | {"number": number, "spots": spots, "flow": flow})
         self._part(meeting, "lines").put(str(number), line.model_dump(mode="json"))
         facts.put("length", number + 1)
         if facts.get("stopping"):

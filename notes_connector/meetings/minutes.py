@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from notes_connector.markdown.bullets import add_bullet, remove_bullet
 from notes_connector.markdown.inert import make_inert
-from notes_connector.meetings.records import Card, Line, Meeting
+from notes_connector.meetings.meeting_records import Card, Line, Meeting
 
 HEADINGS = {"accepted": "Accepted", "open": "Still open", "passed": "Passed over"}
 TRANSCRIPT = "Transcript"

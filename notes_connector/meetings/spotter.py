@@ -1,21 +1,18 @@
 """Classes one sentence of a meeting, and finds its gist. Nearly all are nothing."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, lru_cache
 from pathlib import Path
 
 from notes_connector.core.assets import MODELS
+from notes_connector.meetings.fluency import MOST_WORDS
 
 MODEL = MODELS / "meetings" / "spotter.onnx"
-FEWEST_WORDS, MOST_WORDS = 3, 40
-MOST_DOUBT_WORTH_REHEARING = 0.95
+FEWEST_WORDS = 3
+MOST_DOUBT = 0.5
 LEAST_CHANCE_IN_A_GIST = 0.25  # a word too many costs a card less than a word too few
-
-_SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\bMr\.)(?<!\bDr\.)(?<!\bMrs\.)(?<![ap]\.m\.)\s+")
-_LEANING = re.compile(r"(?i)\b(?:it|them|him|her|he|she|those|one|more|some|another)\b")
 
 
 class Spot(StrEnum):
@@ -30,16 +27,18 @@ class Spot(StrEnum):
     TASK = "task"
 
 
-# The largest chance of its being nothing at which a sentence may still raise a card. The first three also need a
-# known person or an answer in the notes, which turns most mistakes away.
-_MOST_DOUBT = {Spot.FACT: 0.5, Spot.MAIL: 0.5, Spot.QUESTION: 0.5, Spot.TASK: 0.1, Spot.EVENT: 0.1, Spot.IMAGE: 0.2}
-
-
 @dataclass(frozen=True)
 class Reading:
     kind: Spot
-    doubt: float  # the chance that it is nothing
+    chances: tuple[float, ...]  # of each kind
     gist: str = ""  # the job, the fact, the question, or what the event, mail or picture is of
+
+    @property
+    def doubt(self) -> float:
+        return self.chances[list(Spot).index(Spot.NOTHING)]
+
+
+_UNREAD = Reading(Spot.NOTHING, tuple(float(kind is Spot.NOTHING) for kind in Spot))
 
 
 class Spotter:
@@ -50,44 +49,22 @@ class Spotter:
 
     def read(self, sentence: str) -> Reading:
         if not FEWEST_WORDS <= len(sentence.split()) <= MOST_WORDS:
-            return Reading(Spot.NOTHING, 1)
+            return _UNREAD
         tokens, outputs = self._encoder.run(sentence, frozenset())
-        kinds, in_gist = outputs["intents"], outputs["gist"]
         if not tokens.firsts:
-            return Reading(Spot.NOTHING, 1)
-        chances = dict(zip(Spot, map(float, kinds), strict=True))
-        likeliest, doubt = max(_MOST_DOUBT, key=chances.__getitem__), chances[Spot.NOTHING]
-        words = tokens.bounds[_likeliest_run(in_gist[tokens.firsts, 1].tolist())]
+            return _UNREAD
+        chances = dict(zip(Spot, map(float, outputs["intents"]), strict=True))
+        if chances[Spot.NOTHING] > MOST_DOUBT:
+            return Reading(Spot.NOTHING, tuple(chances.values()))
+        likeliest = max((kind for kind in Spot if kind is not Spot.NOTHING), key=chances.__getitem__)
+        words = tokens.bounds[_likeliest_run(outputs["gist"][tokens.firsts, 1].tolist())]
         gist = _whole_words(sentence, words[0][0], words[-1][1]) if words else ""
-        return Reading(likeliest if doubt <= _MOST_DOUBT[likeliest] else Spot.NOTHING, doubt, gist)
+        return Reading(likeliest, tuple(chances.values()), gist)
 
 
-@lru_cache(maxsize=16)  # a sentence is weighed for a second hearing, spotted, and then made into each follower's card
+@lru_cache(maxsize=16)  # a sentence is weighed for a second hearing, spotted, and then made into cards
 def read(sentence: str) -> Reading:
     return _shared_spotter().read(sentence)
-
-
-def spots_in(text: str) -> Iterator[tuple[Spot, str]]:
-    """The sentences that may be worth a card. "I'll replace it" takes in the one before, which says what."""
-    before = ""
-    for sentence in _sentences_of(text):
-        kind = read(sentence).kind
-        if before and _LEANING.search(sentence):
-            joined = f"{before.rstrip('.?!')}, {sentence}"
-            if (together := read(joined).kind) is not Spot.NOTHING and kind in (together, Spot.NOTHING):
-                kind, sentence = together, joined
-        before = sentence if kind is Spot.NOTHING else ""
-        if kind is not Spot.NOTHING:
-            yield kind, sentence
-
-
-def may_raise_a_card(text: str) -> bool:
-    """Whether it might, if it were heard better."""
-    return any(read(part).doubt < MOST_DOUBT_WORTH_REHEARING for part in dict.fromkeys([*_sentences_of(text), text]))
-
-
-def _sentences_of(text: str) -> list[str]:
-    return _SENTENCE_END.split(text.strip())
 
 
 def _likeliest_run(chances: list[float]) -> slice:

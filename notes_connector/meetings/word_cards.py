@@ -10,6 +10,7 @@ from notes_connector.actions.action_plans import EventAddPlan, ReminderAddPlan
 from notes_connector.config.settings import Settings
 from notes_connector.core.plans import InboxPlan, Plan
 from notes_connector.meetings import gist, spotter
+from notes_connector.meetings.highlights import is_plain
 from notes_connector.meetings.spotter import Spot
 from notes_connector.recall.index.terms import terms_of
 from notes_connector.text.when.days import ImpossibleWhen
@@ -18,7 +19,9 @@ from notes_connector.text.when.spoken_times import spell
 
 Fields = dict[str, Any]  # of a Card
 
-_PERSONAL = re.compile(r"(?i)\b(?:(?P<own>I(?! (?:think|guess|mean|know|suppose)\b)|me|my)|we|us|you|he|she|they)\b")
+_PERSONAL = re.compile(
+    r"(?i)\b(?:(?P<own>(?-i:I)(?! (?:think|guess|mean|know|suppose)\b)|me|my)|we|us|you|he|she|they)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class WordCards:
             case Spot.EVENT:
                 return self._event(remark.gist, remark)
             case Spot.TASK:
-                return self._task(remark.gist, remark)
+                return self._task(remark.gist if is_plain(remark.text) else "", remark)  # vague words stay whole
         return None
 
     def _event(self, name: str, remark: Remark) -> Fields | None:

@@ -18,8 +18,8 @@ from notes_connector.core.errors import NotesError
 from pi.cli.common import JsonOption, VaultOption, finish_with, open_pipeline, print_json, print_text
 
 if TYPE_CHECKING:
+    from notes_connector.meetings.meeting_records import Line, Meeting
     from notes_connector.meetings.meetings import Meetings
-    from notes_connector.meetings.records import Line, Meeting
     from notes_connector.pipeline.pipeline import Pipeline
 
     Hearing = Callable[[Meetings, Meeting], Iterator[Line]]
@@ -123,7 +123,7 @@ def _reading(file: Path, interrupted: threading.Event) -> Hearing:
 
     def hear(meetings: Meetings, started: Meeting) -> Iterator[Line]:
         for cue in takewhile(lambda _: not interrupted.is_set() and meetings.is_listening(started), cues):
-            yield meetings.hear(started, cue.seconds, cue.text, speaker=cue.speaker)
+            yield meetings.take_cue(started, cue)
 
     return hear
 

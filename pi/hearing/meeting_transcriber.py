@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Notice
 from notes_connector.core.services import Health
+from notes_connector.meetings.highlights import may_raise_a_card
+from notes_connector.meetings.meeting_records import Line, Meeting
 from notes_connector.meetings.meetings import Meetings
-from notes_connector.meetings.records import Line, Meeting
-from notes_connector.meetings.spotter import may_raise_a_card
 from notes_connector.pipeline.pipeline import Pipeline
 from pi.hearing.audio import Samples
 from pi.hearing.ears import Ears

@@ -9,12 +9,14 @@ from notes_connector.config.voice_settings import WhisperSize
 from notes_connector.core.errors import NotesError
 from pi.hearing.audio import Samples
 from pi.hearing.ears import Ears, Speech
+from pi.hearing.engines.whisper_files import converted_folder
 from pi.hearing.memory import release_memory
 
 log = logging.getLogger(__name__)
 
 SIZES = get_args(WhisperSize)  # smallest first
-MEGABYTES_NEEDED = {"base": 500, "small": 1200}  # to convert it, the first time
+MEGABYTES_TO_RUN = {"base": 150, "small": 400}
+MEGABYTES_TO_CONVERT = {"base": 400, "small": 900}  # only the first time
 
 
 class Rehearing:
@@ -28,8 +30,9 @@ class Rehearing:
         size = self._first.settings.meeting_model
         if size == "off" or SIZES.index(size) <= SIZES.index(self._first.settings.whisper_model):
             return
-        if free_megabytes() < MEGABYTES_NEEDED[size]:
-            log.warning("There is too little free memory for Whisper %s, so this meeting is heard without it.", size)
+        needed = (MEGABYTES_TO_RUN if converted_folder(size).is_dir() else MEGABYTES_TO_CONVERT)[size]
+        if free_megabytes() < needed:
+            log.warning("Whisper %s needs %d MB of free memory, so this meeting is heard without it.", size, needed)
             return
         try:
             self._closer = self._first.with_whisper(size)
@@ -44,6 +47,7 @@ class Rehearing:
 
     def unload(self) -> None:
         self._closer = None
+        self._first.rest()
         release_memory()
 
     def improve(self, speech: Speech, samples: Samples) -> Speech:

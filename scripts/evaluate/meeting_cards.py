@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy as np
 from rapidfuzz import fuzz
 
+from notes_connector.meetings.meeting_records import Card
 from notes_connector.meetings.meetings import Meetings
-from notes_connector.meetings.records import Card
 from notes_connector.pipeline.pipeline import Pipeline
 from notes_connector.vault.workspace import Workspace
 from pi.hearing.audio import FRAME_SECONDS, Samples, frames_in, read_frames
@@ -25,6 +25,7 @@ from pi.hearing.ears import Ears
 from pi.hearing.meeting_transcriber import transcribe
 
 SCRIPTS = Path(__file__).parents[2] / "evaluation" / "meeting"
+SECONDS_A_LINE = 5
 VOICES = ("slt", "rms", "awb")
 NOTES = {
     "People/Tom.md": "## Likes\n- Jazz\n",
@@ -105,6 +106,21 @@ def _nearest(heard: str, spoken: list[str]) -> int:
     return max(range(len(spoken)), key=lambda number: fuzz.ratio(heard, spoken[number]))
 
 
+def _measure_text(names: list[str]) -> None:
+    planted = unfound = needless = idle = 0
+    for name in names:
+        with _fresh_listener("off") as (meetings, _):
+            meeting, rows = meetings.start(live=False), script(name)
+            for number, row in enumerate(rows):
+                meetings.hear(meeting, SECONDS_A_LINE * number, row["words"])
+            cards = meetings.cards(meeting)
+        idle += sum(row["kind"] == "nothing" for row in rows)
+        planted += sum(row["kind"] != "nothing" for row in rows)
+        unfound += len(missed(name, cards))
+        needless += sum(rows[card.line]["kind"] == "nothing" for card in cards)
+    print(f"{planted - unfound} of {planted} planted items found; {needless} cards from the {idle} other lines")
+
+
 def _measure_script(name: str, meeting_model: str) -> None:
     print(f"The scripted meeting: {name}", flush=True)
     with tempfile.TemporaryDirectory() as folder, _fresh_listener(meeting_model) as (meetings, ears):
@@ -124,7 +140,11 @@ def main() -> None:
     parser.add_argument("--data", type=Path, help="a folder whose speech/ holds recordings with nothing to act on")
     parser.add_argument("--scripts", nargs="*", default=sorted(file.stem for file in SCRIPTS.glob("*.tsv")))
     parser.add_argument("--meeting-model", choices=("off", "small"), default="small", help="as in the settings")
+    parser.add_argument("--text", action="store_true", help="read the scripts instead of hearing them")
     arguments = parser.parse_args()
+    if arguments.text:
+        _measure_text(arguments.scripts)
+        return
     for name in arguments.scripts:
         _measure_script(name, arguments.meeting_model)
     if arguments.data:

@@ -5,6 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 import torch
+from torch import Tensor
 
 from notes_connector.core.encoder import shared_encoder
 from notes_connector.meetings.spotter import MODEL, Spot, Spotter
@@ -12,6 +13,14 @@ from scripts.train import meeting_talk, network, tuning
 
 OUTPUTS = {"intents": len(Spot), "gist": 2}
 BATCHES, BATCH, RATE = 3400, 24, 1.6e-4
+
+
+class WholeSentence(network.Deployed):
+    """Gives the mean of the states, and the chance of each kind, in place of a row for each token."""
+
+    def forward(self, words: Tensor, traits: Tensor) -> tuple[Tensor, ...]:
+        states, kinds, gist = super().forward(words, traits)
+        return states.mean(0), kinds.mean(0).softmax(-1), gist
 
 
 def train(target: Path, batches: int, device: str) -> None:
@@ -23,7 +32,7 @@ def train(target: Path, batches: int, device: str) -> None:
     held_out = [speaker.roughened(said) for said in meeting_talk.written(held_out=True) * 3]
     scores, labels = tuning.gathered(model, [meeting_talk.targets_of(said, tokenizer) for said in held_out], device)
     temperatures = {head: tuning.temperature(scores[head], labels[head]) for head in OUTPUTS}
-    tuning.export(network.Deployed(model.cpu(), temperatures, ["intents"]), target)
+    tuning.export(WholeSentence(model.cpu(), temperatures, ["intents"]), target)
 
 
 def measure(model: Path) -> None:

@@ -1,6 +1,7 @@
 import pytest
 
 from notes_connector.core.errors import NotesError
+from notes_connector.meetings.cues import Cue
 from notes_connector.meetings.meetings import Meetings
 from scripts.evaluate.meeting_cards import lay_notes, missed, script
 
@@ -41,6 +42,14 @@ def test_a_scripted_meeting_raises_its_cards_and_changes_nothing(vault, meetings
 def test_a_task_keeps_what_its_pronoun_stands_for(meetings, meeting):
     assert "invoices" in card_for(meetings, meeting, "Leave the invoices with me, I'll file them tomorrow.").text
     assert "gutter" in card_for(meetings, meeting, "The gutter needs clearing, so I'll see to that.").text
+
+
+def test_a_speakers_own_fact_is_for_their_note(vault, meetings, meeting):
+    for speaker in (None, "Zoltan Nagy", "Yuki Sato"):
+        meetings.take_cue(meeting, Cue(0, "By the way, I'm allergic to peanuts.", speaker))
+    (card,) = meetings.cards(meeting)
+    meetings.decide(meeting, card.id, accept=True)
+    assert "- Allergic to peanuts" in (vault / "People/Yuki.md").read_text()
 
 
 def test_accepting_a_card_files_it_once(vault, meetings, meeting):

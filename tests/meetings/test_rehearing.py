@@ -8,6 +8,7 @@ from pi.hearing import meeting_transcriber as listening
 from pi.hearing import rehearing
 from pi.hearing.audio import into_frames
 from pi.hearing.ears import Ears
+from pi.hearing.engines.whisper_files import prepare
 from tests.hearing.clips import scene
 
 
@@ -41,7 +42,9 @@ def hear(open_pipeline, monkeypatch):
 
 
 @pytest.mark.parametrize("live", [False, True])
-def test_only_what_may_raise_a_card_is_heard_again(hear, live):
+def test_only_what_may_raise_a_card_is_heard_again(hear, live, monkeypatch):
+    prepare("base")
+    monkeypatch.setattr(rehearing, "free_megabytes", lambda: 200)  # too little to convert it, but that is done
     assert hear("base", live) == ["tiny", "tiny", "base"]
 
 
@@ -55,9 +58,9 @@ def test_a_board_that_falls_behind_the_room_hears_once(hear, monkeypatch):
 
 
 def test_a_board_short_of_memory_hears_once(hear, monkeypatch, caplog):
-    monkeypatch.setitem(rehearing.MEGABYTES_NEEDED, "base", 2 * rehearing.free_megabytes())
+    monkeypatch.setattr(rehearing, "free_megabytes", lambda: 100)
     assert hear("base") == ["tiny", "tiny"]
-    assert "too little free memory" in caplog.text
+    assert "MB of free memory" in caplog.text
 
 
 def test_a_model_that_cannot_be_fetched_does_not_stop_the_meeting(hear, monkeypatch, caplog):

@@ -11,8 +11,8 @@ from notes_connector.core.errors import NotesError, Unavailable
 from notes_connector.core.messages import Record
 from notes_connector.core.services import Health
 from notes_connector.meetings.guests import is_following
+from notes_connector.meetings.meeting_records import Card, Guest, Meeting
 from notes_connector.meetings.meetings import Meetings
-from notes_connector.meetings.records import Card, Guest, Meeting
 from webhook.http.limits import RateLimit
 from webhook.page.guard import check_origin
 from webhook.page.owner_routes import read_json
@@ -128,7 +128,7 @@ def _current(meetings: Meetings) -> Meeting:
 
 
 def _for_anyone(meetings: Meetings, meeting: Meeting) -> dict[str, object]:
-    lines = [line.model_dump(exclude={"spots"}) for line in meetings.lines(meeting, -LINES_SHOWN) if line.text]
+    lines = [line.model_dump(exclude={"spots", "flow"}) for line in meetings.lines(meeting, -LINES_SHOWN) if line.text]
     return {"title": meeting.title, "isListening": meetings.is_listening(meeting), "lines": lines}
 
 

@@ -6,6 +6,7 @@ from pydantic import AwareDatetime
 
 from notes_connector.core.messages import Record, Reply, Source
 from notes_connector.meetings.spotter import Spot
+from notes_connector.meetings.weigher import OUTSET, Drift
 
 
 class Meeting(Record):
@@ -13,6 +14,15 @@ class Meeting(Record):
     title: str
     started_at: AwareDatetime
     live: bool  # from the microphone, not a recording
+
+
+class Flow(Record):
+    """What the next line needs of the talk so far."""
+
+    drift: Drift = OUTSET
+    before: str = ""  # the last sentence, if it raised nothing
+    speaker: str | None = None  # of that sentence
+    unfinished: str = ""
 
 
 class Line(Record):
@@ -24,6 +34,7 @@ class Line(Record):
     speaker: str | None = None  # only a transcript tells
     english: str | None = None  # if it was in another language
     spots: tuple[tuple[Spot, str], ...] = ()  # those of its sentences, in English, that may be worth a card
+    flow: Flow = Flow()
 
 
 class Card(Record):
