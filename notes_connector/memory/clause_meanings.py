@@ -1,7 +1,7 @@
 """A clause of the parser's as statements. Guards demote a reading whose words don't bear it out."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 
 from notes_connector.memory.dealings import as_dealing
@@ -28,6 +28,7 @@ _ASIDE = re.compile(r"\(|;|\s[-–—]\s|\b(?:but|so|though|because|since|not)\b
 _SHUNS = re.compile(
     r"\b(?:doesnt|dont|not|wont|never|cant|cannot) (?:eats?|drinks?) |\b(?:gluten|dairy|wheat|nut|egg) free\b"
 )
+_WHOSE = re.compile(r"(\w+)['’]s (?=(\w+))")
 _BREAK_UP = frozenset(
     {"broke", "broken", "split", "divorced", "separated", "dumped", "widowed", "widow", "widower", "single"}
 )
@@ -37,6 +38,12 @@ _OF_THINGS = (Attribute.PLACE, Attribute.SHOPPING, Attribute.READING, Attribute.
 _UNSPECIFIC = (Attribute.NONE, Attribute.HABIT, Attribute.HEALTH)
 _LISTS = (*TASTES, Attribute.WISH, Attribute.DIET, Attribute.PET, Attribute.HABIT, Attribute.HEALTH, *HAPPENINGS[1:])
 _PLACINGS = ("joined", "to", "at", "for", "in", "with")
+_WITHIN_A_DENIAL = frozenset(
+    words_of("a an the any have has got be being longer more actually really even known food other in fact his her")
+)
+_NO_MORE = frozenset({"longer", "anymore", "more", "now"})
+_OVER = (Change.ENDS, Change.DENIES, Change.PAST)
+_SPANS_OF_TIME = frozenset(words_of("day days week weeks month months year years decade decades"))
 _PETS = frozenset({"dog", "cat", "puppy", "kitten", "horse", "rabbit", "pet"})
 
 
@@ -120,7 +127,7 @@ def _subject(
     if relative and not (opening and implies(relative[0].text, "pet")):  # in "Mum's dog" it is Mum's
         role = next(iter(roles_in(relative[0].text)), None)
         about = role.name if role else relative[0].text.lower()
-    elif opening and (owned or opening[0].kind in group("family")) and opening[1] < len(said):
+    elif opening and opening[1] < len(said) and (owned or _is_a_subject(opening[0], said[opening[1]])):
         is_the_tie = clause.attribute is Attribute.RELATION or (
             not owned and said[opening[1]] in ("of", "to", "at", "in")
         )
@@ -128,6 +135,8 @@ def _subject(
         about = "" if is_the_tie or is_the_couple or said[0] in ("married", "engaged") else opening[0].name
     else:
         about = ""
+    if about and any(role_at(words_of(one[1])) and role_at(words_of(one[2])) for one in _WHOSE.finditer(words)):
+        return SOMEONE_ELSE, ""  # "his wife's mother" is not his wife
     if about and not (clause.attribute is Attribute.PET and _PETS.intersection(words_of(about))):
         others = [span.text for span in clause.all(Mark.OTHER) if relative and 0 <= span.start - relative[0].end <= 2]
         tied = [tie.holder for tie in ties_in(words, own, others, is_relation=False) if tie.of == SELF]
@@ -155,6 +164,11 @@ def _subject(
         if (follows and not people) or (gender and gender == Role(before.about).gender and _is_other(before, gender)):
             return before.about, before.named
     return "", ""
+
+
+def _is_a_subject(role: Role, following: str) -> bool:
+    """ "Sister in Cork" is about a sister, and "Boss left" about a boss; "Manager for Aviva" is not."""
+    return role.kind in group("family") or following in ("left", "quit", "moved", "retired", "joined", "died")
 
 
 def _is_other(before: Statement, gender: str) -> bool:
@@ -226,6 +240,8 @@ def _guarded(one: Statement, clause: Clause) -> Statement:
     denial = next((at for at, word in enumerate(said) if word in word_set("things.negations")), None)
     if denial is not None and not word_set("statements.stopping").isdisjoint(said[denial + 1 : denial + 3]):
         return one._replace(change=Change.HOLDS, hedged=True, value=one.value or one.old, old="")  # "hasn't left"
+    if (one.change in (Change.ENDS, Change.STARTS) or one.attribute is Attribute.DEATH) and _came_to_nothing(one):
+        return one._replace(attribute=Attribute.NONE, change=Change.HOLDS, old="", ties=(), sure=False)
     if one.attribute is Attribute.ALLERGY or not word_set("statements.allergy_signs").isdisjoint(said):
         return _as_allergy(one._replace(attribute=Attribute.ALLERGY, intent=Intent.FACT))
     is_a_diet = (diets_in(one.words) and len(said) <= 5) or _SHUNS.search(" ".join(said))
@@ -240,6 +256,15 @@ def _guarded(one: Statement, clause: Clause) -> Statement:
         if is_negated(before) and not lexicon("statements.tastes").labels(before):
             return one._replace(change=Change.DENIES, sure=False)
     return one
+
+
+def _came_to_nothing(one: Statement) -> bool:
+    """ "Nearly died" and "failed to quit" change nothing. "Quit nearly a year ago" does."""
+    said = words_of(one.words)
+    return one.attribute is not Attribute.ALLERGY and any(
+        not any(word.isdigit() or word in _SPANS_OF_TIME for word in said[hit.end : hit.end + 2])
+        for hit in lexicon("statements.in_vain").find(said)
+    )
 
 
 def _is_a_taste(one: Statement, clause: Clause) -> bool:
@@ -261,18 +286,28 @@ def _as_allergy(one: Statement) -> Statement:
     """An allergy ends only when the words say so outright."""
     said = words_of(one.words)
     sign = next((at for at, word in enumerate(said) if word in word_set("statements.allergy_signs")), None)
-    if one.change in (Change.ENDS, Change.DENIES, Change.PAST) and not _says_it_is_over(one):
-        return one._replace(change=Change.HOLDS, old="")
-    is_denied = sign is not None and is_negated(" ".join(said[:sign])) and not _is_set_apart(one.words, said[sign])
+    is_denied = sign is not None and _denies(said[:sign], one) and not _is_set_apart(one.words, said[sign])
+    # "Hasn't gone away" and "isn't as bad as it was" negate something else.
+    is_beside_it = sign is not None and is_negated(one.words) and not is_denied and _NO_MORE.isdisjoint(said)
+    is_an_attack = not {"reaction", "attack", "shock"}.isdisjoint(said) and not is_denied
+    if one.change in _OVER and (is_beside_it or is_an_attack or not _says_it_is_over(one)):
+        return one._replace(change=Change.HOLDS, value=one.value or one.old, old="")
     return one._replace(change=Change.DENIES) if is_denied and one.holds and not (one.old and one.value) else one
+
+
+def _denies(before: Sequence[str], one: Statement) -> bool:
+    """Whether a negation among these words bears on what follows them, as that of "don't forget she is" doesn't."""
+    at = next((at for at in reversed(range(len(before))) if before[at] in word_set("things.negations")), None)
+    between = set(before[at + 1 :]) if at is not None else set()
+    return at is not None and between <= {*_WITHIN_A_DENIAL, *words_of(f"{one.value} {one.old}")}
 
 
 def _as_diet(one: Statement) -> Statement:
     said = words_of(one.words)
     diet = next(lexicon("foods.diet_names").find(said), None)
-    if diet and one.change in (Change.ENDS, Change.DENIES, Change.PAST) and not _says_it_is_over(one):
+    if diet and one.change in _OVER and not _says_it_is_over(one):
         return one._replace(change=Change.HOLDS, old="")
-    if diet and one.holds and not one.old and is_negated(" ".join(said[: diet.start])):
+    if diet and one.holds and not one.old and _denies(said[: diet.start], one):
         return one._replace(change=Change.DENIES)
     if not diet and one.change is Change.DENIES and (said[0] == "no" or _SHUNS.search(" ".join(said))):
         return one._replace(change=Change.HOLDS)
@@ -327,6 +362,8 @@ def _allergens(one: Statement, clause: Clause, own: Collection[str]) -> list[str
         named = [allergen_in(core_of(part.strip()), own) for part in parts if not is_negated(part)]
         known = {word for item in found for word in words_of(item)}
         found += [name for name in named if 0 < len(name.split()) <= 2 and known.isdisjoint(name.split())]
+        if not found and at and is_known_food(spans.words[at - 1]):
+            return [spans.words[at - 1]]
     return found
 
 

@@ -28,6 +28,8 @@ _ALIKE = (
 _WORK = (Attribute.EMPLOYER, Attribute.JOB)
 _RIVAL_DIETS = frozenset({"vegan", "vegetarian", "pescatarian"})
 _RESIDING = re.compile(r"(?i)\b(?:mov|liv|based|relocat|emigrat|settl|shift|downsiz|home|house|flat|apartment|place)")
+_WORKING = re.compile(r"(?i)\b(?:job|work|role|post|hired|employ|start)")
+_MOVES_A_THING = re.compile(r"(?i)\bmoved (?:the|his|her|their|some) (?!(?:whole )?family|home|house)\w+ to\b")
 _SEVERAL = frozenset({"two", "three", "four", "five", "2", "3", "4", "5", "both", "several"})
 _NO_PLACE = frozenset(
     {"a", "an", "the", "his", "her", "their", "new", "bigger", "smaller", "house", "flat", "in", "with"}
@@ -78,7 +80,9 @@ def ended_by(new: Statement, standing: Sequence[Statement]) -> list[Statement]:
     if new.attribute in (Attribute.PARTNER, Attribute.RELATION) or (new.ties and new.attribute is Attribute.NONE):
         is_a_birth = new.change is Change.STARTS and "baby" in words_of(new.words)
         expecting = [one for one in same if is_a_birth and {"pregnant", "expecting"} & {*words_of(one.words)}]
-        return [*ties_ended(new, [one for one in same if one.holds]), *expecting] if new.is_own else []
+        is_paired = new.holds and any(map(is_couple, new.ties))
+        single = [one for one in same if is_paired and not one.holds and words_of(one.words)[-1:] == ("single",)]
+        return [*ties_ended(new, [one for one in same if one.holds]), *expecting, *single] if new.is_own else []
     if new.attribute is Attribute.DEATH:
         return []
     affirmed = [one for one in same if one.holds or one.change is Change.POSSIBLE]
@@ -117,7 +121,8 @@ def _is_later(new: Statement, old: Statement) -> bool:
         return new.day > old.day
     if new.line == old.line:
         return new.change is not Change.HOLDS and old.change is Change.HOLDS and new.words != old.words
-    if new.location != old.location and (new.change is Change.HOLDS) != (old.change is Change.HOLDS):
+    is_denial = old.change is Change.DENIES and old.attribute is Attribute.PARTNER  # "Single" is no word of change
+    if not is_denial and new.location != old.location and (new.change is Change.HOLDS) != (old.change is Change.HOLDS):
         return old.change is Change.HOLDS and not (new.vague and new.change is Change.STARTS)
     return new.line > old.line and not (new.ended and new.ended_by == 0 and new.until is None)
 
@@ -223,6 +228,8 @@ def _replaced(new: Statement, standing: list[Statement]) -> list[Statement]:
     rivals = [one for one in rivals if one.value and not (covers(one.words, new.value) or covers(new.words, one.value))]
     if new.change is Change.STARTS and not lexicon("statements.starting").labels(new.words):
         return []
+    if _MOVES_A_THING.search(new.words) or (new.attribute is Attribute.EMPLOYER and _may_be_no_job(new)):
+        return []
     if new.attribute is Attribute.HOME and not (is_dated or new.old or _RESIDING.search(new.words)):
         return []  # "is in Spain now" may be a holiday
     if new.attribute is Attribute.HOME:
@@ -234,6 +241,12 @@ def _replaced(new: Statement, standing: list[Statement]) -> list[Statement]:
         if len({one.line for one in main}) == 1 or new.attribute not in _WORK or all(one.day for one in main)
         else []
     )
+
+
+def _may_be_no_job(new: Statement) -> bool:
+    """ "Joined a gym", "moved to the Dublin office"."""
+    said = new.value.split()
+    return said[0] in ("a", "an", "the") and said[-1].islower() and not (new.old or _WORKING.search(new.words))
 
 
 def _is_a_place(value: str) -> bool:

@@ -206,7 +206,8 @@ def _as_implied(line: Line, said: list[Statement], whole: Statement) -> list[Sta
         return list(_as_placed(line._replace(label="Allergies"), ()))
     if purpose.topic in SIDES:  # a heading that only implies its side, as "Music" does
         states_a_side = attributes & {*TASTES} and any(one.value != one.words for one in said)
-        is_a_thing = (is_bare or attributes == {Attribute.NONE}) and not (states_a_side or attributes & _NO_THINGS)
+        is_no_thing = any(one.is_own and one.attribute in _NO_THINGS and (one.sure or not is_bare) for one in said)
+        is_a_thing = (is_bare or attributes == {Attribute.NONE}) and not (states_a_side or is_no_thing)
         is_a_thing &= not any(one.attribute is Attribute.DIET and shuns(one) for one in said)
         side = _OF_TOPIC[purpose.topic or Topic.LIKE]
         return [whole._replace(attribute=side, category=purpose.category)] if is_a_thing else []

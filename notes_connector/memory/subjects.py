@@ -129,6 +129,8 @@ def _settled(clause: Clause, earlier: Sequence[Clause], scene: Scene) -> Clause:
     before = next(filter(None, map(others_in, reversed(earlier))), [])
     if clause.attribute is Attribute.RELATION and clause.act is Act.STATE and not others_in(clause):
         clause = _about_the_one_named(clause)
+    if clause.attribute is Attribute.PARTNER and clause.act is Act.STATE and not others_in(clause):
+        clause = _about_the_speakers_partner(clause)
     if clause.attribute in (*DEALINGS, Attribute.RELATION) and others_in(clause) and clause.act is Act.STATE:
         clause = clause.with_spans(without=set(clause.people) - set(others_in(clause)))
     is_of_nobody = not clause.people or (clause.attribute in DEALINGS and not others_in(clause))
@@ -146,6 +148,14 @@ def _about_the_one_named(clause: Clause) -> Clause:
     named = clause.all(Role.OTHER)
     introduced = len(named) == 1 and _INTRODUCTION.search(clause.message, clause.start, named[0].start)
     if not introduced or introduced[1] == "name":
+        return clause
+    return clause.with_spans(replace(named[0], role=Role.PERSON), without=clause.all(*WHO))
+
+
+def _about_the_speakers_partner(clause: Clause) -> Clause:
+    """ "I broke up with Pia" goes in Pia's note."""
+    named = clause.all(Role.OTHER)
+    if len(named) != 1 or clause.all(Role.RELATIVE) or not is_speaker(clause.text.split()[0]):
         return clause
     return clause.with_spans(replace(named[0], role=Role.PERSON), without=clause.all(*WHO))
 

@@ -26,13 +26,13 @@ from notes_connector.remember.bullet_text import day_meant, whole_text
 from notes_connector.text.partial_dates import find_day
 from notes_connector.text.words import words_of
 
+SURE_OF_AN_ALLERGYS_END = 0.8
 _STAMP = re.compile(r" \((?:noted )?\d{4}-\d\d-\d\d\)$")
 _MAY_END_UNMARKED = (
     Attribute.GAVE,
     Attribute.DEATH,
     Attribute.PARTNER,
     Attribute.DIET,
-    Attribute.ALLERGY,
     Attribute.JOB,
 )
 Noted = tuple[str, Statement]  # with its file
@@ -42,6 +42,8 @@ def consequences(clause: Clause, subject: Subject, scene: Scene) -> Proposal:
     """The plans to carry out after the one that adds this clause to the subject's note. There are mostly none."""
     is_plain = clause.change in (Change.HOLDS, Change.POSSIBLE)
     if clause.attribute in TASTES or (is_plain and clause.attribute not in _MAY_END_UNMARKED):
+        return doing()
+    if clause.attribute is Attribute.ALLERGY and (is_plain or clause.change_confidence < SURE_OF_AN_ALLERGYS_END):
         return doing()
     day = _day(clause, scene)
     if day is None or day > scene.today:
@@ -81,6 +83,9 @@ def _day(clause: Clause, scene: Scene) -> date | None:
 
 def _statements(clause: Clause, subject: Subject, scene: Scene) -> list[Statement]:
     """As the subject's note would read it: the words for the subject are its own, and a fellow subject is another."""
+    for span in clause.all(Mark.KEEP, Mark.LEAD):  # the "don't" of "don't forget" denies nothing
+        blank = " " * (span.end - span.start)
+        clause = replace(clause, message=clause.message[: span.start] + blank + clause.message[span.end :])
     spans = clause.people
     meant = [span for span in spans if len(spans) == 1 or (subject.file or subject.name) in span.means]
     meant = meant or [span for span in spans if set(words_of(span.text)) & set(words_of(subject.name))]
@@ -92,7 +97,8 @@ def _statements(clause: Clause, subject: Subject, scene: Scene) -> list[Statemen
             message = clause.message[: span.start] + "she".ljust(span.end - span.start) + clause.message[span.end :]
             clause = replace(clause, message=message)
     said = statements_in([clause], own)
-    return said if clause.all(Mark.RELATIVE) else [one._replace(about="", named="") for one in said]
+    is_of_another = clause.all(Mark.RELATIVE) or any(clause.message[span.end :][:1] in ("'", "’") for span in meant)
+    return said if is_of_another else [one._replace(about="", named="") for one in said]
 
 
 def _as_it_will_be_read(clause: Clause, subject: Subject, scene: Scene) -> list[Statement]:
