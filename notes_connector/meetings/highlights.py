@@ -34,7 +34,8 @@ def spots_in(cue: Cue, flow: Flow) -> tuple[list[tuple[Spot, str]], Flow]:
     text = f"{flow.unfinished} {cue.text}"
     unfinished = last_unfinished(text) if cue.runs_on else ""
     before = flow.before if flow.speaker == cue.speaker or not _FIRST_PERSON.search(flow.before) else ""
-    spots, drift, speaker = [], flow.drift, flow.speaker
+    spots: list[tuple[Spot, str]] = []
+    drift, speaker = flow.drift, flow.speaker
     for number, sentence in enumerate(sentences_of(text.rstrip().removesuffix(unfinished))):
         if len(sentence.split()) < FEWEST_WORDS:
             continue
