@@ -3,9 +3,13 @@
 import re
 from dataclasses import replace
 
+from notes_connector.memory import known_lists
 from notes_connector.memory.conversation import recalled
+from notes_connector.memory.list_items import Fit, best_fits
 from notes_connector.memory.note_names import (
     UNSPOKEN,
+    files_spoken_of,
+    find_notes,
     without_kinds,
     words_outside,
 )
@@ -28,6 +32,10 @@ _ASKS = frozenset(
 _GOES_ON = re.compile(r"(?i)(?:and|also|plus)\b")
 _ABOUT = re.compile(r"(?i)(?:tell me|what do (?:i|you|my notes) (?:know|have|say)) (?:about|on)(?: my| the)? ?\??")
 _OF_A_KIND = re.compile(r"(?i)(?:which|what|how many|any|list)(?: of)?(?: my| our)? (\w+s)\b")
+_BARE_ADD = re.compile(r"(?i)add ((?!\d+ (?:and|plus)\b)(?:(?!(?:to|up|in|on)\b)[\w'’-]+ ?){1,4})[.!]?")
+_NOT_NEEDED = re.compile(
+    r"(?i)(?:(?:i|we) )?(?:don['’]?t|do not|no longer) need(?: the| any| more)*(?: any ?more| now)?\W*"
+)
 _IS_NOW = re.compile(
     r"(?i)(?:['’]?s)?(?: (?P<key>\w+(?: \w+)?)?? ?(?P<is>is)(?: now| due(?: on)?)?)? (?P<value>\S.*?)(?: now)?"
 )
@@ -35,6 +43,8 @@ _IS_NOW = re.compile(
 
 def about_a_note(clause: Clause, scene: Scene) -> Clause:
     """With a title in it, "who wrote Smoke" is no general knowledge, nor "I started Emma" a fact about me."""
+    if meant := _as_list_change(clause, scene) or _as_marked_setting(clause, scene):
+        return meant
     is_asked = clause.intent in (Intent.OTHER, Intent.ASK_MEAL, Intent.ASK_BRIEFING)
     is_stated = clause.intent in (Intent.FACT, Intent.LOOSE) or (clause.intent is Intent.NEWS and not clause.mine)
     if not (is_asked or is_stated or clause.intent in _OF_MANY):
@@ -56,6 +66,33 @@ def about_a_note(clause: Clause, scene: Scene) -> Clause:
         not clause.start and not _GOES_ON.match(clause.text)
     )
     return news if title and is_mine and not is_negated(clause.text) and settled(news, scene) else clause
+
+
+def _as_list_change(clause: Clause, scene: Scene) -> Clause | None:
+    """ "Add a hat" straight after a list was spoken of, and "don't need figs" when they are on the shopping list."""
+    if clause.intent is Intent.OTHER and (found := _BARE_ADD.fullmatch(clause.message, clause.start, clause.end)):
+        if any(known_lists.names_a_list(known_lists.Place(file).name) for file in files_spoken_of(scene)[:1]):
+            item = span_of(clause, Role.ITEM, *found.span(1))
+            return replace(clause, intent=Intent.ADD, attribute=Attribute.NONE, spans=(item,))
+    elif clause.intent is Intent.ADD and clause.items and _NOT_NEEDED.fullmatch(words_outside(clause, Role.ITEM)):
+        items = known_lists.items_at(known_lists.list_of_kind(known_lists.SHOPPING, scene), scene.view)
+        if all(best_fits(thing, [one for one in items if one.is_open])[0] >= Fit.SAME for thing in clause.items):
+            return replace(clause, intent=Intent.FORGET)
+    return None
+
+
+def _as_marked_setting(clause: Clause, scene: Scene) -> Clause | None:
+    """The parser marked a note and a value but doubted the intent; the note has that property, of that kind."""
+    said = clause.first(Role.NOTE)
+    if clause.intent not in (Intent.LOOSE, Intent.OTHER) or not said or len(clause.items) != 1:
+        return None
+    rest = set(words_of(words_outside(clause, Role.NOTE, Role.PROPERTY, Role.ITEM)))
+    if not rest <= {"the", "my", "our", "s", "is", "now", "put", "set", "to"}:
+        return None
+    files = find_notes(said, scene.view)
+    note = scene.view.read(files[0]) if len(files) == 1 and not scene.view.person_at(files[0]) else None
+    held = note and Record(note).find(clause.first(Role.PROPERTY) or "status")
+    return replace(clause, intent=Intent.SET) if held and is_of_its_kind(clause.items[0], held, scene) else None
 
 
 def _of_a_list_or_week(clause: Clause, scene: Scene) -> Clause:

@@ -41,6 +41,9 @@ _DAY_AT_END = re.compile(
     r" ((?:(?:by|on|before|this|next) )?(?:today|tomorrow|tonight|[a-z]+day)|every .+)$", re.IGNORECASE
 )
 _BETWEEN_TASKS = re.compile(r"[,;.&+\n]|\b(?:and|then|also|plus)\b")
+_NUMBER = re.compile(r"(?<!\S)\d[\d.]*(?: ?x)? $")
+_RECOMMENDS = re.compile(r"(?i)\b(?:recommend|suggest)\w* $")
+_REST_OF_A_TITLE = re.compile(r"(?i)(?: (?!(?:and|but|because|to|for|as|so|which|it|she|he|they)\b)[\w'’]+)+")
 _ARTICLE = re.compile(r"\b(?:[Tt]he|An?) $")
 
 
@@ -210,6 +213,26 @@ def _with_articles(clause: Clause, _: Scene) -> Clause:
     return clause
 
 
+def _with_whole_things(clause: Clause, _: Scene) -> Clause:
+    """A thing keeps the number before it, and a recommended title its last words."""
+    for item in clause.all(Role.ITEM) if clause.intent is Intent.ADD else ():
+        before = (clause.message, clause.start, item.start)
+        number = _NUMBER.search(*before)
+        rest = _RECOMMENDS.search(*before) and _REST_OF_A_TITLE.match(clause.message, item.end, clause.end)
+        start, end = number.start() if number else item.start, rest.end() if rest else item.end
+        if (number or rest) and spans_over(clause, start, end) == [item]:
+            clause = clause.with_spans(span_of(clause, Role.ITEM, start, end), without=[item])
+    return clause
+
+
+def _with_packing_list(clause: Clause, _: Scene) -> Clause:
+    """ "What do I still need to pack" is not about the shopping."""
+    verb = re.compile(r"(?i)\bpack(?=(?:ed)?\W*$)").search(clause.message, clause.start, clause.end)
+    if clause.intent is not Intent.ASK_NOTE or clause.all(*PLACES) or not verb:
+        return clause
+    return replace(clause, attribute=Attribute.NONE).with_spans(span_of(clause, Role.NOTE, *verb.span()))
+
+
 def _with_whole_tasks(clause: Clause, scene: Scene) -> Clause:
     """A name in the middle of a task doesn't part it in two."""
     items = clause.all(Role.ITEM) if clause.intent is Intent.TASK else ()
@@ -255,7 +278,9 @@ _STEPS = (
     _with_address,
     _with_rows,
     _with_staples_apart,
+    _with_whole_things,
     _with_articles,
+    _with_packing_list,
     _with_whole_tasks,
     _with_day,
     _with_value,

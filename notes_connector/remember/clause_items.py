@@ -14,6 +14,9 @@ PLACES = (Role.NOTE, Role.DAILY, Role.HEADING)
 _MARKER = re.compile(r"^\s*(?:[-*+•–◦▪☐]\s*(?:\[ ?\])?|\d{1,3}[.)]\s|\[ ?\])\s*")
 _ROW = re.compile(r"\S[^\r\n]*")
 _OWN_WORDS = re.compile(r"(?i)\b(?:remember|don['’]?t forget|i|we)\b(?!.*\b(?:put|add|write|note|say)\b)")
+_EXCEPT = re.compile(
+    r"(?i)\b(?:except(?: for)?|but(?: not| keep| leave)?|apart from|other than|besides|(?<=everything )bar) (?=\S)"
+)
 _COMMA = re.compile(r", (?:and )?")
 
 
@@ -29,6 +32,17 @@ def is_undone(clause: Clause) -> bool:
         else words_outside(clause, Role.NOTE)
     )
     return is_negated(around) or bool(lexicon("notes.undone").labels(around))
+
+
+def parted_at_exception(clause: Clause) -> tuple[Clause, str]:
+    """The clause up to its "except" or "but", and the words after that."""
+    found = _EXCEPT.search(clause.message, clause.start, clause.end)
+    if not found or any(one.start < found.start() < one.end and one.role is Role.NOTE for one in clause.spans):
+        return clause, ""
+    at = found.start()
+    rest = words_outside(replace(clause, start=found.end()), Role.NOTE).strip(" .!")
+    spans = tuple(span for span in clause.spans if span.end <= at or span.role is Role.NOTE)
+    return replace(clause, end=at, spans=spans), rest
 
 
 def outside_items(clause: Clause, role: Role) -> list[Span]:

@@ -17,7 +17,7 @@ from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Intent, Role
 from notes_connector.remember import note_properties
-from notes_connector.remember.clause_items import is_undone, things_in
+from notes_connector.remember.clause_items import is_undone, parted_at_exception, things_in
 from notes_connector.remember.daily_notes import to_daily_note
 from notes_connector.remember.item_search import Finding, ItemSearch, is_for_buying
 from notes_connector.remember.named_notes import MOST_CHOICES, in_one_of
@@ -31,12 +31,20 @@ _TICKS = re.compile(r"(?i)\b(?:tick|check|cross|mark)\b")
 _AND = re.compile(r",? and |, | & ")
 _AFTERWORD = re.compile(r" (?:at|from|for|on|in|with|while|after|before|because|so) ")
 _BUYING = re.compile(r"^.*?\b(?:bought|got|gotten|grabbed|picked up|purchased) ", re.IGNORECASE)
+_OF_ALL = re.compile(r"(?i)\b(?:everything|all|the (?:whole )?lot)\b(?! the \w|[ -]purpose)")
 _DEEDS = frozenset(telling_words("bought done found packed read watched trolley basket cart"))
 _PRONOUNS = frozenset(telling_words("her him his their"))
 
 
 def tick(clause: Clause, scene: Scene) -> Proposal | None:
     """None for a statement that settles nothing, which is news."""
+    head, rest = parted_at_exception(clause)
+    if rest and _OF_ALL.search(head.text):
+        return None if is_undone(head) else _all_but(head, rest, scene)
+    if head.items and is_negated(rest) and not is_undone(head):  # "got the milk but they had no figs"
+        ticked = _changing(ItemSearch(head, scene), is_outright=False)
+        ticks = [plan for plan in ticked.plans if isinstance(plan, TickPlan)] if ticked else []
+        return joined([doing(*ticks), to_daily_note(scene.words(clause), scene.today, scene)]) if ticks else None
     search = ItemSearch(clause, scene)
     if is_undone(clause) and (is_negated(search.around) or not _TICKS.search(search.around)):
         return None
@@ -48,10 +56,16 @@ def tick(clause: Clause, scene: Scene) -> Proposal | None:
 
 
 def untick(clause: Clause, scene: Scene) -> Proposal | None:
+    head, rest = parted_at_exception(clause)
+    if rest and _OF_ALL.search(head.text):
+        return _all_but(head, rest, scene)
     return _changing(ItemSearch(clause, scene), is_outright=True)
 
 
 def take_off(clause: Clause, scene: Scene) -> Proposal | None:
+    head, rest = parted_at_exception(clause)
+    if rest and _OF_ALL.search(head.text):
+        return clear(replace(clause, intent=Intent.CLEAR), scene)
     if not clause.items and (said := clause.first(Role.NOTE)) and known_lists.names_a_list(said):
         emptied = clear(replace(clause, intent=Intent.CLEAR), scene)
         question = f"I don't delete notes. Shall I take everything off your {said}?"
@@ -60,6 +74,7 @@ def take_off(clause: Clause, scene: Scene) -> Proposal | None:
 
 
 def clear(clause: Clause, scene: Scene) -> Proposal | None:
+    clause, spared = parted_at_exception(clause)
     search, view = ItemSearch(clause, scene), scene.view
     # "Shopping's done, clear the list" is not about the done ones.
     which = " ".join(clause.items) or words_outside(clause, Role.NOTE).rpartition(",")[2]
@@ -69,7 +84,10 @@ def clear(clause: Clause, scene: Scene) -> Proposal | None:
         return [item for item in search.on([place]) if item.bullet.checked or not only_ticked]
 
     def clearing(place: Place) -> Proposal:
-        if plans := [_plan(Intent.FORGET, item) for item in going(place)]:
+        items = _without(spared, going(place)) if spared else going(place)
+        if items is None:
+            return saying(Status.UNKNOWN, f"I can't find “{spared}” in {place.name}, so I've left it as it is.")
+        if plans := [_plan(Intent.FORGET, item) for item in items]:
             return doing(*plans, remark="" if only_ticked else "Say “undo” to bring them back.")
         return saying(
             Status.UNKNOWN, f"Nothing is ticked off in {place.name}." if only_ticked else f"{place.name} is empty."
@@ -105,6 +123,9 @@ def settled_by(clause: Clause, scene: Scene) -> Proposal | None:
     """What the speaker's news plainly settles. If it says more than that, the day's note gets it too."""
     if not is_negated(clause.text) and (settled := note_properties.settled(clause, scene)):
         return settled
+    head, rest = parted_at_exception(clause)
+    if rest and _OF_ALL.match(_BUYING.sub("", head.text)) and _BUYING.match(head.text) and not is_undone(head):
+        return _all_but(head, rest, scene)
     if _is_undone(clause):
         return None
     done, is_all = _done_by(clause, scene)
@@ -118,6 +139,22 @@ def settled_by(clause: Clause, scene: Scene) -> Proposal | None:
 def ticks_for(clause: Clause, scene: Scene) -> list[Proposal]:
     """For news that is filed under a person all the same: "called Mum" does the task "Call Mum"."""
     return [] if _is_undone(clause) else [doing(_plan(Intent.TICK, item)) for item in _done_by(clause, scene)[0]]
+
+
+def _all_but(head: Clause, spared: str, scene: Scene) -> Proposal | None:
+    items = _without(spared, ItemSearch(head, scene).pointed_at("everything") or [])
+    if items:
+        return doing(*(_plan(head.intent, item) for item in items))
+    is_outright = head.intent is Intent.UNTICK or _TICKS.search(head.text)
+    return saying(Status.UNKNOWN, "I can't tell which you mean. Name the items.") if is_outright else None
+
+
+def _without(spared: str, items: list[Item]) -> list[Item] | None:
+    """None unless each thing to be spared is among them."""
+    things = _AFTERWORD.split(f"{spared} ")[0].partition(" off ")[0].strip()
+    parts = [things] if best_fits(things, items)[0] >= Fit.SAME else _AND.split(things)
+    found = [best_fits(part, items)[1] for part in parts]
+    return [item for item in items if not any(item in some for some in found)] if all(found) else None
 
 
 def _is_undone(clause: Clause) -> bool:

@@ -85,7 +85,10 @@ def set_value(clause: Clause, scene: Scene) -> Proposal | None:
             return doing(*_valued(shelf, named, value, clause))
         if not (named or state_named(value) or shelf.has_status(value) or _NAMES_A_STATUS.search(spare)):
             return to_inbox(scene.words(clause), "I can't tell which property that is.")
-        return doing(*_standing(shelf, value, clause, says_more=not is_outright and _says_more(spare)), *ticks)
+        rated = [
+            plan for score in clause.items[1:2] if is_score(score) for plan in _valued(shelf, "rating", score, clause)
+        ]
+        return doing(*_standing(shelf, value, clause, says_more=not is_outright and _says_more(spare)), *rated, *ticks)
 
     return in_one_of([Place(file) for file in files], setting, scene.words(clause))
 

@@ -293,3 +293,22 @@ def test_private_and_unshared_tasks_stay_out_of_reach(write, tell, notes):
     assert "can't find" in tell("@tick tick off [i resign]", sender=Sender(role=Role.SMS)).text
     assert "can't find" in tell("@tick tick off [i felt it]", sender=member).text
     assert notes() == before
+
+
+@pytest.mark.parametrize(
+    ("line", "after"),
+    [
+        ("@tick got everything except the [i figs]", "- [x] Tea\n- [ ] Figs\n- [x] Jam\n"),
+        ("@tick tick off everything but [i tea] and [i jam]", "- [ ] Tea\n- [x] Figs\n- [ ] Jam\n"),
+        ("@tick got everything but the [i kitchen sink]", "- [ ] Tea\n- [ ] Figs\n- [ ] Jam\n"),
+        ("@tick got the [i tea] but they had no [i figs]", "- [x] Tea\n- [ ] Figs\n- [ ] Jam\n"),
+        ("@clear clear the [n shopping list] apart from [i tea]", "- [ ] Tea\n"),
+        ("@forget take everything but the [i jam] off the [n shopping list]", "- [ ] Jam\n"),
+        ("@add @shopping we don't need [i figs]", "- [ ] Tea\n- [ ] Jam\n"),
+        ("@add put 2 [i pies] on the [n shopping list]", "- [ ] Tea\n- [ ] Figs\n- [ ] Jam\n- [ ] 2 pies\n"),
+    ],
+)
+def test_exceptions_denials_and_numbers_are_heeded(write, tell, notes, line, after):
+    write(SHOPPING, "- [ ] Tea\n- [ ] Figs\n- [ ] Jam\n")
+    tell(line)
+    assert notes()[SHOPPING] == after
