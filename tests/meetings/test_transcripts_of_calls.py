@@ -1,3 +1,6 @@
+import signal
+import subprocess
+import sys
 from datetime import UTC, datetime
 
 import pytest
@@ -90,3 +93,16 @@ def test_a_transcript_gives_a_line_a_cue_and_cards_to_settle_later(vault, write,
     assert note.endswith("- 60:07 Tom Baker: I'll order more paper.\n")
     meetings = Meetings(pipeline)
     assert [card.is_unsettled for card in meetings.cards(meetings.ended()[0].meeting)] == [True]
+
+
+@pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGKILL])
+def test_a_closed_terminal_ends_its_meeting_with_a_note(vault, saved, pipeline, ending):
+    file, meetings = saved(ZOOM + "\n01:00:07.000 --> 01:00:09.000\nTom: Yes.\n" * 10_000), Meetings(pipeline)
+    with subprocess.Popen([sys.executable, "-m", "pi", "meeting", file], stdout=subprocess.PIPE) as attendant:
+        attendant.stdout.readline()
+        attendant.stdout.close()
+        attendant.send_signal(ending)
+    if ending is signal.SIGKILL:
+        meetings.finish_if_deserted()  # as the page does
+    assert meetings.current() is None
+    assert "Morning, all." in next(vault.glob("Meetings/*.md")).read_text()
