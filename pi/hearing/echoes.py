@@ -11,7 +11,7 @@ ROUNDS = 2
 BANDS_AT_ONCE = 32
 PEAK = 0.3
 
-Spectra = NDArray[np.complex64]
+Spectra = NDArray[np.complexfloating]
 
 
 def without_echo(samples: Samples) -> Samples:

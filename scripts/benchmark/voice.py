@@ -55,7 +55,8 @@ class Bench:
         synthetic = [(phrase, clip.command, trimmed(clip.speech)) for clip in self._clips(size)]
         self._exchange(phrase, stage.place(synthetic[0][2], "quiet", 0), 0)
         for name, scenes in (("people", people), ("synthetic commands", synthetic)):
-            ours, theirs = [], []
+            ours: list[tuple[float, float, float, bool]] = []
+            theirs = ours.copy()
             for number, (wake, words, speech) in enumerate(scenes):
                 samples, end = stage.place(speech, "quiet", number), (BEFORE + len(speech)) / RATE
                 for rows, result in ((ours, self._exchange(wake, samples, end)), (theirs, peer.stream(samples, end))):

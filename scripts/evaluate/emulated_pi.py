@@ -71,6 +71,7 @@ class Board:
             "PYTHONUSERBASE": str(self._folder / "user"),
             "PYTHONPATH": f"{self._libraries}:{self._system}/usr/lib/python3/dist-packages",
             "PIP_USER": "1",
+            "PIP_NO_WARN_SCRIPT_LOCATION": "0",  # pip reads this one backwards
             "PIP_BREAK_SYSTEM_PACKAGES": "1",
             "PIP_ROOT_USER_ACTION": "ignore",
             "INMYNOTES_MODELS": str(models_folder()),
