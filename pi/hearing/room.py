@@ -66,6 +66,7 @@ class RoomDoor:
         self._key = ""  # of the message's first sentence, which a longer hearing replaces
         self._held: list[Reply] = []  # until their speaker has finished
         self._prepared: Playback | None = None
+        self._has_asked = False
 
     def health(self) -> Health:
         if faults := list(self._faults.values()):
@@ -148,6 +149,7 @@ class RoomDoor:
 
     def _hear(self, frame: Samples) -> None:
         if self.in_meeting.is_set():
+            self._hold([])
             self._panel.pressed.clear()
             self._panel.show("attending")
             return
@@ -169,7 +171,8 @@ class RoomDoor:
             return
         reply = heard.apology or self._submit(heard)
         self._on_reply(reply)
-        if reply.status not in MAY_GO_ON:
+        is_answer = self._has_asked and heard.text == heard.transcript  # which a longer message mustn't take back
+        if is_answer or reply.status not in MAY_GO_ON:
             self._listener.stop_following()
         release_memory()
         self._hold([*self._held[: -1 if heard.is_longer else None], reply])
@@ -194,7 +197,8 @@ class RoomDoor:
         replies, playback, self._held, self._prepared = self._held, self._prepared, [], None
         if playback:
             self._play(playback, " ".join(map(spoken_reply, replies)))
-        if replies[-1].status is Status.QUESTION:
+        self._has_asked = replies[-1].status is Status.QUESTION
+        if self._has_asked:
             self._listener.expect_speech()
 
     def _keep(self, heard: Heard, command_id: str) -> None:

@@ -5,7 +5,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from notes_connector.core.errors import NotesError
+from notes_connector.core.errors import NotesError, Unavailable
 from pi.hearing.audio import FRAME_SECONDS, into_frames, read_frames, write_wav
 from pi.hearing.engines.protocols import Wake
 from pi.hearing.engines.whisper import Guess
@@ -15,6 +15,7 @@ from pi.hearing.known_names import Names
 from pi.hearing.transcripts import WakePhrase
 from scripts.benchmark.voice_scenes import Stage
 from tests.hearing.clips import commands, noise, scene, silence, spoken
+from tests.hearing.conftest import loaded
 
 
 def test_hears_a_name_from_the_vault_after_hey_google(ears):
@@ -151,6 +152,17 @@ def test_finds_a_name_among_more_than_a_prompt_holds(ears, public_data):
     dictation = ears.engine.dictation(names, Wake(WakePhrase("in my notes"), sure=True))
     dictation.add(scene("In my notes, remember that Harsheeny likes green apples"))
     assert "Harshini likes" in dictation.transcript().text
+
+
+def test_the_whisper_of_all_languages_stands_in_for_one_that_cannot_be_fetched(ears, monkeypatch, caplog):
+    def load(_, model):
+        if model.endswith(".en"):
+            raise Unavailable("Couldn't download it.")
+        return loaded(model)
+
+    monkeypatch.setattr(type(ears), "_load", load)
+    assert commands(ears.listener(), scene("In my notes, my sister likes apples")) == ["my sister likes apples"]
+    assert "Whisper of all languages" in caplog.text
 
 
 def test_private_people_are_not_in_the_prompt(ears, write):
