@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 
 from notes_connector.memory.dealings import as_dealing
+from notes_connector.memory.hearsay import about_the_one_told_of, told_of
 from notes_connector.memory.statement import HAPPENINGS, SOMEONE_ELSE, TASTES, Statement
 from notes_connector.memory.ties import FORMER, OWNER, SELF, UNNAMED, Role, Tie, group, role_at, roles_in, ties_in
 from notes_connector.parse.clauses import Clause
@@ -55,7 +56,12 @@ def statements_in(
     last = None
     for clause in clauses:
         words = _JOINT.sub("", clause.text) or clause.text
-        about, named = _subject(clause, words, own, last or leaning, follows=last is not None)
+        if hearsay := told_of(clause):
+            clause, who = about_the_one_told_of(clause), hearsay[1].text
+            is_own = not set(words_of(who)).isdisjoint(own)
+            about, named = ("", "") if is_own else (SOMEONE_ELSE, who)
+        else:
+            about, named = _subject(clause, words, own, last or leaning, follows=last is not None)
         last = one = _read(clause, words, own, links)._replace(about=about, named=named)
         one = _guarded(_with_ties(_doubted(_borne_out(one, clause), own), own), clause)
         values = _allergens(one, clause, own) if one.attribute is Attribute.ALLERGY else _values(one, clause)
@@ -213,6 +219,8 @@ def _doubted(one: Statement, own: Collection[str]) -> Statement:
 
 def _with_ties(one: Statement, own: Collection[str]) -> Statement:
     said = words_of(one.words)
+    if one.attribute is Attribute.RELATION and said[:2] in (("seeing", "someone"), ("dating", "someone")):
+        one = one._replace(attribute=Attribute.PARTNER)
     is_relation = one.attribute in (Attribute.RELATION, Attribute.PARTNER)
     if one.attribute in (*TASTES, Attribute.WISH, *HAPPENINGS) and one.is_own:
         return one

@@ -25,6 +25,8 @@ _AFTER_A_SUM = frozenset(
 _PAYING = frozenset(
     {"paid", "pay", "repaid", "settled", "square", "even", "quits", "money", "debt", "transferred", "rest"}
 )
+_PRESENTS = (Attribute.GAVE, Attribute.GOT)
+_TRANSFER = re.compile(rf"(?i)\b(?:sent|transferred) \w+ [{_SIGNS}]?[\d.]+(?: (?:quid|pounds|dollars|euros|bucks))?$")
 _EVERYTHING = frozenset({"everything", "both", "them", "all"})
 
 
@@ -47,10 +49,15 @@ class Debts:
 
 def debts_of(dossier: Dossier) -> Debts:
     debts = Debts()
-    lines = [one for one in dossier.own(*LOANS) if not one.ended and one.change not in (Change.POSSIBLE, Change.DENIES)]
+    lines = [*dossier.own(*LOANS), *(one for one in dossier.own(*_PRESENTS) if _TRANSFER.search(one.words))]
+    lines = [one for one in lines if not one.ended and one.change not in (Change.POSSIBLE, Change.DENIES)]
     for one in sorted(lines, key=lambda one: one.day or date.min) if all(one.day for one in lines) else lines:
         money = sum_in(one.value) or (None if one.value and not is_money(one) else sum_in(one.words))
-        if one.change is Change.ENDS:
+        if one.attribute in _PRESENTS:  # "sent me 20" pays back only what they owe
+            owed = debts.balances.get(_currency(debts, money[1]), Balance()).amount if money else 0
+            if money and (owed if one.attribute is Attribute.GOT else -owed) >= money[0]:
+                _settle(debts, one, money)
+        elif one.change is Change.ENDS:
             debts.closed.append(one)
             _settle(debts, one, money)
         elif money:

@@ -30,6 +30,7 @@ _RIVAL_DIETS = frozenset({"vegan", "vegetarian", "pescatarian"})
 _RESIDING = re.compile(r"(?i)\b(?:mov|liv|based|relocat|emigrat|settl|shift|downsiz|home|house|flat|apartment|place)")
 _WORKING = re.compile(r"(?i)\b(?:job|work|role|post|hired|employ|start)")
 _MOVES_A_THING = re.compile(r"(?i)\bmoved (?:the|his|her|their|some) (?!(?:whole )?family|home|house)\w+ to\b")
+_HAVING = re.compile(r"(?i)(?:already (?:has|owns)(?: got)?|(?:bought|got) (?:himself|herself|themselves)) ")
 _SEVERAL = frozenset({"two", "three", "four", "five", "2", "3", "4", "5", "both", "several"})
 _NO_PLACE = frozenset(
     {"a", "an", "the", "his", "her", "their", "new", "bigger", "smaller", "house", "flat", "in", "with"}
@@ -92,6 +93,17 @@ def ended_by(new: Statement, standing: Sequence[Statement]) -> list[Statement]:
         # "Moved to Leeds" settles "Moving to Leeds", and "Smokes again" settles "Quit smoking".
         gone += [one for one in same if not one.holds and one.change is not Change.PAST and _is_of_it(new, one)]
     return list(dict.fromkeys(gone))
+
+
+def is_had(idea: Statement, other: Statement) -> bool:
+    """Whether "Already has an air fryer" makes this idea a poor one."""
+    had = _HAVING.match(other.words)
+    return bool(had and other.is_own and not other.ended and same_thing(other.words[had.end() :], idea.value))
+
+
+def is_to_come(words: str) -> bool:
+    """ "Starting at Arup on 1 March" ends no job yet."""
+    return not {"starting", "starts", "moving", "joining", "leaving"}.isdisjoint(words_of(words))
 
 
 def says_no_more(wrong: Statement, correction: Statement) -> bool:

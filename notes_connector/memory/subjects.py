@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from notes_connector.memory.conversation import last_thing, recalled
+from notes_connector.memory.hearsay import about_the_one_told_of, told_of
 from notes_connector.memory.kinship import gender_of, relatives_of, role_at
 from notes_connector.memory.resolver import Found, is_pronoun, is_speaker, last_spoken_of
 from notes_connector.memory.scene import Scene
@@ -30,7 +31,7 @@ def with_subjects(clauses: Sequence[Clause], scene: Scene) -> tuple[Clause, ...]
     done: list[Clause] = []
     for clause in clauses:
         before = done[-1] if done else None
-        clause = _with_whole_names(_with_whole_roles(clause), scene)
+        clause = _with_whole_names(_as_hearsay(_with_whole_roles(clause), scene), scene)
         if before and _belongs_to(clause, before, scene):
             done[-1] = _joined(before, clause)
         elif before and before.act is Act.SMALL_TALK and clause.act is Act.STATE and not says_nothing(before.text):
@@ -53,6 +54,17 @@ def _with_whole_roles(clause: Clause) -> Clause:
             within = [one for one in clause.spans if one is span or span.end <= one.start < whole.end]
             clause = clause.with_spans(whole, without=within)
     return clause
+
+
+def _as_hearsay(clause: Clause, scene: Scene) -> Clause:
+    """What is told of someone with no note stays, in so many words, with the one who told it."""
+    if not (found := told_of(clause)):
+        return clause
+    telling, named = found
+    if not scene.find(named.text).candidates:
+        return replace(clause, attribute=Attribute.NONE).with_spans(replace(named, role=Role.OTHER), without=[named])
+    is_cut_short = clause.attribute in (*TASTES, Attribute.WISH)  # the bullet is the bare thing, with any hedge
+    return about_the_one_told_of(clause).with_spans(*[telling] * is_cut_short)
 
 
 def _with_whole_names(clause: Clause, scene: Scene) -> Clause:

@@ -11,8 +11,9 @@ from notes_connector.core.proposals import Proposal
 from notes_connector.core.rights import Permission
 from notes_connector.markdown.inert import item_key, plain
 from notes_connector.memory.clause_meanings import statements_in
+from notes_connector.memory.hearsay import told_of
 from notes_connector.memory.kinship import THE_OWNER, family_of
-from notes_connector.memory.lapses import ended_by, says_no_more, was_given
+from notes_connector.memory.lapses import ended_by, is_to_come, says_no_more, was_given
 from notes_connector.memory.parsed_lines import parsed_lines
 from notes_connector.memory.profile import profile_of
 from notes_connector.memory.resolver import is_speaker
@@ -73,6 +74,8 @@ def consequences(clause: Clause, subject: Subject, scene: Scene) -> Proposal:
 def _day(clause: Clause, scene: Scene) -> date | None:
     """None for what is mere history, as "moved to Leeds in 2010" is."""
     when = clause.first(Mark.WHEN)
+    if when and is_to_come(clause.text):
+        return None
     if day := day_meant(clause, scene):
         return day
     said = words_of(when or "")
@@ -98,7 +101,7 @@ def _statements(clause: Clause, subject: Subject, scene: Scene) -> list[Statemen
             clause = replace(clause, message=message)
     said = statements_in([clause], own)
     is_of_another = clause.all(Mark.RELATIVE) or any(clause.message[span.end :][:1] in ("'", "’") for span in meant)
-    return said if is_of_another else [one._replace(about="", named="") for one in said]
+    return said if is_of_another or told_of(clause) else [one._replace(about="", named="") for one in said]
 
 
 def _as_it_will_be_read(clause: Clause, subject: Subject, scene: Scene) -> list[Statement]:

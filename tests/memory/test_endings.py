@@ -47,6 +47,14 @@ def test_a_change_strikes_what_it_ends_and_one_undo_takes_both_back(people, talk
         ("Drinks green tea", "Ines stopped drinking"),
         ("Allergic to eggs", "Ines had an omelette and was fine"),
         ("Allergic to eggs", "Ines is allergic to cats now"),
+        ("Allergic to eggs", "Don't forget Ines has an egg allergy"),
+        ("Allergic to eggs", "Ines's egg allergy hasn't gone away"),
+        ("Smokes", "Ines failed to quit smoking"),
+        ("Has a dog called Fig", "Ines's dog nearly died"),
+        ("Works at the mill", "Ines joined a gym"),
+        ("Works at Arup", "Ines's boss left Arup"),
+        ("Married to Rui", "Ines's husband's mother died"),
+        ("Lives in Porto", "Ines says Olga has moved to Braga"),
     ],
 )
 def test_in_doubt_nothing_ends(people, talk, note, lines, said):
@@ -54,6 +62,15 @@ def test_in_doubt_nothing_ends(people, talk, note, lines, said):
     before = note("Ines")
     talk(said)
     assert note("Ines").startswith(before)
+
+
+def test_hearsay_is_about_the_one_told_of(people, talk, note):
+    people(Ines="Plays chess", Rui="Says Ines is allergic to eggs")
+    talk("Ines said Rui is allergic to kiwi", "Rui says Ines loves tulips")
+    assert "kiwi" not in note("Ines")
+    assert "tulips" in note("Ines").lower()
+    assert talk("can Rui eat kiwi").verdict == "no"
+    assert talk("can Rui eat eggs").verdict != "no"
 
 
 def test_a_tie_ends_in_whichever_note_states_it(people, talk, note):

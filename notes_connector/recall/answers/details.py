@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from notes_connector.core.messages import Reply
+from notes_connector.markdown.inert import item_key
 from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.restrictions import allergies_of, clashes, restrictions_of
 from notes_connector.memory.statement import HAPPENINGS, TASTES, Statement
@@ -41,6 +42,7 @@ def tell_tastes(asking: Asking, who: Dossier) -> Reply:
     is_past = asking.change is Change.PAST
     found = tastes.of_kind([one for one in (who.past if is_past else who.now)(side) if one.value], kind)
     said = tell_all(who, found) if is_past else listing(who, f"{side}s", found)
+    keys = {item_key(one.value) for one in found}
     is_food = asks_of_eating(asking) or any(tastes.category_of(one) == "food" for one in found)
     is_food |= "food" in lexicon("headings.categories").labels(kind)
     # Someone who asks what not to cook needs to hear of diets too.
@@ -51,7 +53,10 @@ def tell_tastes(asking: Asking, who: Dossier) -> Reply:
         habits = [one for one in who.now(Attribute.HABIT) if implies(one.words, kind) or tastes.is_pastime(kind)]
         said = tell_all(who, habits)
     if said:
-        return asking.answer(*said, *warnings)
+        other = Attribute.DISLIKE if side is Attribute.LIKE else Attribute.LIKE
+        torn = [one for one in who.now(other) if one.value and item_key(one.value) in keys] if not is_past else []
+        both = [Said(f"but {one.text}") if one.text else one for one in listing(who, f"{other}s", torn)]
+        return asking.answer(*said, *both, *warnings)
     unsorted = [one for one in who.now(side) if one.value and tastes.category_of(one) == "other"] if kind else []
     if unsorted and not is_past and not lexicon("headings.categories").labels(kind) and len(unsorted) <= MOST_LINES:
         return asking.unknown(f"your notes don't say which {kind}", *listing(who, f"{side}s", unsorted))
@@ -126,7 +131,9 @@ def by_words(asking: Asking, who: Dossier) -> Reply:
     """The standing lines that have every word of substance in the question."""
     lines = _with_words([one for one in who.own() if not one.ended], _substance(asking, who))
     lines = [one for one in lines if one.attribute not in (*TASTES, Attribute.WISH)]
-    return asking.answer(*tell_all(who, lines[-MOST_LINES:])) if lines else asking.unknown()
+    things = {word for one in lines for word in detail_words(one.words)}
+    lines += [one for one in who.own() if words_of(one.words)[:1] == ("sold",) and things & detail_words(one.words)]
+    return asking.answer(*tell_all(who, list(dict.fromkeys(lines))[-MOST_LINES:])) if lines else asking.unknown()
 
 
 def _narrowed(asking: Asking, who: Dossier, lines: list[Statement]) -> list[Statement]:

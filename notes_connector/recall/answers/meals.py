@@ -2,7 +2,7 @@
 
 from notes_connector.core.messages import Reply
 from notes_connector.memory.dossier import Dossier
-from notes_connector.memory.lapses import was_given
+from notes_connector.memory.lapses import is_had, was_given
 from notes_connector.memory.restrictions import allergies_of, clashes, restrictions_of, unclaimed_allergies
 from notes_connector.memory.statement import Statement
 from notes_connector.parse.labels import Attribute
@@ -95,7 +95,7 @@ def gifts(asking: Asking, who: Dossier) -> Reply:
         return asking.answer(tell(who, death))
     given = who.now(Attribute.GAVE)
     ideas = [one for one in who.now(Attribute.WISH) if not any(was_given(one, gift) for gift in given)]
-    ideas = [one for one in ideas if one.value]
+    ideas = [one for one in ideas if one.value and not any(is_had(one, other) for other in who.statements)]
     likes = tastes.varied([one for one in who.now(Attribute.LIKE) if one.value], LIKES_WITH_GIFTS)
     history = tell_all(who, sorted(given, key=lambda one: (one.day is not None, one.day, one.line))[-PAST_GIFTS:])
     if not ideas and not likes:

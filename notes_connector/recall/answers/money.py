@@ -24,7 +24,9 @@ def standing(who: Dossier, debts: Debts, side: Attribute | None = None, *, thing
         if balance.amount and side in (None, Attribute.LENT if balance.amount > 0 else Attribute.BORROWED):
             amount = spoken_sum(balance.amount, currency)
             text = f"{who.name} owes you {amount}" if balance.amount > 0 else f"you owe {who.name} {amount}"
-            reason = balance.lines[0].words.partition(" for ")[2] if len(balance.lines) == 1 else ""
+            reason = (
+                balance.lines[0].words.partition(" for ")[2].partition(" so ")[0] if len(balance.lines) == 1 else ""
+            )
             said += [Said(f"{text} for {reason}" if reason else text)]
             said += [Said("", who.file, one) for one in reversed(balance.lines)]
     loans = [one for one in debts.loans if side in (None, one.attribute) and (things or is_money(one))]

@@ -120,7 +120,10 @@ def _as_noted(who: Dossier, one: Statement) -> str:
     if one.about or is_of_a_tie:
         is_role = role_at(said) or said[0] in words_of(one.about)
         return f"{whose(owner)} {_lower(words)}" if is_role else _of_relative(owner, one, words)
-    if (one.attribute in _BY_THE_OWNER and "you" not in said[:2]) or _is_the_owners_doing(one, said):
+    is_a_reaction = said[0] in ("loved", "liked", "hated", "adored")  # "Loved the slippers I got her"
+    if (one.attribute in _BY_THE_OWNER and "you" not in said[:2] and not is_a_reaction) or _is_the_owners_doing(
+        one, said
+    ):
         together = f" {name(owner)}" if said[0] == "met" and one.attribute is Attribute.RELATION else ""
         verb, space, rest = _lower(words).partition(" ")
         return f"you {verb}{together}{space}{rest}" if _opens_with_verb(said, one) else f"with {name(owner)}: {words}"
