@@ -25,7 +25,7 @@ WEIGHTS_FILE = MODELS / "search.toml"
 JUDGED = 3
 WORTH_READING = 0.1  # a hit less likely than this, before it is read, is passed over
 POSSIBLE = 0.3
-LIKELY = {"lookup": 0.5, "diary": 0.65}  # the least chance that is given as an answer
+LIKELY = {"lookup": 0.5, "diary": 0.6}  # the least chance that is given as an answer
 CLEAR = 0.85  # no further hit is read
 SYNONYM_SIMILARITY = 0.5
 
