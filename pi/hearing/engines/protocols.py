@@ -29,9 +29,7 @@ class Waker(Protocol):
         """Cheaply. It may say yes wrongly, since `confirm` follows."""
         ...
 
-    def confirm(self, samples: Samples, *, over_talk: bool) -> Wake | None:
-        """Of the samples that were last spotted."""
-        ...
+    def confirm(self, samples: Samples, *, over_talk: bool) -> Wake | None: ...
 
 
 class Dictation(Protocol):

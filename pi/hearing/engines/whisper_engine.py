@@ -1,8 +1,8 @@
 """The engine that needs no Vosk model: Whisper tiny spots the wake phrase, and a larger Whisper hears the rest."""
 
+import math
 import re
 from collections.abc import Callable
-from copy import copy
 from dataclasses import replace
 from functools import cache
 
@@ -27,6 +27,8 @@ SURELY_WORDS_SECONDS = 1.5
 FEWEST_VOICED = frames_in(0.3)
 NEAR_DENIAL = 2.5  # in log-probability
 _MAY_HAVE_LOST_ITS_NOT = re.compile(r"(?<=\w )(?:is|are|was|can|could|does|has)(?= )(?! not)")
+UNCLEAR = -0.4
+MORE_THAN_A_PHRASE_SECONDS = 3
 DRY_FAVOUR = 0.1  # a hearing without the echo is more often right than its likelihood says
 MADE_UP = -0.8  # a token's mean log-probability
 # It names nobody, so that an echo of it could never be filed as a fact.
@@ -49,7 +51,7 @@ class WhisperEngine:
         self._wakers = cache(lambda text: WhisperWaker(WakePhrase(text), self._spotter(), whisper))
 
     def waker(self, phrase: WakePhrase) -> Waker:
-        return copy(self._wakers(phrase.text))
+        return self._wakers(phrase.text)
 
     def skim(self, samples: Samples) -> str:
         return self._whisper.decode(self._whisper.encode_tightly(samples), most_tokens=SKIM_TOKENS)[0].text
@@ -85,14 +87,16 @@ class _WhisperDictation:
         return replace(heard, command=command and _said_once(command, wake.phrase))
 
     def _hear(self, window: Window, opening: str) -> Transcript:
-        """What comes out garbled is heard again without the room's echo, which a near voice needn't wait for."""
+        """What comes out unclear is heard again without the room's echo, which a near voice needn't wait for."""
         heard, likelihood = self._hear_once(window, opening)
-        if heard.text == opening or not is_garbled(heard.text, likelihood, self._names, self._phrase):
-            return heard
-        again, dry = self._hear_once(self._whisper.encode_tightly(without_echo(window.samples)), opening)
-        if again.text != opening and dry > likelihood - DRY_FAVOUR:
-            heard, likelihood = again, dry
-        return replace(heard, sure=heard.sure and not is_garbled(heard.text, likelihood, self._names, self._phrase))
+        is_worth_it = heard.text != opening or len(window.samples) > MORE_THAN_A_PHRASE_SECONDS * RATE
+        if likelihood < UNCLEAR and is_worth_it:
+            again, dry = self._hear_once(self._whisper.encode_tightly(without_echo(window.samples)), opening)
+            if dry > likelihood - DRY_FAVOUR:
+                heard, likelihood = again, dry
+        if heard.text != opening and is_garbled(heard.text, likelihood, self._names, self._phrase):
+            return replace(heard, sure=False)
+        return heard
 
     def _hear_once(self, window: Window, opening: str) -> tuple[Transcript, float]:
         names = _worth_prompting(self._whisper, window, self._names)
@@ -103,10 +107,10 @@ class _WhisperDictation:
                 break
         guesses = [guess for guess in guesses if not guess.is_looping and not _echoes(guess, prompt, self._phrase)]
         if not guesses or (guesses[0].is_phantom and not opening):
-            return Transcript(opening), 0
+            return Transcript(opening), -math.inf
         is_scrap = len(WORD.findall(guesses[0].text.removeprefix(opening))) <= SCRAP_WORDS
         if opening and is_scrap and guesses[0].likelihood < MADE_UP:
-            return Transcript(opening), 0  # made to say the phrase, it has gone on into the silence after it
+            return Transcript(opening), -math.inf  # made to say the phrase, it has gone on into the silence after it
         candidates = [Candidate(guess.text, guess.likelihood * guess.tokens) for guess in guesses]
         return choose(candidates, self._names, self._phrase), guesses[0].likelihood
 

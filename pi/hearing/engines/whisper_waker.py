@@ -3,16 +3,18 @@
 import numpy as np
 
 from pi.hearing.audio import RATE, Samples
+from pi.hearing.echoes import without_echo
 from pi.hearing.engines.protocols import Wake
 from pi.hearing.engines.whisper import Whisper, Window, murmur
 from pi.hearing.transcripts import ROUGHLY_ALIKE, WakePhrase
 
 # Evidence is the phrase's log-probability, less what it has in mere noise. Ordinary talk may share a part of it, and
 # often shares "in my", so each threshold is a constant, a step for each further token, and a step for each common one.
-SPOTTED, PLAUSIBLE, SURE = (1.5, 0.3, 1.5), (2.5, 0.5, 1.8), (6.0, 1.0, 2.25)
+SPOTTED, PLAUSIBLE, SURE = (1.5, 0.3, 1.5), (2.5, 0.5, 1.8), (5.5, 0.7, 2.8)
 COMMON_TOKENS = 1500  # they are numbered from the commonest
 PROMPTED_WEIGHT = 0.6  # of the phrase's log-probability when Whisper is told to expect it
 PROMPTED_USUAL = -8.0
+ECHO_HIDES = 2.0  # of the evidence, at most
 CLEARLY_HEARD = -0.6  # a token's mean log-probability
 SKIM_TOKENS = 8
 
@@ -28,17 +30,14 @@ class WhisperWaker:
         self._judge_in_noise = np.mean([self._plain(judge, judge.encode_tightly(noise)) for noise in noises])
 
     def spots(self, samples: Samples) -> bool:
-        self._window = self._spotter.encode_opening(samples)
-        self._evidence = self._plain(self._spotter, self._window) - self._spotter_in_noise
-        return bool(self._evidence > self._threshold(SPOTTED))
+        evidence = self._plain(self._spotter, self._spotter.encode_opening(samples)) - self._spotter_in_noise
+        return bool(evidence > self._threshold(SPOTTED))
 
     def confirm(self, samples: Samples, *, over_talk: bool) -> Wake | None:
         window, phrase = self._judge.encode_tightly(samples), self._phrase
-        plain = (self._evidence + self._plain(self._judge, window) - self._judge_in_noise) / 2
-        if plain - PROMPTED_WEIGHT * PROMPTED_USUAL < self._threshold(PLAUSIBLE):
-            return None
-        prompted = (self._prompted(self._spotter, self._window) + self._prompted(self._judge, window)) / 2
-        evidence = plain + PROMPTED_WEIGHT * (prompted - PROMPTED_USUAL)
+        evidence = self._evidence(window)
+        if self._threshold(PLAUSIBLE) - ECHO_HIDES < evidence <= self._threshold(SURE):
+            evidence = max(evidence, self._evidence(self._judge.encode_tightly(without_echo(samples))))
         if evidence < self._threshold(PLAUSIBLE):
             return None
         skimmed = self._judge.decode(window, most_tokens=SKIM_TOKENS)[0]
@@ -50,6 +49,12 @@ class WhisperWaker:
         if is_clear and (phrase.is_in(skimmed.text) or not (is_near or is_strong)):
             return None
         return Wake(phrase, bool(is_strong and not is_clear and not phrase.is_in(skimmed.text)), over_talk)
+
+    def _evidence(self, window: Window) -> float:
+        hearings = ((self._spotter, self._spotter.encode_opening(window.samples)), (self._judge, window))
+        plain = sum(self._plain(*hearing) for hearing in hearings) - self._spotter_in_noise - self._judge_in_noise
+        prompted = sum(self._prompted(*hearing) - PROMPTED_USUAL for hearing in hearings)
+        return float(plain + PROMPTED_WEIGHT * prompted) / len(hearings)
 
     def _plain(self, whisper: Whisper, window: Window) -> float:
         return whisper.fit(window, [self._phrase.written])[0].likelihood
