@@ -56,6 +56,8 @@ def statements_in(
     last = None
     for clause in clauses:
         words = _JOINT.sub("", clause.text) or clause.text
+        if last and last.attribute is clause.attribute is Attribute.ALLERGY and words.startswith("not "):
+            words = words if "allerg" in words else f"not allergic to {words[4:].removeprefix('to ')}"
         if hearsay := told_of(clause):
             clause, who = about_the_one_told_of(clause), hearsay[1].text
             is_own = not set(words_of(who)).isdisjoint(own)
@@ -71,6 +73,8 @@ def statements_in(
         found += [
             one._replace(value=value, change=Change.HOLDS if value in stated else one.change) for value in values
         ] or [one]
+        if besides and not stated and not is_negated(besides) and one.attribute is Attribute.HABIT:
+            found.append(one._replace(words=besides, value=besides, change=Change.HOLDS))
     return found
 
 
@@ -204,6 +208,10 @@ def _doubted(one: Statement, own: Collection[str]) -> Statement:
     ):
         return one
     said = [word for word in words_of(one.words) if word not in own and word not in word_set("things.grammar")]
+    if one.attribute is Attribute.RELATION and is_a_newcomer(one.words):
+        return one._replace(change=Change.STARTS, sure=not one.hedged)
+    if one.attribute is Attribute.JOB and one.change is Change.HOLDS and len(said) == 2 and said[0] == "retired":
+        return one._replace(change=Change.PAST, old=said[1])
     opening = lexicon("statements.doubts").at(said)
     is_hedged = one.hedged or one.words.lower().endswith(("i think)", "i think", "(maybe)", "(?)"))
     is_still_so = opening and {"has", "have"} & {*words_of(one.words)[:3]}  # "has lived in Lyon since 2011"
@@ -215,6 +223,12 @@ def _doubted(one: Statement, own: Collection[str]) -> Statement:
     ):
         return one._replace(change=Change(opening.label))
     return one._replace(hedged=is_hedged or bool(opening and opening.label == "hedged"))
+
+
+def is_a_newcomer(words: str) -> bool:
+    """ "Is my new boss"."""
+    said = words_of(words)
+    return any(said[at : at + 2] == ("my", "new") and role_at(said, at + 2) for at in range(len(said) - 2))
 
 
 def _with_ties(one: Statement, own: Collection[str]) -> Statement:

@@ -18,6 +18,7 @@ from notes_connector.text.words import words_of
 
 _OF_PEOPLE = (Intent.FACT, Intent.NEWS)
 _IN_LAW = re.compile(r"(?i)[ -](?:in[ -])?laws?\b")
+_NAME_AND_VERB = re.compile(r"\s*([^\W\d_]+) (?:is|was|has|isn['’]?t|doesn['’]?t)\b")
 _NEXT_WORD = re.compile(r" ([^\W\d_][\w-]*)")
 _DEPENDENT = re.compile(
     r"(?i)(?:but |and )?(?:who|which|only|unless|except|because|cause|so|when|if|especially)(?:s\b|\b)"
@@ -31,7 +32,8 @@ def with_subjects(clauses: Sequence[Clause], scene: Scene) -> tuple[Clause, ...]
     done: list[Clause] = []
     for clause in clauses:
         before = done[-1] if done else None
-        clause = _with_whole_names(_as_hearsay(_with_whole_roles(clause), scene), scene)
+        clause = _with_whole_roles(_with_the_opening_name(clause, scene))
+        clause = _with_whole_names(_as_hearsay(clause, scene), scene)
         if before and _belongs_to(clause, before, scene):
             done[-1] = _joined(before, clause)
         elif before and before.act is Act.SMALL_TALK and clause.act is Act.STATE and not says_nothing(before.text):
@@ -44,6 +46,16 @@ def with_subjects(clauses: Sequence[Clause], scene: Scene) -> tuple[Clause, ...]
 def others_in(clause: Clause) -> list[Span]:
     """Its subjects, less the speaker."""
     return [span for span in clause.people if not is_speaker(span.mention)]
+
+
+def _with_the_opening_name(clause: Clause, scene: Scene) -> Clause:
+    """The parser may miss a rare name. The vault knows it."""
+    opening = _NAME_AND_VERB.match(clause.message, clause.start, clause.end)
+    if not opening or clause.intent not in _OF_PEOPLE or clause.people or not scene.view.people_named(opening[1]):
+        return clause
+    if is_speaker(opening[1]) or any(span.start < opening.end(1) for span in clause.spans):
+        return clause
+    return clause.with_spans(Span(Role.PERSON, opening.start(1), opening.end(1), opening[1]))
 
 
 def _with_whole_roles(clause: Clause) -> Clause:

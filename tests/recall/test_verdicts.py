@@ -166,7 +166,7 @@ def test_eating(write, ask, question, item, verdict):
         ("Allergic to peanuts", "allergic to nuts", None),
         ("Allergic to tree nuts", "allergic to peanuts", None),
         ("Not allergic to peanuts", "allergic to peanuts", "no"),
-        ("Allergic to cats but not dogs", "allergic to dogs", None),
+        ("Allergic to cats but not dogs", "allergic to cats", "yes"),
         ("Her son is allergic to eggs", "allergic to eggs", None),
         ("Might be allergic to eggs", "allergic to eggs", None),
         ("Used to be allergic to eggs", "allergic to eggs", "no"),
