@@ -119,7 +119,9 @@ class Scene:
             is_nobody = is_pronoun(span.mention) or not span.mention
             return [] if is_nobody else [found.new_name or span.mention]
         is_typed_as_a_name = span.mention.istitle() and span.start > 0
-        is_doubted = self.turn.command.spoken or (span.confidence < SURE_OF_A_NAME and not is_typed_as_a_name)
+        is_acronym = len(span.mention) > 2 and span.mention.isupper() and not self.said.isupper()
+        is_unlikely = is_acronym or (span.confidence < SURE_OF_A_NAME and not is_typed_as_a_name)
+        is_doubted = self.turn.command.spoken or is_unlikely
         if found.sure and found.new_name and (found.is_speaker or not is_doubted):
             return [found.new_name]
         raise Unsettled(span.mention, found if writing else replace(found, new_name=None))

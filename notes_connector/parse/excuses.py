@@ -28,7 +28,9 @@ _OFTEN_MISTYPED = (
 )
 _MARKS = ("speech.corrections", "speech.hesitations", "speech.fillers")
 # How we are addressed is a fixed form, so it needs no tag.
-_ADDRESS = re.compile(r"(?i)\W*(?:(?:(?:hey|ok|okay) google|in my notes|please|(?:remember|note) that)[ ,:]+)+(?=\S)")
+_ADDRESS = re.compile(
+    r"(?i)\W*(?:(?:(?:hey|ok|okay) google|in my notes|please|(?:remember|note) that|note to self)[ ,:]+)+(?=\S)"
+)
 _JOINING = re.compile(r"(?i)^(?:(?:and|but|also|plus|&),? +)+")
 _LOOSE_MARKS = re.compile(r"\s*([,;:])(?:\s*[,;:])+|\s+(?=[,;.!?](?:\s|$))")
 
@@ -133,4 +135,4 @@ def _stands_apart(span: Span, clause: Clause) -> bool:
     before, after = clause.message[clause.start : span.start], clause.message[span.end : clause.end]
     if not unlisted(words_of(before), (*EMPTY, "speech.keeping")) or not words_of(after):
         return True
-    return before.rstrip().endswith(",") or after.startswith(",") or words_of(span.text) in (("like",), ("you", "know"))
+    return after.startswith(",") or words_of(span.text) in (("like",), ("you", "know"))

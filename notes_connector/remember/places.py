@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from notes_connector.core.encoder import shared_encoder
 from notes_connector.core.plans import Topic
+from notes_connector.markdown.headings import is_private_heading
 from notes_connector.memory.profile import Part, Profile
 from notes_connector.memory.sections import SIDES, read_heading
 from notes_connector.parse.labels import Category
@@ -89,8 +90,13 @@ def _holds_sides(part: Part, profile: Profile) -> bool:
 
 
 def _parts_for(profile: Profile, topic: Topic) -> list[Part]:
-    parts = [part for part in profile.parts if part.purpose.topic is topic and not part.purpose.closed]
+    parts = [part for part in profile.parts if part.purpose.topic is topic and _is_open(part)]
     return [part for part in parts if not _holds_sides(part, profile)]
+
+
+def _is_open(part: Part) -> bool:
+    """A fact that strayed under `Private` would be hidden from the speaker who asks for it."""
+    return not part.purpose.closed and not any(map(is_private_heading, part.section.path))
 
 
 def _general(profile: Profile, topic: Topic) -> list[Part]:
@@ -112,7 +118,7 @@ def _existing(profile: Profile, topic: Topic, item: str, category: Category | No
     narrow = [part for part in parts if part not in general and not part.purpose.categories]
     if topic in (Topic.LIKE, Topic.DETAIL):
         narrow += [part for part in profile.parts[1:] if part.purpose.topic is None and part.purpose.guessed]
-    narrow = [part for part in narrow if "allergy" not in part.purpose.aspects]
+    narrow = [part for part in narrow if "allergy" not in part.purpose.aspects and _is_open(part)]
     if narrow and topic is not Topic.CONVERSATION and _likeness(best := _closest(narrow, item), item) >= FITS:
         return best
     if general:
