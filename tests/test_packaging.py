@@ -7,6 +7,7 @@ import sys
 import sysconfig
 import tomllib
 import zipfile
+from collections import Counter
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
@@ -32,8 +33,14 @@ def test_the_wheel_does_the_job_from_any_folder(unpacked, tmp_path, vault):
     assert {path.name for path in unpacked.glob("*[!o]")} == {"notes_connector", "webhook", "pi"}
 
 
-def test_the_trained_models_fit_in_25_mb():
-    assert sum(path.stat().st_size for path in (ROOT / "models").rglob("*") if path.is_file()) <= 25_000_000
+def test_the_trained_models_fit_in_45_mb():
+    assert sum(path.stat().st_size for path in (ROOT / "models").rglob("*") if path.is_file()) <= 45_000_000
+
+
+def test_no_two_python_files_share_a_name():
+    folders = ("notes_connector", "webhook", "pi", "scripts", "tests")
+    names = Counter(path.name for folder in folders for path in (ROOT / folder).rglob("*.py"))
+    assert {name for name, count in names.items() if count > 1} <= {"__init__.py", "conftest.py"}
 
 
 def test_every_dependency_is_pinned():

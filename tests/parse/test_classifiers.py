@@ -3,28 +3,32 @@
 import numpy as np
 import onnx
 import pytest
-from notes_connector.parse.tagger import Tagger
-from notes_connector.parse.tagger_labels import ROUTES
 from sklearn.linear_model import LogisticRegression
 
 from notes_connector.core.assets import MODELS
 from notes_connector.parse.categories import categorise
 from notes_connector.parse.classifier import Classifier
-from notes_connector.parse.labels import Category
+from notes_connector.parse.labels import Category, Intent
+from notes_connector.parse.tuned_encoder import TunedEncoder
 from scripts.train import classifiers
 
-SENTENCES = [
-    *("Ann likes tea", "the key is in the drawer", "undo that"),
-    *("does Ann like tea", "where is the key", "who likes tea"),
-    *("email Ann that I'm late", "remind me at six", "am I free on Monday"),
-    *("lights off", "what's the weather", "thanks"),
-]
+SENTENCES = {
+    Intent.FACT: ("Ann likes tea", "Bo is a nurse", "my sister lives in Leeds"),
+    Intent.ASK_WHETHER: ("does Ann like tea", "is Bo allergic to nuts", "does Cy still smoke"),
+    Intent.REMINDER_ADD: (
+        "remind me at six to ring Bo",
+        "remind me tomorrow about the bins",
+        "set a reminder for noon",
+    ),
+}
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def routed():
-    tagger = Tagger(MODELS / "tagger.onnx")
-    return np.array([tagger.tag(text, set()).vector for text in SENTENCES]), np.repeat(range(len(ROUTES)), 3)
+    encoder = TunedEncoder(MODELS / "parser.onnx")
+    texts = [text for texts in SENTENCES.values() for text in texts]
+    vectors = np.array([encoder.run(text, frozenset())[1]["states"][1:-1].mean(axis=0) for text in texts])
+    return vectors, np.repeat(range(len(SENTENCES)), 3)
 
 
 def assert_same_outputs(model, path, labels, vectors):
@@ -34,19 +38,20 @@ def assert_same_outputs(model, path, labels, vectors):
 
 
 def test_an_exported_router_equals_scikit_learn(routed, tmp_path):
-    router = classifiers.fit(routed, routed, classifiers.ROUTER_STRENGTH)
+    router = classifiers.fit(routed, routed, 1.0)
     classifiers.export_classifier(router, "router", tmp_path / "router.onnx")
-    assert_same_outputs(router, tmp_path / "router.onnx", ROUTES, routed[0])
+    assert_same_outputs(router, tmp_path / "router.onnx", tuple(SENTENCES), routed[0])
 
 
 def test_the_shipped_router_equals_scikit_learn_with_its_weights(routed):
-    vectors, routes = routed
+    vectors, kinds = routed
     node = next(node for node in onnx.load(MODELS / "router.onnx").graph.node if node.op_type == "LinearClassifier")
     weights = {attribute.name: np.array(attribute.floats) for attribute in node.attribute}
-    router = LogisticRegression().fit(vectors, routes)
-    router.coef_, router.intercept_ = weights["coefficients"].reshape(len(ROUTES), -1), weights["intercepts"]
-    assert_same_outputs(router, MODELS / "router.onnx", ROUTES, vectors)
-    assert router.predict(vectors).tolist() == routes.tolist()
+    router = LogisticRegression()
+    router.classes_ = np.array(Intent)
+    router.coef_, router.intercept_ = weights["coefficients"].reshape(len(Intent), -1), weights["intercepts"]
+    assert_same_outputs(router, MODELS / "router.onnx", tuple(Intent), vectors)
+    assert router.predict(vectors).tolist() == [list(SENTENCES)[kind] for kind in kinds]
 
 
 @pytest.mark.parametrize(
@@ -66,7 +71,3 @@ def test_the_shipped_router_equals_scikit_learn_with_its_weights(routed):
 )
 def test_categories(item, context, category):
     assert next(iter(categorise(item, context))) is category
-
-
-def test_the_models_folder_is_at_most_25_megabytes():
-    assert sum(path.stat().st_size for path in MODELS.rglob("*") if path.is_file()) <= 25_000_000

@@ -19,18 +19,14 @@ KEYS = {
 
 
 def test_every_list_that_is_named_exists():
-    named = set(
-        re.findall(
-            rf'"((?:{"|".join({key.partition(".")[0] for key in KEYS})})\.(?!md|toml|txt|py|json|onnx|sqlite)\w+)"',
-            SOURCE,
-        )
-    )
+    named = set(re.findall(r'\b(?:lexicon|word_set|entry)\("([\w/]+\.\w+)"\)', SOURCE))
+    assert len(named) > 50
     assert named - KEYS == set()
 
 
 def test_every_list_is_used():
     def is_used(key):
         file, _, name = key.partition(".")
-        return f'"{key}"' in SOURCE or (f'f"{file}.{{' in SOURCE and f'"{name}"' in SOURCE)
+        return re.search(f"[\"']{key}[\"']", SOURCE) or (f'f"{file}.{{' in SOURCE and f'"{name}"' in SOURCE)
 
     assert {key for key in KEYS if not is_used(key)} == set()
