@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 
-from notes_connector.memory.dealings import as_dealing
+from notes_connector.memory.dealings import as_dealing, is_yet_to_meet
 from notes_connector.memory.hearsay import about_the_one_told_of, told_of
 from notes_connector.memory.statement import HAPPENINGS, SOMEONE_ELSE, TASTES, Statement
 from notes_connector.memory.ties import FORMER, OWNER, SELF, UNNAMED, Role, Tie, group, role_at, roles_in, ties_in
@@ -257,6 +257,8 @@ def _guarded(one: Statement, clause: Clause) -> Statement:
     if one.is_own and one.intent is not Intent.TASK:
         attribute, change = as_dealing(one.attribute, one.change, one.words)
         one = one._replace(attribute=attribute, change=change)
+    if one.attribute is Attribute.CONTACT and is_yet_to_meet(one.words):
+        return one._replace(change=Change.POSSIBLE)
     if one.attribute in HAPPENINGS or one.intent is Intent.TASK:
         return one
     denial = next((at for at, word in enumerate(said) if word in word_set("things.negations")), None)
@@ -266,7 +268,7 @@ def _guarded(one: Statement, clause: Clause) -> Statement:
         return one._replace(attribute=Attribute.NONE, change=Change.HOLDS, old="", ties=(), sure=False)
     if one.attribute is Attribute.ALLERGY or not word_set("statements.allergy_signs").isdisjoint(said):
         return _as_allergy(one._replace(attribute=Attribute.ALLERGY, intent=Intent.FACT))
-    is_a_diet = (diets_in(one.words) and len(said) <= 5) or _SHUNS.search(" ".join(said))
+    is_a_diet = (diets_in(one.words) and len(said) <= 5) or bool(_SHUNS.search(" ".join(said)))
     is_a_diet = is_a_diet or (said[:1] == ("no",) and len(said) <= 3 and is_known_food(one.words))
     if one.attribute is Attribute.DIET or (is_a_diet and one.attribute in _UNSPECIFIC and one.intent is Intent.FACT):
         return _as_diet(one._replace(attribute=Attribute.DIET))

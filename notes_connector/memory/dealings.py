@@ -27,7 +27,16 @@ _REPAID = re.compile(
     r"|\b(?:paid|gave|got|brought|sent|given)\b.*\bback\b"
 )
 _STILL_DUE = re.compile(r"\b(?:owes?|lent|loaned|borrowed|will|hell|shell|ill|going to|needs? to|promised|yet)\b")
+_YET_TO_MEET = re.compile(
+    r"(?:(?:im|i am|were|we are) )?(?:seeing|having|visiting|catching up|going to|meeting(?! with))\b"
+    r"(?!.*\b(?:was|went|last|ago|yesterday|today|now)\b)"
+)
 _LOANS, _PRESENTS = (Attribute.LENT, Attribute.BORROWED), (Attribute.GAVE, Attribute.GOT)
+
+
+def is_yet_to_meet(text: str) -> bool:
+    """ "Seeing Ravi on Saturday" is no contact yet."""
+    return bool(_YET_TO_MEET.match(" ".join(words_of(text))))
 
 
 def way_of(attribute: Attribute, text: str) -> Attribute:

@@ -90,7 +90,7 @@ class Family:
 
     def all_of(self, someone: Someone) -> list[Kin]:
         """Their stated ties, past and present."""
-        return _merged(self._kin.get(someone, ()))
+        return _merged(filter(_is_noted, self._kin.get(someone, ())))
 
     def hosts(self, person: Person) -> list[tuple[str, Kin]]:
         """The files of those whose notes speak of this person as a relative, each with the tie."""
@@ -109,7 +109,7 @@ class Family:
         kinds = [role.kind]
         if role.name == "partner" or role.kind != "sweetheart":
             kinds += split(entry("kin.covers").get(role.kind, ""))
-        found = [kin for kin in self._kin.get(someone, ()) if kind_of(kin.role) in kinds]
+        found = [kin for kin in self._kin.get(someone, ()) if kind_of(kin.role) in kinds and _is_noted(kin)]
         found = [kin for kin in found if role.kind != "spouse" or kin.role not in ("girlfriend", "boyfriend")]
         for chain in split(entry("kin.chains").get(role.kind, "")):
             found += self._along(someone, chain.split(), role.kind)
@@ -182,7 +182,10 @@ class Family:
             return [Someone("", None, file, role)], True
         if name.startswith(OWNER):
             through = self.of(THE_OWNER, Role(name[1:]))
-            return [through[0].who if len(through) == 1 else Someone("", None, "", name[1:])], True
+            unnoted = Someone("", None, "", name[1:])
+            if not through:  # "My dad's brother" is an uncle, though Dad has no note
+                self._kin.setdefault(THE_OWNER, []).append(Kin(unnoted, name[1:]))
+            return [through[0].who if len(through) == 1 else unnoted], True
         titles = (link.rpartition("/")[2] for link in one.links)
         linked = [title for title in titles if set(words_of(name)) <= set(words_of(title)) or f"|{name}]]" in one.raw]
         people = self._view.people_named(linked[0] if linked else name)
@@ -221,6 +224,11 @@ class Family:
         if tie.of == OWNER and tie.role in group("one_at_a_time") and new.change is Change.STARTS:
             return [(THE_OWNER, kin.who) for kin in self._kin.get(THE_OWNER, ()) if kin.who != of]
         return []
+
+
+def _is_noted(kin: Kin) -> bool:
+    """Else they are only a link in a chain."""
+    return bool(kin.who.name or kin.lines)
 
 
 def _is_earlier(kin: Kin, file: str, new: Statement) -> bool:

@@ -31,6 +31,8 @@ _RESIDING = re.compile(r"(?i)\b(?:mov|liv|based|relocat|emigrat|settl|shift|down
 _WORKING = re.compile(r"(?i)\b(?:job|work|role|post|hired|employ|start)")
 _MOVES_A_THING = re.compile(r"(?i)\bmoved (?:the|his|her|their|some) (?!(?:whole )?family|home|house)\w+ to\b")
 _HAVING = re.compile(r"(?i)(?:already (?:has|owns)(?: got)?|(?:bought|got) (?:himself|herself|themselves)) ")
+_CALLED = re.compile(r"(?:called|named|[,:(]) ?([A-Z]\w+)")
+_NO_VALUE = {Attribute.STUDY: "uni university college school course degree", **dict.fromkeys(_WORK, "job work")}
 _SEVERAL = frozenset({"two", "three", "four", "five", "2", "3", "4", "5", "both", "several"})
 _NO_PLACE = frozenset(
     {"a", "an", "the", "his", "her", "their", "new", "bigger", "smaller", "house", "flat", "in", "with"}
@@ -75,6 +77,8 @@ def ended_by(new: Statement, standing: Sequence[Statement]) -> list[Statement]:
     if new.hedged or new.change is Change.POSSIBLE or new.attribute in HAPPENINGS:
         return []
     lasting = [one for one in standing if one.attribute not in HAPPENINGS and one.intent is not Intent.TASK]
+    if new.attribute is Attribute.PET and new.change is Change.ENDS and (pets := _pets_named(new, lasting)):
+        return pets
     if new.about and new.attribute is Attribute.DEATH:
         return _of_the_dead(new, lasting)
     same = [one for one in lasting if one.about == new.about and new.named in ("", one.named or new.named)]
@@ -163,7 +167,8 @@ def _named_as_over(new: Statement, standing: list[Statement]) -> list[Statement]
     stops = new.change in (Change.ENDS, Change.DENIES, Change.PAST)
     turned = new.attribute in TASTES and new.change is Change.STARTS
     gone = new.old or (new.value if stops or turned else "")
-    gone = "" if new.attribute in _WORK and _substance(gone) <= {"job", "work"} else gone  # "her job" names none
+    if new.attribute in _NO_VALUE and _substance(gone) <= _substance(_NO_VALUE[new.attribute]):
+        gone = ""  # "her job" names none
     alike = [one for one in standing if are_alike(new, one) and (one.intent is Intent.FACT or not one.holds)]
     if new.attribute in TASTES:
         sides = [one for one in alike if (one.attribute is new.attribute) != (turned and not new.old)]
@@ -212,6 +217,18 @@ def gives(one: Statement, value: str, new: Statement) -> bool:
     if one.attribute is Attribute.PET:  # a line may give a dog and a cat, and each is a statement
         return implies(one.words, value) and any(implies(one.value or one.words, word) for word in value.split())
     return implies(one.value, value) or implies(one.words, value)
+
+
+def pet_names(one: Statement) -> set[str]:
+    """In lower case: "biscuit", of "Has a spaniel called Biscuit"."""
+    is_kept = one.attribute is Attribute.PET and one.is_own and one.holds
+    return {name.lower() for name in _CALLED.findall(one.words)} if is_kept else set()
+
+
+def _pets_named(new: Statement, standing: list[Statement]) -> list[Statement]:
+    said = set(words_of(new.words))
+    found = [one for one in standing if pet_names(one) & said and " and " not in one.words]
+    return found if len(found) == 1 and _SEVERAL.isdisjoint(words_of(found[0].words)) else []
 
 
 def _one_pet(new: Statement, kept: list[Statement]) -> list[Statement]:

@@ -76,7 +76,7 @@ def _shunned(one: Statement) -> list[str]:
     if one.attribute is not Attribute.DIET or not (shuns(one) or one.key):
         return []
     rest = [word for word in (value.split() or said) if word not in ("free", "eat", "eats", "drink", "drinks")]
-    return [" ".join(word for word in rest if not is_negated(word))]
+    return [" ".join(word for word in rest if not is_negated(word)), *["alcohol"] * (said[-2:] == ("or", "drink"))]
 
 
 def _is_excepted(food: str, one: Statement) -> bool:

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from notes_connector.memory.conversation import last_thing, recalled
+from notes_connector.memory.dealings import is_yet_to_meet
 from notes_connector.memory.hearsay import about_the_one_told_of, told_of
 from notes_connector.memory.kinship import gender_of, relatives_of, role_at
+from notes_connector.memory.lapses import pet_names
 from notes_connector.memory.resolver import Found, is_pronoun, is_speaker, last_spoken_of
 from notes_connector.memory.scene import Scene
+from notes_connector.memory.sight import Sight
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.excuses import idle_spans, says_nothing
 from notes_connector.parse.guards import DEALINGS, TASTES
@@ -24,6 +27,7 @@ _DEPENDENT = re.compile(
     r"(?i)(?:but |and )?(?:who|which|only|unless|except|because|cause|so|when|if|especially)(?:s\b|\b)"
 )
 _AND_I = re.compile(r"(?i)(?:\band|&) (?:I|me)\b|\b(?:me|I) (?:and|&) ")
+_ME_AND = re.compile(r"(?i)^me(?= and )|(?<= and )I(?= \w+ed\b| live| have moved)")
 _INTRODUCTION = re.compile(r"(?i)\b(?:my|our) ([\w'’ -]+) is (?:called |named )?$")
 _CARRIED_OVER = (Role.QUALIFIER, Role.LEAD, Role.KEEP, Role.PRIVATE, Role.RETRACTED)
 
@@ -151,6 +155,10 @@ def _fitting(spans: Sequence[Span], gender: str, scene: Scene) -> list[Span]:
 def _settled(clause: Clause, earlier: Sequence[Clause], scene: Scene) -> Clause:
     """With each subject's file, where that is beyond doubt."""
     before = next(filter(None, map(others_in, reversed(earlier))), [])
+    if clause.attribute in (Attribute.PET, Attribute.DEATH) and clause.intent in _OF_PEOPLE:
+        clause = _about_a_pets_keeper(clause, scene)
+    if clause.attribute is Attribute.CONTACT and clause.act is Act.STATE and is_yet_to_meet(clause.text):
+        clause = replace(clause, attribute=Attribute.NONE, change=Change.POSSIBLE)
     if clause.attribute is Attribute.RELATION and clause.act is Act.STATE and not others_in(clause):
         clause = _about_the_one_named(clause)
     if clause.attribute is Attribute.PARTNER and clause.act is Act.STATE and not others_in(clause):
@@ -160,11 +168,27 @@ def _settled(clause: Clause, earlier: Sequence[Clause], scene: Scene) -> Clause:
     is_of_nobody = not clause.people or (clause.attribute in DEALINGS and not others_in(clause))
     if is_of_nobody and (clause.intent in _OF_PEOPLE or (before and clause.act is Act.ASK and not clause.people)):
         return clause.with_spans(*_unsaid(clause, earlier, scene), without=clause.people)
+    if clause.attribute is Attribute.HOME and others_in(clause) == list(clause.people):
+        clause = _with_the_speaker(clause)
     spans = [one for span in clause.people for one in _pinned(span, before, scene)]
     clause = clause.with_spans(*spans, without=clause.people)
     if clause.act is Act.STATE and others_in(clause) != list(clause.people):
         clause = _beside_the_speaker(clause)
     return _with_the_relative(clause, earlier, scene) if clause.intent in _OF_PEOPLE else clause
+
+
+def _about_a_pets_keeper(clause: Clause, scene: Scene) -> Clause:
+    """ "Biscuit died" goes in the note that has "a spaniel called Biscuit"."""
+    name = next(iter(words_of(clause.text)), "")
+    if not name or is_speaker(name) or is_pronoun(name) or scene.view.people_named(name):
+        return clause
+    found = Sight.of(scene.turn, scene.workspace.journal).everyone_with(name, (Attribute.PET,))
+    keepers = [one for one in found if any(name in pet_names(said) for said in one.statements)]
+    if len(keepers) != 1:
+        return clause
+    keeper = Span(Role.PERSON, clause.start, clause.start, "", stands_for=keepers[0].name, means=(keepers[0].file,))
+    change = Change.ENDS if clause.attribute is Attribute.DEATH and clause.change is Change.HOLDS else clause.change
+    return replace(clause, attribute=Attribute.PET, change=change).with_spans(keeper, without=clause.people)
 
 
 def _about_the_one_named(clause: Clause) -> Clause:
@@ -184,16 +208,22 @@ def _about_the_speakers_partner(clause: Clause) -> Clause:
     return clause.with_spans(replace(named[0], role=Role.PERSON), without=clause.all(*WHO))
 
 
+def _with_the_speaker(clause: Clause) -> Clause:
+    """ "Me and Sam moved" is the speaker's move too."""
+    found = _ME_AND.search(clause.message, clause.start, clause.end) if clause.act is Act.STATE else None
+    return clause.with_spans(Span(Role.PERSON, *found.span(), found[0], stands_for="I")) if found else clause
+
+
 def _beside_the_speaker(clause: Clause) -> Clause:
     """In the speaker's own statement, a stranger or a pronoun is a second subject only if "and" joins them."""
     others = others_in(clause)
     is_shared = bool(_AND_I.search(clause.text))
     if passing := [span for span in others if not (is_shared or (span.means and not is_pronoun(span.text)))]:
         return clause.with_spans(*(replace(span, role=Role.OTHER) for span in passing), without=passing)
-    # What the speaker shares with someone, tastes aside, is that person's news.
+    # What the speaker shares with someone, tastes and homes aside, is that person's news.
     return (
         clause
-        if clause.attribute in TASTES or not others
+        if clause.attribute in (*TASTES, Attribute.HOME) or not others
         else clause.with_spans(without=set(clause.people) - set(others))
     )
 

@@ -163,7 +163,15 @@ def ties_in(text: str, own: Collection[str], names: Collection[str] = (), *, is_
             if is_relation or form not in ("bare", "owner's") or tie.role == "neighbour" or letters.endswith("MR")
         ]
         if found:
-            return tuple(dict.fromkeys(found))
+            # "Married to Femi, two kids (Ada, Tobi)" goes on in another form.
+            rest = ties_in(text.partition(",")[2], own, names, is_relation=is_relation)
+            known = {other_end(tie) for tie in found} - {UNNAMED}, {kind_of(tie.role) for tie in found}
+            more = [
+                tie
+                for tie in rest
+                if tie.of == SELF and tie.holder not in known[0] and kind_of(tie.role) not in known[1]
+            ]
+            return tuple(dict.fromkeys([*found, *more]))
     return ()
 
 

@@ -118,10 +118,19 @@ def _with_every_name(clause: Clause, scene: Scene) -> Clause:
             span.text == word[0] and (span.role is Role.ITEM or (is_of_several and span.role is Role.OTHER))
             for span in over
         )
+        if is_of_several and over and _is_a_row_of_names(over[0], scene):
+            parts = _WORD.finditer(clause.message, over[0].start, over[0].end)
+            clause = clause.with_spans(*(Span(Role.PERSON, *one.span(), one[0]) for one in parts), without=over)
         is_a_name = (word[0].istitle() and word.start() > clause.start) or not is_common(word[0].lower())
         if people and is_free and is_a_name and people[0].name != scene.view.owner:
             clause = clause.with_spans(Span(Role.PERSON, *word.span(), word[0]), without=over)
     return clause
+
+
+def _is_a_row_of_names(span: Span, scene: Scene) -> bool:
+    """Speech has no commas: "ravi mina and joe"."""
+    named = [scene.view.people_named(word) for word in span.text.split()]
+    return len(named) > 1 and all(named) and not scene.view.people_named(span.text) and named[0] != named[1]
 
 
 def _with_role_as_item(clause: Clause) -> Clause:

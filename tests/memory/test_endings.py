@@ -16,6 +16,8 @@ from notes_connector.core.messages import Role, Sender
         ("Vegetarian", "Ines isn't vegetarian any more"),
         ("Vegetarian", "Ines has gone vegan"),
         ("Has a beagle called Fig", "Ines's dog died"),
+        ("Has a beagle called Fig", "Fig had to be put down"),
+        ("Studying law at Lund", "Ines dropped out of uni"),
         ("Married to Rui", "Ines and Rui got divorced"),
         ("Allergic to eggs", "Ines is no longer allergic to eggs"),
         ("My boss", "Ines isn't my boss any more"),
@@ -71,6 +73,21 @@ def test_hearsay_is_about_the_one_told_of(people, talk, note):
     assert "tulips" in note("Ines").lower()
     assert talk("can Rui eat kiwi").verdict == "no"
     assert talk("can Rui eat eggs").verdict != "no"
+
+
+def test_a_meeting_still_to_come_is_no_contact(people, talk):
+    people(Ines="Plays chess")
+    assert "last saw" not in talk("seeing Ines on Saturday", "when did I last see Ines").text
+
+
+def test_a_shared_move_is_the_speakers_too(people, talk):
+    people(Me="Lives in Porto", Ines="My wife")
+    assert "Braga" in talk("Ines and I moved to Braga", "where do I live").text
+
+
+def test_a_sum_that_is_sent_pays_back_what_is_owed(people, talk):
+    people(Ines="Plays chess")
+    assert "15" in talk("Ines owes me 35", "Ines sent me 20", "how much does Ines owe me").text
 
 
 def test_a_tie_ends_in_whichever_note_states_it(people, talk, note):

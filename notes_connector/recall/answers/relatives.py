@@ -105,6 +105,7 @@ def tell_relatives(asking: Asking, who: Dossier) -> Reply:
         else:
             said = to_the_owner(who, family, asking)
             said = said or ([] if "how" in asking.words else relatives_told(who, kin, family, asking))
+            said = said or _through_another(kin, family, asking)
         return asking.answer(*said) if said else asking.unknown()
     if "whose" in asking.words:  # "whose son is Otto"
         said = [part for one in family.all_of(someone) for part in _lines(one, asking) if _has_role(part, role)]
@@ -122,6 +123,15 @@ def tell_relatives(asking: Asking, who: Dossier) -> Reply:
     if over:
         return asking.answer(f"your notes name nobody as {whose(who)} {_spoken(role.name, asking)} now", *over)
     return asking.unknown(f"your notes don't say who {whose(who)} {_spoken(role.name, asking)} is")
+
+
+def _through_another(kin: list[Kin], family: Family, asking: Asking) -> list[Said]:
+    """ "Mina is Ravi's daughter. Ravi is your cousin."."""
+    for one in kin:
+        between = asking.dossier(one.who.file) if one.who.file else None
+        if between and (theirs := to_the_owner(between, family, asking)):
+            return [*_lines(one, asking), *theirs]
+    return []
 
 
 def relatives_told(who: Dossier, found: Iterable[Kin], family: Family, asking: Asking) -> list[Said]:
