@@ -37,7 +37,11 @@ def examples(folder: Path) -> Iterator[tuple[str, judge.Clues, bool]]:
                 for hit in judge.judged(query, hits):
                     marked = hit.marked(query)
                     clues = judge.clues_of(query, hit, hits) | ({"margin": marked.margin} if marked else {})
-                    yield judge.kind_of(hit, hits), clues, any(words in hit.passage.raw for words in case["evidence"])
+                    yield (
+                        judge.kind_of(query, hit, hits),
+                        clues,
+                        any(words in hit.passage.raw for words in case["evidence"]),
+                    )
 
 
 def fit(rows: list[tuple[judge.Clues, bool]], without: tuple[str, ...]) -> judge.Clues:

@@ -42,7 +42,7 @@ class Answer(NamedTuple):
 def best_answer(query: Query, hits: Sequence[Hit]) -> Answer | None:
     best = None
     for hit in judged(query, hits):
-        kind, clues = kind_of(hit, hits), clues_of(query, hit, hits)
+        kind, clues = kind_of(query, hit, hits), clues_of(query, hit, hits)
         chance, words = _chance(kind, "ranked" if "relevance" in clues else "found", clues), ""
         if chance > WORTH_READING and (marked := hit.marked(query)):
             if kind == "lookup" and marked.margin < 0 and "who" in words_of(query.text):
@@ -61,9 +61,9 @@ def judged(query: Query, hits: Sequence[Hit]) -> list[Hit]:
     return [hit for hit in fitting if not only_asks(query, hit.passage)][:JUDGED]
 
 
-def kind_of(hit: Hit, hits: Sequence[Hit]) -> str:
+def kind_of(query: Query, hit: Hit, hits: Sequence[Hit]) -> str:
     """In a diary the hard part is which of many like lines answers, and in a look-up whether the one line does."""
-    return "diary" if hit.passage.turn or is_among_many(hits) else "lookup"
+    return "diary" if (hit.passage.turn and query.speakers) or is_among_many(hits) else "lookup"
 
 
 def clues_of(query: Query, hit: Hit, hits: Sequence[Hit]) -> Clues:
