@@ -17,14 +17,15 @@ from notes_connector.parse.excuses import idle_spans, says_nothing
 from notes_connector.parse.guards import DEALINGS, TASTES
 from notes_connector.parse.labels import WHO, Act, Attribute, Change, Intent, Role
 from notes_connector.text.lexicon import lexicon, word_set
-from notes_connector.text.words import words_of
+from notes_connector.text.words import is_common, words_of
 
 _OF_PEOPLE = (Intent.FACT, Intent.NEWS)
+_OWNED = (Attribute.BIRTHDAY, Attribute.PHONE, Attribute.EMAIL, Attribute.ADDRESS)
 _IN_LAW = re.compile(r"(?i)[ -](?:in[ -])?laws?\b")
 _NAME_AND_VERB = re.compile(r"\s*([^\W\d_]+) (?:is|was|has|isn['’]?t|doesn['’]?t)\b")
 _NEXT_WORD = re.compile(r" ([^\W\d_][\w-]*)")
 _DEPENDENT = re.compile(
-    r"(?i)(?:but |and )?(?:who|which|only|unless|except|because|cause|so|when|if|especially)(?:s\b|\b)"
+    r"(?i)(?:but |and )?(?:who|which|only|unless|except|because|cause|so|when|if|especially|it|that)(?:s\b|\b)"
 )
 _AND_I = re.compile(r"(?i)(?:\band|&) (?:I|me)\b|\b(?:me|I) (?:and|&) ")
 _ME_AND = re.compile(r"(?i)^me(?= and )|(?<= and )I(?= \w+ed\b| live| have moved)")
@@ -36,7 +37,7 @@ def with_subjects(clauses: Sequence[Clause], scene: Scene) -> tuple[Clause, ...]
     done: list[Clause] = []
     for clause in clauses:
         before = done[-1] if done else None
-        clause = _with_whole_roles(_with_the_opening_name(clause, scene))
+        clause = _without_possessives(_with_whole_roles(_with_the_opening_name(clause, scene)), scene)
         clause = _with_whole_names(_as_hearsay(clause, scene), scene)
         if before and _belongs_to(clause, before, scene):
             done[-1] = _joined(before, clause)
@@ -233,7 +234,17 @@ def _pinned(span: Span, before: Sequence[Span], scene: Scene) -> list[Span]:
         gender = lexicon("people.pronouns").label(words_of(span.text))
         if meant := _fitting(before, gender, scene)[-1:] if gender else before:
             return [replace(span, stands_for=one.mention, means=one.means, confidence=one.confidence) for one in meant]
-    return [span if span.means else replace(span, means=_files(scene.find(span.text)))]
+    return [span if span.means else replace(span, means=_files(scene.find(span.mention)))]
+
+
+def _without_possessives(clause: Clause, scene: Scene) -> Clause:
+    """Speech has no apostrophes, so the stranger in "sams mum" is Sam."""
+    for span in clause.people:
+        is_owner = any(one.start == span.end + 1 for one in clause.all(Role.RELATIVE)) or clause.attribute in _OWNED
+        is_possessive = is_owner and span.text.endswith("s") and not is_common(words_of(span.text)[-1])
+        if is_possessive and clause.message[span.end : span.end + 1] == " " and scene.find(span.text).new_name:
+            clause = clause.with_spans(replace(span, stands_for=span.text[:-1]), without=[span])
+    return clause
 
 
 def _files(found: Found) -> tuple[str, ...]:

@@ -15,13 +15,22 @@ LISTED = 0.96  # a listed word may still be meant otherwise: squash, Friends
 
 
 def categorise(item: str, context: str = "") -> dict[Category, float]:
-    """Each category's probability, likeliest first. `context` is Frame.category: "band", "listening to"."""
-    key = f";{_letters(phrase(item))};"
-    listed = {category for category, items in _listed().items() if key in items}
+    """Each category's probability, likeliest first. `context` is what was said of its kind: "band", "listening to"."""
+    listed = _listed_as(item)
     if len(listed) == 1 and not context:
         rest = (1 - LISTED) / (len(CATEGORIES) - 1)
         return dict.fromkeys(listed, LISTED) | {other: rest for other in CATEGORIES if other not in listed}
     return _classifier().probabilities(shared_encoder().vector(phrase(item, context)))
+
+
+def between_things(item: str) -> tuple[int, int] | None:
+    """Where one listed thing ends and the next begins, as in "plums pears" or "fish and chips and cider"."""
+    for gap in re.finditer(r"(?<=[^s]s) (?!and )| and ", item):
+        before, after = item[: gap.start()], item[gap.end() :]
+        is_a_gap = gap[0] == " " or " and " in f"{before}|{after}"
+        if is_a_gap and _listed_as(before) and (_listed_as(after) or between_things(after)) and not _listed_as(item):
+            return gap.span()
+    return None
 
 
 def phrase(item: str, context: str = "") -> str:
@@ -30,6 +39,11 @@ def phrase(item: str, context: str = "") -> str:
     if len(words) > 1 and words[0] in ARTICLES:
         del words[0]
     return " ".join([*context.lower().split(), *words])
+
+
+def _listed_as(item: str) -> set[Category]:
+    key = f";{_letters(phrase(item))};"
+    return {category for category, items in _listed().items() if key in items}
 
 
 def _letters(text: str) -> str:

@@ -106,7 +106,8 @@ def _is_idle(span: Span, clause: Clause) -> bool:
             return not unlisted(words, (*EMPTY, "speech.keeping", "speech.secrecy", "speech.privacy"))
         case Role.RETRACTED:
             following = words_of(clause.message[span.end : clause.end])
-            return bool(following) and (following[: len(words)] == words or _is_taken_back(words))
+            restart = tuple(unlisted(words, ["speech.hesitations"]))
+            return bool(following) and (following[: len(restart)] == restart or _is_taken_back(words))
     return False
 
 

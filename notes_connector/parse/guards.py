@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from notes_connector.parse.clauses import Clause, Span
-from notes_connector.parse.excuses import idle_spans, mended, says_nothing, unlisted, words_between
+from notes_connector.parse.excuses import idle_spans, mended, says_nothing, unlisted, words_between, words_kept
 from notes_connector.parse.labels import Act, Attribute, Change, Intent, Role
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.things import is_negated
@@ -51,9 +51,12 @@ def _is_to_be_kept(clause: Clause) -> bool:
 
 
 def _typed_question(clause: Clause) -> Clause | None:
-    is_asked = clause.text.endswith("?") and clause.act is Act.STATE and not clause.all(Role.KEEP)
+    is_a_polite_request = clause.all(Role.KEEP) and not _OPENS_AS_A_QUESTION.match(words_kept(clause))
+    is_asked = clause.text.endswith("?") and clause.act is Act.STATE and not is_a_polite_request
     if is_asked and clause.start == 0 and "://" not in clause.text and not set(".!") & set(clause.text.rstrip("?!")):
-        return replace(clause, intent=Intent.ASK_WHETHER if clause.people and clause.items else Intent.ASK_SEARCH)
+        if not clause.people or not (clause.items or clause.attribute in TASTES):
+            return replace(clause, intent=Intent.ASK_SEARCH)
+        return replace(clause, intent=Intent.ASK_WHETHER if clause.items else Intent.ASK_WHAT)
     return None
 
 
@@ -61,7 +64,7 @@ def _possible_statement(clause: Clause) -> Clause | None:
     if clause.act is Act.STATE or says_nothing(clause.text):
         return None
     enough = KEPT_IF_IGNORED if clause.act is Act.SMALL_TALK else KEPT_IF_LOST
-    if clause.intent in _WRITING or _OPENS_AS_A_QUESTION.match(clause.text):
+    if clause.intent in _WRITING or _OPENS_AS_A_QUESTION.match(words_kept(clause)):
         enough = KEPT_OTHERWISE
     is_likely = clause.chance_of(Act.STATE) >= enough and not clause.text.endswith("?")
     is_meant = clause.act is Act.SMALL_TALK and (_is_to_be_kept(clause) or "://" in clause.text)

@@ -16,6 +16,7 @@ from notes_connector.memory.sections import SIDES, THINGS, Purpose, purpose_with
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.excuses import EMPTY, mended, unlisted, words_between
 from notes_connector.parse.labels import Act, Attribute, Change, Intent, Role
+from notes_connector.remember.bullet_text import has_turned
 from notes_connector.remember.facts import state_whole
 from notes_connector.remember.property_values import standard_key
 from notes_connector.text.lexicon import entry, lexicon, split, word_set
@@ -122,6 +123,8 @@ def _is_excused(span: Span, clause: Clause, plans: Sequence[Plan], written: Sequ
             )
         case Role.ITEM:  # a value is written in the note's own form, and a thing may be there under another name
             return bool(values) or any(same_thing(span.text, item) for item in (*written, *items))
+        case Role.HEDGE:
+            return has_turned(clause) and span.text.endswith("used to")
         case Role.OLD:
             return bool(values)  # the reply names it
         case Role.CATEGORY:

@@ -276,7 +276,7 @@ class Editing:
         text = self._vault.starting_text(target.file, person=bool(target.person), now=self._turn.command.sent_at)
         self._draft.write(target.file, text)
         named = f"for {target.person}" if target.person else f"called {target.title}"
-        return target, text, f"Started a note {named}. "
+        return target, text, "" if self._turn.view.periods.of(target.file) else f"Started a note {named}. "
 
     def _save_attachments(self, beside: str) -> dict[str, str]:
         unsaved, self._unsaved = self._unsaved, ()
@@ -291,6 +291,8 @@ class Editing:
             return "your inbox"
         if target.person == self._turn.view.owner and self._turn.command.sender.name in ("owner", "room"):
             return "your note"
+        if self._turn.view.periods.of(target.file):
+            return f"your note for {target.title}"
         return f"{target.person}'s note" if target.person else target.title
 
     def _where(self, target: Target, edit: bullets.Edit) -> str:

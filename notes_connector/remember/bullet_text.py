@@ -61,11 +61,17 @@ def with_remarks(thing: str, item: Span, clause: Clause) -> str:
             thing += f"{',' * is_aside} {tidy(span.text)}"
     if (link := _LINK.search(clause.message, item.end, following)) and link[0] not in thing:
         thing += f" {link[0]}"
-    if hedge := clause.first(Role.HEDGE):
+    if (hedge := clause.first(Role.HEDGE)) and not has_turned(clause):
         # The side has taken up the negation of "I don't think she likes it".
         is_spent = clause.attribute is Attribute.DISLIKE and is_negated(hedge) and "think" in words_of(hedge)
         thing += " (I think)" if is_spent else f" ({tidy(hedge)})"
     return thing
+
+
+def has_turned(clause: Clause) -> bool:
+    """In "used to hate it but now loves it", what used to be is the other side."""
+    verbs = lexicon("speech.tastes").labels(clause.text)
+    return clause.change is Change.STARTS and "used to" in clause.text and {"like", "dislike"} <= set(verbs)
 
 
 def whole_text(clause: Clause, scene: Scene) -> str:

@@ -12,10 +12,19 @@ from notes_connector.memory.resolver import is_speaker
 from notes_connector.memory.scene import Scene, Subject
 from notes_connector.memory.sections import SIDES, read_heading
 from notes_connector.memory.subjects import others_in
+from notes_connector.parse.categories import between_things
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Attribute, Change, Intent, Role
 from notes_connector.remember import lists
-from notes_connector.remember.bullet_text import day_meant, thing_of, tidy, whole_text, with_remarks, without_smell
+from notes_connector.remember.bullet_text import (
+    day_meant,
+    has_turned,
+    thing_of,
+    tidy,
+    whole_text,
+    with_remarks,
+    without_smell,
+)
 from notes_connector.remember.daily_notes import to_daily_note
 from notes_connector.remember.endings import consequences
 from notes_connector.remember.filing import Bullet, adding, file_bullet
@@ -151,6 +160,7 @@ def _privately(clause: Clause, subject: Subject, scene: Scene) -> Proposal:
 def _about(clause: Clause, subject: Subject, scene: Scene, *, whole: bool) -> Proposal:
     is_own = not clause.all(Role.RELATIVE)
     if is_own and clause.attribute in TOPICS and not whole:
+        clause = _with_things_apart(clause)
         return joined(file_bullet(_taste(item, clause), subject, scene) for item in clause.all(Role.ITEM))
     if is_own and not whole and (set_it := as_property(clause, subject, scene)):
         return set_it
@@ -169,6 +179,15 @@ def _about(clause: Clause, subject: Subject, scene: Scene, *, whole: bool) -> Pr
     return joined([filed, consequences(clause, subject, scene)]) if is_new else filed
 
 
+def _with_things_apart(clause: Clause) -> Clause:
+    for item in clause.all(Role.ITEM):
+        if ends := between_things(item.text):
+            first = replace(item, end=item.start + ends[0], text=item.text[: ends[0]])
+            second = replace(item, start=item.start + ends[1], text=item.text[ends[1] :])
+            return _with_things_apart(clause.with_spans(first, second, without=[item]))
+    return clause
+
+
 def _taste(item: Span, clause: Clause) -> Bullet:
     topic, thing, kind = TOPICS[clause.attribute], thing_of(item.text), clause.first(Role.CATEGORY) or ""
     before = words_of(clause.message[clause.start : item.start])[-2:]
@@ -180,7 +199,10 @@ def _taste(item: Span, clause: Clause) -> Bullet:
         # "The book Emma" says what Emma is, but "The Book Thief" and "the book thief" are titles.
         if cue[1:].islower() and (opener.label == "sense" or rest[0].isupper()):
             thing, kind = thing_of(rest), cue.lower()
-    is_hedged = bool(clause.all(Role.HEDGE)) or clause.change in (Change.PAST, Change.POSSIBLE)
+    is_hedged = (bool(clause.all(Role.HEDGE)) and not has_turned(clause)) or clause.change in (
+        Change.PAST,
+        Change.POSSIBLE,
+    )
     return Bullet(
         topic, with_remarks(thing, item, clause), thing, kind, hedged=is_hedged, changed=clause.change is Change.STARTS
     )

@@ -1,5 +1,6 @@
 """Judges a conversation by what became of the notes and by its last reply."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -11,6 +12,7 @@ from notes_connector.text.things import is_negated
 from scripts.evaluate.cases import Case, Expected, has_all, has_any
 
 INBOX = "Inbox.md"
+_DAY = re.compile(r"\d{4}-\d\d-\d\d\.md$")
 OPPOSITES = {"likes": "dislikes", "dislikes": "likes"}
 
 Notes = Mapping[str, str]
@@ -51,6 +53,7 @@ class Change:
 
 
 def grade(case: Case, reply: Reply, before: Notes, after: Notes) -> Grade:
+    after = _with_new_days_as_inbox(before, after)
     change = Change.between(before, after)
     expected = {one.file.casefold() for one in (*case.adds, *case.removes, *case.sets)} | {INBOX.casefold()}
     strayed = any(file.casefold() not in expected for file in {*before, *after} if before.get(file) != after.get(file))
@@ -68,6 +71,13 @@ def grade(case: Case, reply: Reply, before: Notes, after: Notes) -> Grade:
     are_set = all(any(_is_set(piece, one) for piece in change.came) for one in case.sets)
     is_done = are_set and not (unasked or missing or kept or change.made_a_twin)
     return Grade.RIGHT if is_done and _replies_well(case, reply) else Grade.MISS
+
+
+def _with_new_days_as_inbox(before: Notes, after: Notes) -> Notes:
+    """A label can't name today's note, and either place keeps a statement whole."""
+    days = [file for file in after if file not in before and _DAY.search(file)]
+    inbox = {INBOX: "\n".join([after.get(INBOX, ""), *(after[file] for file in days)])} if days else {}
+    return {file: text for file, text in after.items() if file not in days} | inbox
 
 
 def _pieces(file: str, text: str) -> Iterator[Piece]:
