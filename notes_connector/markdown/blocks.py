@@ -3,7 +3,7 @@
 import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import accumulate, chain
 from typing import Any
@@ -13,7 +13,7 @@ from markdown_it.rules_block import StateBlock
 
 from notes_connector.core.errors import Unplaceable
 from notes_connector.markdown import stretches
-from notes_connector.markdown.lines import BOM, Lines, is_blank
+from notes_connector.markdown.lines import BOM, Lines, is_blank, rows_of
 from notes_connector.markdown.size_limit import MAX_NESTING, check_nesting
 from notes_connector.markdown.spans import Span, SpanScanner
 
@@ -35,6 +35,7 @@ _KINDS = {
 _NO_CHILDREN: list["Block"] = []
 _CONTAINERS = {"root", "list", "item", "quote"}
 _CONTAINER_ENDS = {"bullet_list_close", "ordered_list_close", "list_item_close", "blockquote_close"}
+_FIRST_INDENT, _INDENT = re.compile(r"([ \t]+)"), re.compile(r"\n([ \t]+)")
 _WORDS_THEN_BREAK = re.compile(
     r"(?:[^\W\d_]|\[.\] |\[\[|\*\*\w|\d+[-: ])"  # a start that opens no other block
     r"[^|\n]*+\n(?:\n|[-*+] [^\s-]|#{1,6} |\Z)"
@@ -67,8 +68,8 @@ class Block:
 class Document:
     """A note's lines and top-level blocks. `shown` is its lines with comments blanked out, columns unchanged."""
 
-    def __init__(self, text: str, *, whole: bool = False, like: Lines | None = None) -> None:
-        self.lines = Lines(text, like)
+    def __init__(self, text: str, *, whole: bool = False) -> None:
+        self.lines = Lines(text)
         self.is_big = len(text) > stretches.BIG_CHARACTERS and not whole
         self.in_span = bytearray(len(self.lines) + 1)  # whether each line begins inside a comment or math
         state = _State(self)
@@ -95,7 +96,7 @@ class Document:
         return self.past_span(end)
 
     def past_span(self, line: int) -> int:
-        while line < len(self.lines) and self.in_span[line]:
+        while self.in_span[line] and line < len(self.lines):
             line += 1
         return line
 
@@ -107,16 +108,18 @@ class _State(StateBlock):
         super().__init__("", _parser(), {}, [])
         rows = document.lines.rows
         text = document.lines.text
-        self.src = text if text.endswith("\n") and "\r" not in text and text[0] != BOM else "\n".join([*rows, ""])
-        self.line_starts = array("l", accumulate((len(row) + 1 for row in rows), initial=0))
+        self.src, self.line_starts = text, document.lines.starts
+        if not text.endswith("\n") or "\r" in text or text[0] == BOM:
+            self.src = text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
+            self.src += "\n" * (self.src[-1:] not in "\n")
+            self.line_starts = array("l", accumulate((len(row) + 1 for row in rows), initial=0))
         numbers: Any = partial(array, "l") if document.is_big else list  # an array is a fifth of the size, but slower
         self.bMarks = numbers(self.line_starts)
         self.eMarks = numbers(chain((start - 1 for start in self.line_starts[1:]), [len(self.src)]))
         self.tShift, self.sCount, self.bsCount = ([0] * len(self.bMarks) for _ in range(3))
-        for line, row in enumerate(rows):
-            if row[:1] in " \t":
-                self.tShift[line] = indent = len(row) - len(row.lstrip(" \t"))
-                self.sCount[line] = len(row[:indent].expandtabs(4))
+        for indent in filter(None, chain([_FIRST_INDENT.match(self.src)], _INDENT.finditer(self.src))):
+            line = bisect_right(self.line_starts, indent.start(1)) - 1
+            self.tShift[line], self.sCount[line] = len(indent[1]), len(indent[1].expandtabs(4))
         self.stretches = stretches.Stretches(self.src, rows, self.line_starts) if document.is_big else None
         self.lineMax = len(rows)
         self.document = document
@@ -159,7 +162,7 @@ class _State(StateBlock):
             self.tShift[line] = 0
             self.sCount[line] = min(self.sCount[line], self.blkIndent)
 
-    def shown_rows(self) -> list[str]:
+    def shown_rows(self) -> Sequence[str]:
         if not self.spans:
             return self.document.lines.rows
         pieces, position = [], 0
@@ -168,7 +171,7 @@ class _State(StateBlock):
             blanked = "\n".join(filler * len(row) for row in self.src[span.start : span.end].split("\n"))
             pieces += [self.src[position : span.start], blanked]
             position = span.end
-        return "".join([*pieces, self.src[position:]]).split("\n")[:-1]
+        return rows_of("".join([*pieces, self.src[position:]]), self.line_starts)
 
 
 def _shift(blocks: list[Block], lines: int) -> None:

@@ -11,7 +11,7 @@ from notes_connector.markdown.edit import Edit
 from notes_connector.markdown.inert import item_key, make_inert, plain
 from notes_connector.markdown.lines import Lines, is_blank
 from notes_connector.markdown.outline import ITEM_START, Bullet, Layout, Section, lay_out, own_text
-from notes_connector.markdown.spots import NewItem, insert_item, item_end
+from notes_connector.markdown.spots import NewItem, insert_item, item_end, quote_marks
 from notes_connector.markdown.targets import Target, find_target, subsections
 from notes_connector.markdown.task_lines import Schedule, TaskForm
 
@@ -118,9 +118,9 @@ def _removed(layout: Layout, found: _Found) -> Edit:
     block = _block_of(layout, found)
     end = item_end(layout, block)
     words = own_text(block)
-    children = layout.lines.rows[layout.document.past_span(words.end) : end] if words else []
-    indent = layout.lines.rows[block.start][: block.column]
-    kept = [row if is_blank(row) else indent + row for row in _unindented(children)]
+    children = _unquoted(layout, block, layout.document.past_span(words.end), end) if words else []
+    indent, marks = layout.lines.rows[block.start][: block.column], quote_marks(layout, block)
+    kept = [marks + row if is_blank(row) else indent + row for row in _unindented(children)]
     return found.edit(_without(layout, block, end, kept), changed=True)
 
 
@@ -131,7 +131,7 @@ def take_bullet(text: str, location: Sequence[str], item: str) -> tuple[Edit, Ta
         return Edit(text, False, tuple(location), item=item), Taken(make_inert(item), item)
     block = _block_of(layout, found)
     end = item_end(layout, block)
-    first, *rest = layout.lines.rows[block.start : end]
+    first, rest = layout.lines.rows[block.start], _unquoted(layout, block, block.start + 1, end)
     start = ITEM_START.match(first, block.column)
     assert start is not None
     rest = rest if block.column == 0 and all(row[:1] in "\t" for row in rest) else _unindented(rest)
@@ -255,6 +255,11 @@ def _block_of(layout: Layout, found: _Found) -> Block:
     return next(item for item in items if item.start + 1 == found.bullet.line and own_text(item))
 
 
+def _unquoted(layout: Layout, item: Block, start: int, end: int) -> list[str]:
+    marks = quote_marks(layout, item)
+    return [row.removeprefix(marks) for row in layout.lines.rows[start:end]]
+
+
 def _unindented(rows: list[str]) -> list[str]:
     """These lines less the indent of the first that has one."""
     indent = next((row[: len(row) - len(row.lstrip(" \t"))] for row in rows if row[:1] in " \t" and row.strip()), "")
@@ -264,8 +269,9 @@ def _unindented(rows: list[str]) -> list[str]:
 def _without(layout: Layout, item: Block, end: int, kept: list[str]) -> str:
     """The note with `kept` in place of a list item, if everything around it still reads as it did."""
     lines, before = layout.lines, layout.outline
-    if is_blank(lines.rows[item.start][: item.column]):
-        for rows in (kept, ["", *kept], ["", *kept, ""]):  # a blank line keeps the neighbours from running together
+    gap = quote_marks(layout, item)
+    if not lines.rows[item.start][: item.column].strip(" \t>"):
+        for rows in (kept, [gap, *kept], [gap, *kept, gap]):  # a blank line keeps the neighbours from running together
             text = lines.splice(item.start, end, rows)
             after = lay_out(text)
             same_headings = [section.path for section in after.outline.sections] == [s.path for s in before.sections]

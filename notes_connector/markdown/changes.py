@@ -2,18 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import groupby
 
 from notes_connector.core.errors import Unplaceable
-from notes_connector.markdown.lines import is_blank
+from notes_connector.markdown.lines import is_blank, split_lines, without_common_ends
 from notes_connector.markdown.outline import Layout, Section, lay_out
 
 _Run = tuple[int, int, list[str]]  # new lines, from and to, and the lines that they replaced
 _LIST_MARKER = re.compile(r"^(\s*)(?:[-*+]|\d+[.)])(?= )")
-BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)]) ")
+BULLET = re.compile(r"[\s>]*(?:[-*+]|\d+[.)]) ")
 
 
 @dataclass(frozen=True)
@@ -30,14 +30,14 @@ class Change:
     made: int = 0  # how many of the innermost headings, or whether the frontmatter, were made for it
 
 
-def differences(old: list[str], new: list[str]) -> Iterator[_Run]:
+def differences(old: Sequence[str], new: Sequence[str]) -> Iterator[_Run]:
     shortest = min(len(old), len(new))
     head = next((index for index in range(shortest) if old[index] != new[index]), shortest)
     tail = next((index for index in range(shortest - head) if old[-1 - index] != new[-1 - index]), shortest - head)
     old, new = old[head : len(old) - tail], new[head : len(new) - tail]
     for kind, old_start, old_end, start, end in SequenceMatcher(None, old, new).get_opcodes():
         if kind != "equal":
-            yield head + start, head + end, old[old_start:old_end]
+            yield head + start, head + end, list(old[old_start:old_end])
 
 
 def describe(before: str, after: str) -> tuple[Change, ...]:
@@ -45,8 +45,11 @@ def describe(before: str, after: str) -> tuple[Change, ...]:
         old, new = lay_out(before), lay_out(after)
     except Unplaceable:
         return ()  # past the limits, only an untouched note can be restored
-    placed = list(_changes(old, new))
-    runs = list(differences(old.lines.rows, new.lines.rows))
+    head, _, between = without_common_ends(before, after)
+    tail = max(0, len(new.lines) - head - len(split_lines(between)))
+    placed = list(_changes(old, new, head, tail))
+    sides = (one.lines.rows[head : len(one.lines) - tail] for one in (old, new))
+    runs = [(head + start, head + end, gone) for start, end, gone in differences(*sides)]
     if len(runs) == 1 and not runs[0][2]:  # a new heading may have come to stand over lines that never moved
         placed = [(line, c) for line, c in placed if c.new and runs[0][0] <= line < runs[0][1]] or placed
     changes = tuple(change for _, change in placed)
@@ -56,14 +59,22 @@ def describe(before: str, after: str) -> tuple[Change, ...]:
     return tuple(change for change in changes if change.path is not None and BULLET.match(change.new[-1]))
 
 
-def _changes(before: Layout, after: Layout) -> Iterator[tuple[int, Change]]:
-    """Compared a section at a time, so that a bullet which moved is never taken for a heading that did."""
+def _changes(before: Layout, after: Layout, head: int, tail: int) -> Iterator[tuple[int, Change]]:
+    """Compared a section at a time, so that a bullet which moved is never taken for a heading that did.
+
+    The first `head` lines and the last `tail` are known to be the same, and needn't be cut out to be compared.
+    """
     rows, old_bodies = after.lines.rows, dict(_bodies(before))
     old_paths = {path for path, _ in old_bodies}
     homes = [None, *after.outline.sections]
     for index, (section, (key, span)) in enumerate(zip(homes, _bodies(after), strict=True), -1):
         was = old_bodies.get(key, range(0))
-        old, new = before.lines.rows[was.start : was.stop], rows[span.start : span.stop]
+        if was == span and span.stop <= head:
+            continue
+        shortest, below = min(len(was), len(span)), len(rows) - span.stop
+        top = max(0, min(shortest, head - span.start)) * (was.start == span.start)
+        bottom = max(0, min(shortest - top, tail - below)) * (len(before.lines) - was.stop == below)
+        old, new = before.lines.rows[was.start + top : was.stop - bottom], rows[span.start + top : span.stop - bottom]
         if old == new:
             continue
         if section is None:
@@ -71,9 +82,9 @@ def _changes(before: Layout, after: Layout) -> Iterator[tuple[int, Change]]:
         else:
             made = sum(section.path[: depth + 1] not in old_paths for depth in range(len(section.path)))
         for start, end, gone in _written_differences(old, new):
-            start, end = span.start + start, span.start + end
+            start, end = span.start + top + start, span.start + top + end
             change = Change(
-                new=rows[start:end],
+                new=list(rows[start:end]),
                 old=gone,
                 path=list(section.path) if section else None,
                 position=[index, len(after.outline.sections)],
@@ -94,7 +105,7 @@ def _bodies(layout: Layout) -> Iterator[tuple[tuple[tuple[str, ...] | None, int]
         yield (section.path, seen[section.path]), body_of(layout, section)
 
 
-def _written_differences(old: list[str], new: list[str]) -> Iterator[_Run]:
+def _written_differences(old: Sequence[str], new: Sequence[str]) -> Iterator[_Run]:
     """Like `differences`, with no regard to blank lines. What was added comes a paragraph at a time."""
     old_lines, new_lines = ([line for line, row in enumerate(rows) if not is_blank(row)] for rows in (old, new))
     drift = 0
@@ -102,7 +113,7 @@ def _written_differences(old: list[str], new: list[str]) -> Iterator[_Run]:
         lines, first_gone = new_lines[start:end], start + drift
         drift += len(gone) - len(lines)
         if gone:
-            gone = old[old_lines[first_gone] : old_lines[first_gone + len(gone) - 1] + 1]
+            gone = list(old[old_lines[first_gone] : old_lines[first_gone + len(gone) - 1] + 1])
             at = new_lines[start] if start < len(new_lines) else len(new)
             yield at, lines[-1] + 1 if lines else at, gone
         else:
@@ -124,7 +135,7 @@ def comparable(row: str) -> str:
     return _LIST_MARKER.sub(r"\1-", row.rstrip())
 
 
-def occurrences(rows: list[str], span: range, wanted: list[str]) -> list[int]:
+def occurrences(rows: Sequence[str], span: range, wanted: Sequence[str]) -> list[int]:
     wanted = [comparable(row) for row in wanted]
     hint = wanted[0][-20:].rpartition(" ")[2]
     return [
@@ -134,5 +145,5 @@ def occurrences(rows: list[str], span: range, wanted: list[str]) -> list[int]:
     ]
 
 
-def nearest(rows: list[str], lines: range) -> str:
+def nearest(rows: Sequence[str], lines: range) -> str:
     return next((comparable(rows[line])[:200] for line in lines if not is_blank(rows[line])), "")

@@ -2,9 +2,9 @@
 
 import re
 from array import array
-from collections.abc import Iterator
-from itertools import accumulate
-from typing import Self
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain
+from typing import Any
 
 BOM = "\ufeff"
 _BATCH = 50_000  # characters
@@ -54,20 +54,39 @@ def is_blank(line: str) -> bool:
     return not line.strip(" \t")
 
 
+class _Rows(Sequence[str]):
+    """Cut from the text as they are asked for: held as strings, they would take twice its room."""
+
+    def __init__(self, text: str, starts: Sequence[int]) -> None:
+        self._text, self._starts = text, starts
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __iter__(self) -> Iterator[str]:
+        return (line.rstrip("\r\n") for batch in in_batches(self._text, self._starts[0]) for line in batch)
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice):
+            return [self[line] for line in range(len(self))[at]]
+        line = at if at >= 0 else range(len(self))[at]
+        return self._text[self._starts[line] : self._starts[line + 1]].rstrip("\r\n")
+
+
+def rows_of(text: str, starts: Sequence[int]) -> Sequence[str]:
+    """The lines that begin at these offsets, without their ends. A slice of them is a list."""
+    rows = _Rows(text, starts)
+    return rows if len(text) > _BATCH else list(rows)
+
+
 class Lines:
     """Lines without their ends or a byte order mark, counted from 0, and where each lies in the text."""
 
-    def __init__(self, text: str, like: Self | None = None) -> None:
-        """The rows that it has in common with the lines that it is `like` are held only once."""
+    def __init__(self, text: str) -> None:
         self.text = text
-        self.rows: list[str] = []
-        self.starts = array("l", [int(text.startswith(BOM))])
-        shifts = (0, like.text.count("\n") - text.count("\n")) if like else ()
-        for whole in in_batches(text, self.starts[0]):
-            rows, at = [line.rstrip("\r\n") for line in whole], len(self.rows)
-            theirs = (like.rows[at + shift : at + shift + len(rows)] for shift in shifts if like)
-            self.rows += next((same for same in theirs if same == rows), rows)
-            self.starts.extend(accumulate(map(len, whole), initial=self.starts.pop()))
+        first = int(text.startswith(BOM))
+        self.starts = array("l", accumulate(map(len, chain.from_iterable(in_batches(text, first))), initial=first))
+        self.rows = rows_of(text, self.starts)
         self.frontmatter = self._find_frontmatter()  # the lines of its two fences
         self.body = self.frontmatter[1] + 1 if self.frontmatter else 0
 
@@ -85,7 +104,7 @@ class Lines:
                 return ending
         return "\n"
 
-    def splice(self, start: int, end: int, rows: list[str]) -> str:
+    def splice(self, start: int, end: int, rows: Sequence[str]) -> str:
         """The text with lines `start` to `end` replaced by these."""
         newline = self.newline(start)
         unended = bool(rows) and start > 0 and self.end_of(start - 1) == self.starts[start]

@@ -22,7 +22,7 @@ def merge_notes(text: str, title: str, into: str, into_title: str) -> str:
     return _with_properties(into, into_title, layout.lines)
 
 
-def _with_rows(text: str, title: str, path: Sequence[str], rows: list[str]) -> str:
+def _with_rows(text: str, title: str, path: Sequence[str], rows: Sequence[str]) -> str:
     layout = lay_out(text)
     if not rows:
         return text
@@ -45,7 +45,7 @@ def _with_rows(text: str, title: str, path: Sequence[str], rows: list[str]) -> s
     return layout.lines.splice(end, end, [*gap, *headings, *rows]) if rows else text
 
 
-def _is_repeat(row: str, after: str, held: list[str]) -> bool:
+def _is_repeat(row: str, after: str, held: Sequence[str]) -> bool:
     return row in held and row.startswith(("- ", "* ", "+ ")) and (not after or bool(ITEM_START.match(after)))
 
 
@@ -74,6 +74,6 @@ def _with_properties(text: str, title: str, source: Lines) -> str:
     return text
 
 
-def _trimmed(rows: list[str]) -> list[str]:
+def _trimmed(rows: Sequence[str]) -> Sequence[str]:
     filled = [at for at, row in enumerate(rows) if not is_blank(row)]
     return rows[filled[0] : filled[-1] + 1] if filled else []

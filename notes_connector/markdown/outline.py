@@ -10,9 +10,7 @@ from typing import Any
 from notes_connector.markdown.blocks import MATH_FILLER, UNREAD, Block, Document
 from notes_connector.markdown.headings import BOTH_SIDES, OPPOSITES, heading_key
 from notes_connector.markdown.inline import plain, wikilinks
-from notes_connector.markdown.lines import Lines
 from notes_connector.markdown.size_limit import check_size
-from notes_connector.markdown.stretches import BIG_CHARACTERS
 
 __all__ = ["Bullet", "Outline", "Passage", "Section", "heading_key", "parse"]
 
@@ -21,7 +19,7 @@ _ATX_MARKS = re.compile(r"^#+|(?<=[ \t])#+$")
 _CALLOUT = re.compile(r"^\[![^\]]*\][+-]?")
 _CELL_BAR = re.compile(r"(\[\[[^\[\]]*\]\]|\\.)|\|")
 _NOT_PROSE = re.compile(r"<(?:script|style|\?|!)", re.IGNORECASE)
-_MAY_BE_LIST = re.compile(r"(?:^|[\r\n]) {0,3}(?:[-*+]|\d+[.)])(?!\S)")
+_MAY_BE_LIST = re.compile(r"(?:^|[\r\n]) {0,3}(?:>[ >]*)?(?:[-*+]|\d+[.)])(?!\S)")
 _DIGIT = re.compile(r"\d")
 _LINES_KEPT, _NUMBERED_KEPT, _SECTIONS_KEPT = 100, 20, 60
 _ITEMS_KEPT = 50
@@ -101,8 +99,8 @@ class Extent:
 class Layout:
     """An outline together with the lines and blocks that it was read from, for the functions that edit."""
 
-    def __init__(self, text: str, like: Lines | None = None) -> None:
-        self.document = Document(text, like=like)
+    def __init__(self, text: str) -> None:
+        self.document = Document(text)
         self.lines = self.document.lines
         self._reader = _Reader(self.document)
         self.extents: dict[int, Extent] = {}  # by the section's line
@@ -242,8 +240,20 @@ class _Reader:
                         bullets.append(bullet)
                     rest = item.children[1:] if own_text(item) else item.children
                     self._read_blocks(rest, depth + 1, bullets, passages)
+            elif block.kind == "quote":
+                self._read_quote(block, depth, bullets, passages)
             else:
                 passages += (passage for passage in self._passages(block) if passage.text)
+
+    def _read_quote(self, block: Block, depth: int, bullets: list[Bullet], passages: list[Passage]) -> None:
+        """One passage, which keeps a callout's title with its words. Only a list with checkboxes stands apart."""
+        inside: list[Any] = []
+        self._read_blocks(block.children, depth, inside, inside)
+        if any(isinstance(part, Bullet) and part.checked is not None for part in inside):
+            bullets += (part for part in inside if isinstance(part, Bullet))
+            inside = [part for part in inside if isinstance(part, Passage)]
+        if text := _CALLOUT.sub("", "; ".join(part.text for part in inside)).lstrip("; "):
+            passages.append(Passage(text, "\n".join(self.lines.rows[block.start : block.end]).strip(), block.start + 1))
 
     def _bullet(self, item: Block, depth: int) -> Bullet | None:
         start = ITEM_START.match(self.lines.rows[item.start], item.column)
@@ -265,11 +275,6 @@ class _Reader:
             for line in (block.start, *range(block.start + 2, block.end)):
                 cells = _CELL_BAR.sub(lambda bar: bar[1] or "\n", shown[line].lstrip(" \t>")).split("\n")
                 yield Passage(", ".join(filter(None, map(plain, cells))), rows[line].strip(), line + 1)
-        elif block.kind == "quote":
-            inside: list[Bullet | Passage] = []
-            self._read_blocks(block.children, 0, inside, inside)  # type: ignore[arg-type]
-            text = _CALLOUT.sub("", "; ".join(part.text for part in inside)).lstrip("; ")
-            yield Passage(text, "\n".join(rows[block.start : block.end]).strip(), block.start + 1)
         elif block.kind in ("paragraph", "heading", "html") and not _NOT_PROSE.match(shown[block.start].lstrip()):
             text = _join(shown, block.start, block.end, block.column)
             text = _ATX_MARKS.sub("", text) if block.markup.startswith("#") else text
@@ -319,7 +324,7 @@ def own_text(item: Block) -> Block | None:
     return item.children[0] if item.children and item.children[0].kind in ("paragraph", "heading") else None
 
 
-def _join(rows: list[str], start: int, end: int, column: int) -> str:
+def _join(rows: Sequence[str], start: int, end: int, column: int) -> str:
     first = rows[start][column:]
     if end > start + 1:
         first = "\n".join([first, *(row.lstrip(" \t>") for row in rows[start + 1 : end])])
@@ -338,9 +343,8 @@ def lay_out(text: str) -> Layout:
             return layout
         while len(_recent) >= _CACHED_PARSES or (len(_recent) > 1 and sum(map(len, _recent)) > _CACHED_CHARACTERS):
             del _recent[next(iter(_recent))]
-        last = next((one.lines for one in reversed(_recent.values()) if one.document.is_big), None)
     check_size(len(text))
-    layout = Layout(text, last if len(text) > BIG_CHARACTERS else None)
+    layout = Layout(text)
     with _recent_lock:
         _recent[text] = layout
     return layout

@@ -70,7 +70,7 @@ def _homes(change: Change, layout: Layout) -> Sequence[Section | None]:
     return [sections[index + titles_added]] if fits[titles_added] else []
 
 
-def _likeness(change: Change, rows: list[str], line: int, span: range) -> int:
+def _likeness(change: Change, rows: Sequence[str], line: int, span: range) -> int:
     above = nearest(rows, range(line - 1, span.start - 1, -1))
     return (above == change.above) + (nearest(rows, range(line + len(change.new), span.stop)) == change.below)
 
@@ -94,7 +94,7 @@ def _put_back(change: Change, layout: Layout, section: Section | None) -> str:
     return layout.lines.splice(line, line, before + change.old + after)
 
 
-def _children(rows: list[str], bullet: int, below: range) -> list[str]:
+def _children(rows: Sequence[str], bullet: int, below: range) -> list[str]:
     """What was typed under a bullet since, one level up, so that it doesn't pass to the bullet before."""
     depth = _indent(rows[bullet])
     deeper = list(takewhile(lambda row: not is_blank(row) and _indent(row) > depth, (rows[line] for line in below)))

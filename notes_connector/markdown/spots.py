@@ -51,9 +51,15 @@ def item_end(layout: Layout, item: Block) -> int:
     return end
 
 
+def quote_marks(layout: Layout, item: Block) -> str:
+    """What the lines of an item in a callout or a quote begin with, up to the last `>`."""
+    opening = layout.lines.rows[item.start][: item.column]
+    return opening[: opening.rfind(">") + 1]
+
+
 def _in_section(layout: Layout, target: Target, item: NewItem) -> Iterator[tuple[str, int]]:
     extent = layout.extents[target.section.line]
-    if items := layout.last_items(extent):
+    if items := layout.last_items(extent) or _in_a_callout(layout, extent, item):
         yield from _in_placeholder(layout, items, item)
         last = items[-1]
         rows = _rows(item, *_next_marker(layout, items))
@@ -66,6 +72,15 @@ def _in_section(layout: Layout, target: Target, item: NewItem) -> Iterator[tuple
         following = "".join(layout.lines.rows[line : line + 1])
         after = [""] * (not is_blank(following) and not _ATX_HEADING.match(following))
         yield layout.lines.splice(line, line, before + rows + after), line + len(before)
+
+
+def _in_a_callout(layout: Layout, extent: Extent, item: NewItem) -> list[Block]:
+    """The checkboxes that end a callout, if that is all that the section holds and the item may be one more."""
+    blocks = list(islice(layout.backwards(extent), 2))
+    if item.box == "" or item.rest or [block.kind for block in blocks] != ["quote"]:
+        return []
+    items = [one for block in blocks[0].children[-1:] if block.kind == "list" for one in block.children]
+    return items if items and _next_marker(layout, items)[1] else []
 
 
 def _in_placeholder(layout: Layout, items: list[Block], item: NewItem) -> Iterator[tuple[str, int]]:
@@ -152,7 +167,7 @@ def _next_marker(layout: Layout, items: list[Block]) -> tuple[str, bool]:
         marker = str(min(int(marker[:-1]) + 1, 999_999_999)).zfill(len(marker) - 1) + marker[-1]
     gap = last["gap"] if last["gap"] == "\t" or 0 < len(last["gap"].expandtabs()) <= 3 else " "
     indent = last.string[: last.start()]
-    return (indent if is_blank(indent) else "") + marker + gap, last["box"] is not None
+    return ("" if indent.strip(" \t>") else indent) + marker + gap, last["box"] is not None
 
 
 def _rows(item: NewItem, marker: str, is_task: bool) -> list[str]:

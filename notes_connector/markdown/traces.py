@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 from notes_connector.core.text_cache import text_cache
 from notes_connector.markdown.changes import BULLET, Change
@@ -58,10 +57,14 @@ def _bullets(path: list[str], rows: list[str]) -> list[Placed]:
 def _lines_near(text: str, words: str) -> Iterator[str]:
     """Each line's words, passing over those that share no stem, as most of a long note does."""
     stems = _stems(words)
-    for row in chain.from_iterable(in_batches(text)):
-        bare = row.lower().replace("'", "").replace("`", "") if row.isascii() else fold(row)
-        if not stems or any(map(bare.__contains__, stems)):
-            yield _words(row)
+
+    def is_near(rows: str) -> bool:
+        bare = rows.lower().replace("'", "").replace("`", "") if rows.isascii() else fold(rows)
+        return not stems or any(map(bare.__contains__, stems))
+
+    for batch in in_batches(text):
+        if not (whole := "".join(batch)).isascii() or is_near(whole):
+            yield from map(_words, filter(is_near, batch))
 
 
 def _words(row: str) -> str:

@@ -33,6 +33,7 @@ BLOCKS = [
     "Key:: value",
     "> quote\n> ## Food",
     "> [!note] Title\n> - inside",
+    "> [!todo] Title\n> - [ ] open\n> - [x] figs",
     "| a | b |\n|---|---|\n| 1 | 2 |",
     "```\n## Food\n- code\n```",
     "~~~~md\n~~~\n## Music\n~~~~",

@@ -37,7 +37,6 @@ def test_an_awkward_note_reads_and_is_edited_the_same_in_pieces(monkeypatch, pie
     notes = ["\n".join(generated_note(chance) for _ in range(2)) for _ in range(80)]
     whole = [read_and_edited(note) for note in notes]
     monkeypatch.setattr(stretches, "BIG_CHARACTERS", 0)
-    monkeypatch.setattr(outline, "BIG_CHARACTERS", 0)
     monkeypatch.setattr(lines, "_BATCH", 5 * piece_lines)
     monkeypatch.setattr(stretches, "PIECE_LINES", piece_lines)
     for note, expected in zip(notes, whole, strict=True):

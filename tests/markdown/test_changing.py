@@ -1,4 +1,5 @@
 import json
+from datetime import date
 
 import pytest
 
@@ -124,3 +125,29 @@ def test_undo_never_breaks_the_frontmatter():
 def test_a_patch_does_not_hold_the_note():
     before = "".join(f"- item {number}\n" for number in range(2000))
     assert len(json.dumps(patches.record(before, before + "- last\n").to_json())) < 400
+
+
+CALLOUT = "# Jobs\n> [!todo]- Now\n> - [ ] Sweep 🔁 every week 📅 2031-03-03\n> - [ ] Mow\n>   - edges\n> - [x] Dust\n"
+
+
+@pytest.mark.parametrize(
+    ("edit", "old", "new"),
+    [
+        (lambda note: tick_bullet(note, [], "mow"), "[ ] Mow", "[x] Mow"),
+        (lambda note: remove_bullet(note, [], "dust"), "> - [x] Dust\n", ""),
+        (lambda note: take_bullet(note, [], "mow")[0], "> - [ ] Mow\n>   - edges\n", ""),
+        (lambda note: add_bullet(note, ["Jobs"], "Weed"), "Dust\n", "Dust\n> - [ ] Weed\n"),
+        (lambda note: add_bullet(note, ["Jobs"], "It rained", task=False), "Dust\n", "Dust\n\n- It rained\n"),
+        (lambda note: remove_bullet(note, [], "mow"), "[ ] Mow\n>   - edges", "edges"),
+        (
+            lambda note: tick_bullet(note, [], "Sweep 🔁 every week 📅 2031-03-03", today=date(2031, 3, 4)),
+            "[ ] Sweep 🔁 every week 📅 2031-03-03",
+            "[ ] Sweep 🔁 every week 📅 2031-03-10\n> - [x] Sweep 🔁 every week 📅 2031-03-03 ✅ 2031-03-04",
+        ),
+    ],
+)
+def test_a_checkbox_in_a_callout_is_edited_there_and_undone_after_other_edits(edit, old, new):
+    edited = edit(CALLOUT).text
+    assert edited == CALLOUT.replace(old, new)
+    undone = patches.revert(patches.record(CALLOUT, edited), f"Since.\n\n{edited}")
+    assert undone.split() == f"Since. {CALLOUT}".split()
