@@ -16,7 +16,7 @@ LISTED = 0.96  # a listed word may still be meant otherwise: squash, Friends
 
 def categorise(item: str, context: str = "") -> dict[Category, float]:
     """Each category's probability, likeliest first. `context` is what was said of its kind: "band", "listening to"."""
-    listed = _listed_as(item)
+    listed = _listed_as(item) or _as_a_kind_of_food(item)
     if len(listed) == 1 and not context:
         rest = (1 - LISTED) / (len(CATEGORIES) - 1)
         return dict.fromkeys(listed, LISTED) | {other: rest for other in CATEGORIES if other not in listed}
@@ -44,6 +44,13 @@ def phrase(item: str, context: str = "") -> str:
 def _listed_as(item: str) -> set[Category]:
     key = f";{_letters(phrase(item))};"
     return {category for category, items in _listed().items() if key in items}
+
+
+def _as_a_kind_of_food(item: str) -> set[Category]:
+    """ "Smoked tofu" is food as tofu is. The encoder would agree, but costs as much as parsing the message."""
+    words = item.split()
+    is_a_kind = len(words) == 2 and not words[0].endswith("ing") and words[1].islower()
+    return {Category.FOOD} if is_a_kind and _listed_as(words[1]) == {Category.FOOD} else set()
 
 
 def _letters(text: str) -> str:

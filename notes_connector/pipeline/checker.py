@@ -76,7 +76,7 @@ class Checker:
 
     def require_visible(self, file: str, location: tuple[str, ...], turn: Turn) -> None:
         """The inbox takes anybody's words, though not everybody may read it."""
-        if not (turn.view.can_see_heading(location) and (file == self._vault.inbox_file or turn.view.can_see(file))):
+        if not (turn.view.can_see_heading(location) and (turn.view.can_see(file) or file == self._vault.inbox_file)):
             raise _out_of_reach()
 
     def require_own(self, file: str, item: str, turn: Turn) -> None:
@@ -112,11 +112,13 @@ class Checker:
         # Anybody may add under a private heading, and learns nothing of what is there.
         self.require_visible(file, () if isinstance(place, MemoryPlan) else place.location, turn)
         asked_for = isinstance(place, CreatePlan) or (isinstance(place, MemoryPlan) and place.create)
-        expected = (self._vault.inbox_file, self._vault.daily_file(turn.command.sent_at.date()))
-        if not (exists or person or asked_for or file in expected):
+        if not (exists or person or asked_for or file in self._started_unasked(turn)):
             title = file.removesuffix(".md")
             raise Unplaceable(f"There is no note called {title}.", f'Say "make a note called {title}" to start one.')
         return Target(file, person, exists)
+
+    def _started_unasked(self, turn: Turn) -> tuple[str, str]:
+        return self._vault.inbox_file, self._vault.daily_file(turn.command.sent_at.date())
 
 
 def _confirming(proposal: Proposal, plan: ActionPlan, turn: Turn) -> Proposal:

@@ -287,13 +287,13 @@ class Editing:
         return Permission.PRIVATE not in self._turn.rights or self._turn.command.spoken
 
     def _whose(self, target: Target) -> str:
-        if target.file == self._vault.inbox_file:
+        if not target.person and target.file == self._vault.inbox_file:
             return "your inbox"
         if target.person == self._turn.view.owner and self._turn.command.sender.name in ("owner", "room"):
             return "your note"
-        if self._turn.view.periods.of(target.file):
-            return f"your note for {target.title}"
-        return f"{target.person}'s note" if target.person else target.title
+        if target.person:
+            return f"{target.person}'s note"
+        return f"your note for {target.title}" if self._turn.view.periods.of(target.file) else target.title
 
     def _where(self, target: Target, edit: bullets.Edit) -> str:
         """Without a heading that only repeats the note's name."""

@@ -36,11 +36,10 @@ class Lexicon:
         return None
 
     def find(self, words: Sequence[str]) -> Iterator[Hit]:
-        position = 0
-        while position < len(words):
-            hit = self.at(words, position)
-            position = hit.end if hit else position + 1
-            if hit:
+        end = 0
+        for position, word in enumerate(words):
+            if word in self._longest and position >= end and (hit := self.at(words, position)):
+                end = hit.end
                 yield hit
 
     def labels(self, text: str) -> list[str]:

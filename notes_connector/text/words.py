@@ -43,6 +43,7 @@ class Spans:
         return self._places[start][0], self._places[end - 1][1]
 
 
+@text_cache(8192)
 def singular(word: str) -> str:
     """A key that a noun shares with its plural. It need not be a word: "cherry" and "cherries" give "cherri"."""
     if len(word) < 3 or word in _PLURALS_WITH_THEIR_OWN_SENSE:

@@ -1,6 +1,7 @@
 """The settings in `.obsidian/`. Any file or key may be missing, broken or of another type."""
 
 import json
+import os
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -91,7 +92,7 @@ def settings_signature(root: Path) -> list[Signature | None]:
     seen: list[Signature | None] = []
     for name in _FILES:
         try:
-            seen.append(signature(root.joinpath(".obsidian", name).stat()))
+            seen.append(signature(os.stat(f"{root}/.obsidian/{name}")))  # noqa: PTH116 (speed)
         except OSError:
             seen.append(None)
     return seen

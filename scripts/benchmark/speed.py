@@ -80,7 +80,7 @@ def print_targets(large: Measures, small: Measures, notes: int) -> bool:
     floor, fewer = large.encoder_pass + large.syncs, small.stages["remember"]["whole command"]
     against_floor = f"{remember:.1f} ms / ({large.encoder_pass:.1f} encoder + {large.syncs:.1f} syncs)"
     rows = (
-        ("Remember, against its floor", against_floor, remember / floor, 5),
+        ("Remember, against its floor", against_floor, remember / floor, 2.5),
         (f"Remember, against {notes // 10:,} notes", f"{remember:.1f} ms / {fewer:.1f} ms", remember / fewer, 1.5),
         ("Question, against ripgrep", f"{question:.1f} ms / {large.ripgrep:.1f} ms", question / large.ripgrep, 1),
         ("Peak memory, MB", "", large.peak_megabytes, 250),

@@ -1,4 +1,4 @@
-"""The part of benchmark.py that runs in one warm process. Each command is timed next to its floor."""
+"""The part of speed.py that runs in one warm process. Each command is timed next to its floor."""
 
 import os
 import subprocess
