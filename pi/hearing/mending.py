@@ -20,7 +20,7 @@ NON_WORD_COST = 1.5  # of leaving one as it is, where a thing is spoken of
 ODD_WORD_ALIKE, REAL_WORDS_ALIKE = 0.84, 0.9
 SPLIT_CUE_ALIKE = 0.78
 MISSING_NAME_ALIKE = 0.72  # where nobody is named, and common words stand where a name would
-SURE_NAME_ALIKE = 0.84
+SURE_NAME_ALIKE, SHORT_NAME = (0.84, 0.76), 4  # for a name of so many letters, and for a longer one
 MOST_WORDS = 3
 STEM = 4  # letters
 
@@ -51,7 +51,9 @@ class Mend:
 def mends_of(text: str, names: Names) -> Iterator[Mend]:
     for start, end, name, similarity in names.sound_alikes(text, SAME if names.any_in(text) else MISSING_NAME_ALIKE):
         if _may_be_a_name(text, start, end, name) and (similarity >= SAME or _are_common_words(text, start, end)):
-            yield Mend(start, end, name, _cost(similarity), is_guess=similarity < SURE_NAME_ALIKE)
+            yield Mend(
+                start, end, name, _cost(similarity), is_guess=similarity < SURE_NAME_ALIKE[len(name) > SHORT_NAME]
+            )
     for word, faint in FAINT_WORDS.items():
         yield from (Mend(*found.span(), word, COST) for found in faint.finditer(text))
     said = WORD.findall(text.lower())

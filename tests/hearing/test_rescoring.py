@@ -1,5 +1,6 @@
 import pytest
 
+from pi.hearing.engines.protocols import Transcript
 from pi.hearing.known_names import Names
 from pi.hearing.rescoring import Candidate, choose, is_garbled
 
@@ -69,6 +70,7 @@ def test_a_word_that_sounds_like_an_aversion_is_asked_about():
 def test_common_words_where_a_name_is_missing_become_it_but_are_asked_about():
     heard = chosen(("what does that like to eat?", 0))
     assert (heard.text, heard.sure) == ("what does Dad like to eat?", False)
+    assert chosen(("a bear likes figs", 0)) == Transcript("Abeera likes figs", sure=True)
     assert chosen(("that is all for today", 0)).text == "that is all for today"
 
 

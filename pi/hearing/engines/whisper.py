@@ -23,6 +23,7 @@ FULL_WINDOW = 30
 SHORTEST_WINDOW = 10  # in less, it mis-hears more and repeats itself
 MARGIN_SECONDS = 3
 TIGHTEST_WINDOW, TIGHT_MARGIN_SECONDS = 6, 0.5
+OPENING_WINDOW = 2.4  # in less, it may make nothing at all of clear words
 STATES_PER_SECOND = 50
 MOST_TOKENS = 448
 TOKENS_PER_SECOND = 12
@@ -114,7 +115,7 @@ class Whisper:
 
     def encode_opening(self, samples: Samples) -> Window:
         """Cheaper still, but good only for `fit`."""
-        return Window(self._states(samples, len(samples) / RATE), samples)
+        return Window(self._states(samples, max(OPENING_WINDOW, len(samples) / RATE)), samples)
 
     def fit(self, window: Window, texts: list[str], *, prompt: str = "") -> list[Fit]:
         """In one pass of the decoder, however long the texts."""

@@ -32,7 +32,7 @@ MORE_THAN_A_PHRASE_SECONDS = 3
 DRY_FAVOUR = 0.1  # a hearing without the echo is more often right than its likelihood says
 MADE_UP = -0.8  # a token's mean log-probability
 # It names nobody, so that an echo of it could never be filed as a fact.
-STYLE = "remember who likes, loves, hates, loathes, wants, owes or is allergic to what. Gift ideas, lists, reminders."
+STYLE = "remember who likes what and who hates or loathes it. Gift ideas for those who love it or are allergic to it."
 PLAIN_STYLE = "please."  # for a second try, when that one is echoed
 ECHO_WORDS = 4
 SCRAP_WORDS = 2

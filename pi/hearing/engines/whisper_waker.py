@@ -5,7 +5,7 @@ import numpy as np
 from pi.hearing.audio import RATE, Samples
 from pi.hearing.echoes import without_echo
 from pi.hearing.engines.protocols import Wake
-from pi.hearing.engines.whisper import Whisper, Window, murmur
+from pi.hearing.engines.whisper import OPENING_WINDOW, Whisper, Window, murmur
 from pi.hearing.transcripts import ROUGHLY_ALIKE, WakePhrase
 
 # Evidence is the phrase's log-probability, less what it has in mere noise. Ordinary talk may share a part of it, and
@@ -26,7 +26,8 @@ class WhisperWaker:
         self._phrase, self._spotter, self._judge = phrase, spotter, judge
         self._tokens = spotter.tokens(phrase.written)
         noises = (murmur(), np.random.default_rng(0).normal(0, 1000, 2 * RATE).astype(np.int16))
-        self._spotter_in_noise = np.mean([self._plain(spotter, spotter.encode_opening(noise)) for noise in noises])
+        filled = (spotter.encode_opening(np.resize(noise, round(OPENING_WINDOW * RATE))) for noise in noises)
+        self._spotter_in_noise = np.mean([self._plain(spotter, window) for window in filled])
         self._judge_in_noise = np.mean([self._plain(judge, judge.encode_tightly(noise)) for noise in noises])
 
     def spots(self, samples: Samples) -> bool:
