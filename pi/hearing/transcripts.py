@@ -67,6 +67,12 @@ class WakePhrase:
         """Anywhere in it."""
         return bool(self._matcher.matches(transcript, ALIKE))
 
+    def rival_in(self, transcript: str) -> str:
+        """The words that stand in its place; none after a lead-in, where that place isn't known."""
+        words = transcript.split()[: self._words]
+        is_led_in = not (LEAD_INS - {"and"}).isdisjoint(_words(transcript)[:1])
+        return "" if is_led_in else " ".join(words).strip(",.")
+
     def is_one_word_from(self, words: str) -> bool:
         heard, meant = _words(words)[-self._words :], _words(self.text)
         return len(heard) == len(meant) > 1 and sum(one != other for one, other in zip(heard, meant, strict=True)) <= 1

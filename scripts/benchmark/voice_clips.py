@@ -43,15 +43,16 @@ def spoken_cases(wake_phrase: str, count: int, *, unseen: bool = False) -> list[
     """Evenly through one half of the evaluation sentences, by each of flite's voices in turn."""
     cases = [case for case in read_cases(SENTENCES) if case.kind in KINDS and len(case.say) == 1]
     cases = [case for case in cases if not re.search(r"(?i)google|in my notes", case.say[0])][int(unseen) :: 2]
-    clips = []
+    chosen = zip(cases[:: max(1, len(cases) // count)][:count], cycle(VOICES))
+    return [(case, spoken(f"{wake_phrase}, {case.say[0]}", voice)) for case, voice in chosen]
+
+
+def spoken(text: str, voice: str) -> Samples:
     with tempfile.TemporaryDirectory() as folder:
-        for case, voice in zip(cases[:: max(1, len(cases) // count)][:count], cycle(VOICES)):
-            path = Path(folder, "clip.wav")
-            subprocess.run(["flite", "-voice", voice, "-t", f"{wake_phrase}, {case.say[0]}", "-o", path], check=True)
-            samples = read(path) // 2
-            loud = np.flatnonzero(np.abs(samples) > 150)
-            clips.append((case, samples[loud[0] : loud[-1]]))
-    return clips
+        subprocess.run(["flite", "-voice", voice, "-t", text, "-o", f"{folder}/clip.wav"], check=True)
+        samples = read(Path(folder, "clip.wav")) // 2
+    loud = np.flatnonzero(np.abs(samples) > 150)
+    return samples[loud[0] : loud[-1]]
 
 
 def spoken_commands(wake_phrase: str, count: int) -> list[Clip]:

@@ -2,6 +2,7 @@
 
 python -m scripts.benchmark.voice_stages --data DIR people      # people's wake phrases and sentences
 python -m scripts.benchmark.voice_stages --data DIR commands    # synthetic voices, from speech to note
+python -m scripts.benchmark.voice_stages --data DIR likenesses  # talk that opens much like the wake phrase
 
 DIR holds wakes/, speech/, rooms/ and noise/. --unseen takes the half of them that tuning must never look at.
 """
@@ -14,7 +15,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 
 from notes_connector.config.voice_settings import VoiceSettings
@@ -26,12 +27,19 @@ from notes_connector.vault.workspace import Workspace
 from pi.hearing.audio import Samples, into_frames
 from pi.hearing.ears import Ears
 from pi.hearing.listener import Heard, Listener
-from scripts.benchmark.voice_clips import SENTENCES, spoken_cases
+from scripts.benchmark.voice_clips import SENTENCES, VOICES, spoken, spoken_cases
 from scripts.benchmark.voice_scenes import SETTINGS, Stage, trimmed
 from scripts.evaluate.verdicts import Grade, Notes, grade
 
 STAGES = ("gate", "spotter", "confirmation", "transcript", "parser")
 SHORTEST_KEY_WORD = 4  # letters
+LIKENESSES = (
+    "In my view, Tom likes figs", "In my nose there is a tickle", "In minutes Tom will be here",
+    "In my opinion it is fine", "In my coat pocket, I think", "Any notes from the meeting today",
+    "It's in my notes somewhere", "I keep it in my notes, you know", "In my boat we have a flag",
+    "I might not go there today", "And my notes are gone now", "In many notes he says so",
+    "In my house we eat at six", "In my day we walked to school", "In my own time, thank you", "In my office, there",
+)  # fmt: skip
 ABBREVIATIONS = {"mr": "mister", "mrs": "missus"}
 
 
@@ -85,6 +93,11 @@ class Trials:
             stage = "parser" if heard.sure and has_key_words(case.say[0], heard.text) else "transcript"
             yield Attempt(case.say[0], heard, "" if result is Grade.RIGHT else stage, result is Grade.HARMFUL)
 
+    def likenesses(self, setting: str) -> Iterator[Attempt]:
+        for number, (text, voice) in enumerate(zip(LIKENESSES, cycle(VOICES[:3]))):
+            heard, _ = listen(self._ears.listener(), self._stage.place(trimmed(spoken(text, voice)), setting, number))
+            yield Attempt(text, heard, "confirmation" if heard else "", is_harmful=bool(heard and heard.sure))
+
     def _notes(self) -> Notes:
         root = self._pipeline.workspace.vault.root
         return {path.relative_to(root).as_posix(): path.read_bytes().decode() for path in root.rglob("*.md")}
@@ -119,7 +132,7 @@ def report(setting: str, attempts: list[Attempt], seconds: float, *, listing: bo
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("part", choices=("people", "commands"))
+    parser.add_argument("part", choices=("people", "commands", "likenesses"))
     parser.add_argument("--data", type=Path, required=True, metavar="DIR")
     parser.add_argument("--settings", nargs="+", choices=SETTINGS, default=SETTINGS)
     parser.add_argument("--size", type=int, default=100, help="clips in each setting")

@@ -106,7 +106,7 @@ def test_chimes_for_the_wake_phrase_alone_and_waits_through_a_thought(ears):
 
 def test_passing_talk_and_noise_are_no_commands(ears):
     talk = ("It's in my notes somewhere.", 1, "I keep recipes in my notes, Tom likes figs.", 1, noise(4, 4000))
-    assert commands(ears.listener(), scene(*talk, 1, "In my view, Tom likes figs.")) == []
+    assert commands(ears.listener(), scene(*talk, 1, "In my nose there is a tickle.")) == []
 
 
 def test_real_speech_is_no_command(ears, public_data):

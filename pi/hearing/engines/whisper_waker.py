@@ -10,11 +10,12 @@ from pi.hearing.transcripts import ROUGHLY_ALIKE, WakePhrase
 
 # Evidence is the phrase's log-probability, less what it has in mere noise. Ordinary talk may share a part of it, and
 # often shares "in my", so each threshold is a constant, a step for each further token, and a step for each common one.
-SPOTTED, PLAUSIBLE, SURE = (1.5, 0.3, 1.5), (2.5, 0.5, 1.8), (5.5, 0.7, 2.8)
+SPOTTED, PLAUSIBLE, SURE = (1.5, 0.3, 1.5), (2.5, 0.5, 3.0), (5.5, 0.7, 3.8)
 COMMON_TOKENS = 1500  # they are numbered from the commonest
 PROMPTED_WEIGHT = 0.6  # of the phrase's log-probability when Whisper is told to expect it
 PROMPTED_USUAL = -8.0
 ECHO_HIDES = 2.0  # of the evidence, at most
+OUTDONE_BY = 6.0  # in log-probability
 CLEARLY_HEARD = -0.6  # a token's mean log-probability
 SKIM_TOKENS = 8
 
@@ -25,6 +26,7 @@ class WhisperWaker:
     def __init__(self, phrase: WakePhrase, spotter: Whisper, judge: Whisper) -> None:
         self._phrase, self._spotter, self._judge = phrase, spotter, judge
         self._tokens = spotter.tokens(phrase.written)
+        self._common = sum(token < COMMON_TOKENS for token in self._tokens)
         noises = (murmur(), np.random.default_rng(0).normal(0, 1000, 2 * RATE).astype(np.int16))
         filled = (spotter.encode_opening(np.resize(noise, round(OPENING_WINDOW * RATE))) for noise in noises)
         self._spotter_in_noise = np.mean([self._plain(spotter, window) for window in filled])
@@ -45,6 +47,8 @@ class WhisperWaker:
         is_clear = skimmed.likelihood > CLEARLY_HEARD
         if phrase.command_in(skimmed.text, over_talk=over_talk) is not None:
             return Wake(phrase, True, over_talk)
+        if self._common and self._is_outdone(window, phrase.rival_in(skimmed.text)):
+            return None
         is_near = phrase.command_in(skimmed.text, over_talk=over_talk, at_least=ROUGHLY_ALIKE) is not None
         is_strong = evidence > self._threshold(SURE)
         if is_clear and (phrase.is_in(skimmed.text) or not (is_near or is_strong)):
@@ -52,10 +56,20 @@ class WhisperWaker:
         return Wake(phrase, bool(is_strong and not is_clear and not phrase.is_in(skimmed.text)), over_talk)
 
     def _evidence(self, window: Window) -> float:
-        hearings = ((self._spotter, self._spotter.encode_opening(window.samples)), (self._judge, window))
+        hearings = self._hearings(window)
         plain = sum(self._plain(*hearing) for hearing in hearings) - self._spotter_in_noise - self._judge_in_noise
         prompted = sum(self._prompted(*hearing) - PROMPTED_USUAL for hearing in hearings)
         return float(plain + PROMPTED_WEIGHT * prompted) / len(hearings)
+
+    def _is_outdone(self, window: Window, rival: str) -> bool:
+        """By words such as "in my view", which share much of its evidence. A rarer phrase would always lose thus."""
+        if not rival:
+            return False
+        fits = [whisper.fit(heard, [rival, self._phrase.written]) for whisper, heard in self._hearings(window)]
+        return bool(np.mean([theirs.likelihood - ours.likelihood for theirs, ours in fits]) > OUTDONE_BY)
+
+    def _hearings(self, window: Window) -> list[tuple[Whisper, Window]]:
+        return [(self._spotter, self._spotter.encode_opening(window.samples)), (self._judge, window)]
 
     def _plain(self, whisper: Whisper, window: Window) -> float:
         return whisper.fit(window, [self._phrase.written])[0].likelihood
@@ -64,5 +78,4 @@ class WhisperWaker:
         return whisper.fit(window, [self._phrase.written], prompt=f"{self._phrase.written},")[0].likelihood
 
     def _threshold(self, rule: tuple[float, float, float]) -> float:
-        common = sum(token < COMMON_TOKENS for token in self._tokens)
-        return rule[0] + rule[1] * (len(self._tokens) - 1) + rule[2] * common
+        return rule[0] + rule[1] * (len(self._tokens) - 1) + rule[2] * self._common
