@@ -1,8 +1,12 @@
 """The actions' row in the table of intents."""
 
+import re
+
 from notes_connector.actions.actions import Actions
 from notes_connector.actions.phrasings import mentions, take, without_courtesies
 from notes_connector.core.proposals import Proposal
+from notes_connector.memory.conversation import last_entry, last_task, plans_of
+from notes_connector.memory.list_items import boxes_with, telling_words
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Intent, Role
@@ -15,6 +19,9 @@ _AS_A_QUESTION = {
     Intent.REMINDER_MOVE: Intent.REMINDER_LIST,
     Intent.REMINDER_CANCEL: Intent.REMINDER_LIST,
 }
+_POINTS_BACK = re.compile(
+    r"(?i)\b(?:it|that|this)(?: one)? (?:to|till|until|back|forward|off|due|for|on|tomorrow|\w+day)\b"
+)
 _QUOTING = (Intent.MAIL_WRITE, Intent.CLIP)  # a "please" or "no" may be part of the letter or the caption
 
 
@@ -22,8 +29,21 @@ def act(clause: Clause, scene: Scene) -> Proposal | None:
     text = without_courtesies(_after_lead_in(clause) if clause.intent in _QUOTING else scene.words(clause))
     only_asks = take("a_question", text)[0] is not None and not mentions("a_wish", text)
     intent = _AS_A_QUESTION.get(clause.intent, clause.intent) if only_asks else clause.intent
+    if intent in (Intent.EVENT_MOVE, Intent.REMINDER_MOVE):
+        intent = _what_moves(text, scene) or intent
     private = scene.is_private or scene.workspace.vault.is_marked_private(clause.message)
     return Actions(scene.workspace).propose(intent, text, scene.turn, private=private)
+
+
+def _what_moves(text: str, scene: Scene) -> Intent | None:
+    """A task and an event are moved in the same words, so only the conversation or the notes can tell which."""
+    if _POINTS_BACK.search(text):
+        entry = last_entry(scene.turn)
+        is_an_event = entry and any(plan["type"].startswith("event") for plan in plans_of(entry))
+        return Intent.EVENT_MOVE if is_an_event else Intent.REMINDER_MOVE if last_task(scene.turn) else None
+    said = set(telling_words(text))
+    tasks = (telling_words(item.title) for item in boxes_with(said, scene) if item.is_open)
+    return Intent.REMINDER_MOVE if any(len(task) > 1 and said.issuperset(task) for task in tasks) else None
 
 
 def _after_lead_in(clause: Clause) -> str:

@@ -149,10 +149,10 @@ def written_fields(when: Schedule, *, dataview: bool, created: date | None = Non
     return "".join([*pieces, *(_written(name, value, dataview) for name, value in fields if value)])
 
 
-def redated(row: str, day: date, at: time | None) -> str:
-    """The line with another day and time. Unchanged if it has no day."""
+def redated(row: str, day: date, at: time | None, *, dataview: bool = False) -> str:
+    """The line with another day and time, or with its first."""
     if not MAY_BE_DATED.search(row):
-        return row
+        return _with_fields(row, written_fields(Schedule(day, at), dataview=dataview))
     fields = (_DATES["due"], _AT_SIGN, _DATES["scheduled"], _DATES["start"])
     field = next((field for field in fields if field.search(row)), None)
     clock = f" {at:%H:%M}" if at else ""
@@ -171,12 +171,17 @@ def as_done(words: str, form: TaskForm, today: date) -> str:
     wanted = has_fields if form.dates_done is None else form.dates_done and form.marker in words
     if not wanted or _DATES["completion"].search(words):
         return words
+    return _with_fields(words, _written("completion", today, _is_dataview(words, form)))
+
+
+def _with_fields(words: str, fields: str) -> str:
     end = (found.start() if (found := _BLOCK_ID.search(words)) else 0) or len(words.rstrip())
-    return words[:end] + _written("completion", today, _is_dataview(words, form)) + words[end:]
+    return words[:end] + fields + words[end:]
 
 
 def as_open(words: str) -> str:
-    return _DATES["cancelled"].sub("", _DATES["completion"].sub("", words))
+    words = _DATES["cancelled"].sub("", _DATES["completion"].sub("", words))
+    return struck[1] if (struck := re.fullmatch(r"~~([^~]+)~~ *", words)) else words
 
 
 def goes_when_done(words: str) -> bool:

@@ -70,7 +70,12 @@ class Script:
     names: dict[str, Value] = field(default_factory=dict)
 
     def text_of(self, code: str) -> str | None:
+        """An assignment in a tag is worth what it assigns, as in JavaScript."""
+        assigned = _ASSIGNMENT.fullmatch(code.strip())
         with suppress(ValueError, OverflowError):
+            if assigned and not assigned[2]:
+                self.names[assigned[1]] = self._formula(assigned[3])
+                return self._text(self.names[assigned[1]])
             return self._text(self._formula(code))
         return None
 
@@ -111,8 +116,8 @@ class Script:
                     return joined
             case ast.Attribute() if ast.unparse(node) == "tp.file.title":
                 return self.title
-            case ast.Call(func=function, args=arguments):
-                values = [self._value(argument) for argument in arguments]
+            case ast.Call(func=function, args=arguments, keywords=named):  # to JavaScript, a name changes nothing
+                values = [self._value(argument) for argument in (*arguments, *(one.value for one in named))]
                 name = ast.unparse(function).removeprefix("window.").removeprefix("tp.obsidian.")
                 if re.fullmatch(r"moment|tp\.\w+\.\w+", name):
                     return self._function(name, values)

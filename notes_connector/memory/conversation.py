@@ -37,6 +37,13 @@ def last_thing(turn: Turn) -> str | None:
     return items.pop() if len(items) == 1 else None
 
 
+def last_task(turn: Turn) -> str | None:
+    """The task that the turn before added or moved, if that was just one."""
+    entry = last_entry(turn)
+    plans = [plan for plan in plans_of(entry) if plan.get("task")] if entry else []
+    return str(plans[0].get("item") or plans[0]["task"]) if len(plans) == 1 else None
+
+
 class Recap(Record):
     """The clauses that a turn carried out, with their subjects settled, as its entry's context keeps them."""
 

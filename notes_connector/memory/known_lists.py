@@ -85,7 +85,8 @@ def is_list(note: Note) -> bool:
     bullets = list(islice((bullet for section in sections for bullet in section.bullets), BULLETS_SAMPLED))
     if len(bullets) == BULLETS_SAMPLED or note.properties.keys() - {"tags", "aliases", "created"}:
         return False
-    has_more = any(section.passages or purpose_of("".join(section.path[-1:])) for section in sections)
+    has_prose = any(not one.raw.startswith("> [!") for section in sections for one in section.passages)
+    has_more = has_prose or any(purpose_of("".join(section.path[-1:])) for section in sections)
     return 3 * sum(bullet.text.count(" ") < SHORT_ITEM_WORDS for bullet in bullets) > 2 * len(bullets) and not has_more
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from itertools import dropwhile
 
 from notes_connector.core.messages import Source
 from notes_connector.markdown.outline import Bullet, Outline, Section
@@ -148,12 +149,32 @@ def is_twin(said: str, item: Item) -> bool:
     )
 
 
+def with_amount(amount: str, item: str) -> str | None:
+    """ "4 tins" and "tomatoes" give "4 tins of tomatoes". None unless the first is an amount and no more."""
+    words = amount.split()
+    if not words or not all(_is_of_an_amount(word.lower()) for word in words) or words == ["a"]:
+        return None
+    is_a_count = _is_a_count(words[-1])
+    old = dropwhile(lambda word: _is_of_an_amount(word.lower()) and (not is_a_count or _is_a_count(word)), item.split())
+    return " ".join([amount, *["of"] * (not is_a_count), *old])
+
+
+def _is_a_count(word: str) -> bool:
+    return (
+        word.isdecimal()
+        or word in ("a", "an", "some", "x", "dozen")
+        or bool(lexicon("numbers.cardinals").label([word]))
+    )
+
+
+def _is_of_an_amount(word: str) -> bool:
+    return word in word_set("notes.amounts") or bool(_AMOUNT.fullmatch(word)) or _is_a_count(word)
+
+
 def _thing(text: str) -> str:
     """ "2 tins of tomatoes" gives "tomatoes"."""
-    words, measures = list(words_of(text)), word_set("notes.amounts")
-    while len(words) > 1 and (
-        words[0] in measures or _AMOUNT.fullmatch(words[0]) or lexicon("numbers.cardinals").label(words[:1])
-    ):
+    words = list(words_of(text))
+    while len(words) > 1 and _is_of_an_amount(words[0]):
         words.pop(0)
     has_amount_last = len(words) > 1 and not words[-1].isdecimal() and _AMOUNT.fullmatch(words[-1])
     return " ".join(words[:-1] if has_amount_last else words)

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause
-from notes_connector.parse.labels import Role
+from notes_connector.parse.labels import Act, Role
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.names import fold, title_of, without_remark
 from notes_connector.text.words import singular, words_of
@@ -22,6 +22,7 @@ UNSPOKEN = (Role.LEAD, Role.KEEP, Role.PRIVATE, Role.RETRACTED)
 _POSSESSIVE = re.compile(r"['’]s\b|(?<=day)s\b|(?<=week)s$|(?<=month)s$|(?<=row)s\b|(?<=ight)s\b")
 _PERIOD = re.compile(r"\b(week|month|quarter|year)(?:ly|s)?\b")
 _SHIFTED = re.compile(r"(?:for |in |the )*(this|last|previous|next) (week|month|quarter|year)(?: note)?")
+_NUMBERED_WEEK = re.compile(r"\bweek (\d\d?)\b")
 _DAYS_IN = {Period.DAY: 1, Period.WEEK: 7, Period.MONTH: 31, Period.QUARTER: 92, Period.YEAR: 366}
 
 
@@ -125,11 +126,14 @@ def periodic_note(clause: Clause, scene: Scene) -> str | None:
         now = periods.around(Period(shifted[2]), today)
         day = {"this": today, "next": now.last + timedelta(1)}.get(shifted[1], now.first - timedelta(1))
         return periods.file(now.period, day)
-    if number := re.search(r"\bweek (\d\d?)\b", when):
+    if number := _NUMBERED_WEEK.search(when):
         return periods.file(Period.WEEK, date(today.year, 1, 4) + timedelta(weeks=int(number[1]) - 1))
     days = days_meant(next(iter(whens), name), scene, past=not re.search(r"\b(?:next|coming)\b", when))
     if days is None and whens:
         return None
+    if days and whens and clause.act is not Act.ASK and (today - days[1]).days > _DAYS_IN[Period.WEEK]:
+        coming = days_meant(whens[0], scene, past=False) or days  # in December, "5 January" is the coming one
+        days = coming if timedelta() < coming[0] - today < (today - days[1]) / 2 else days
     first, last = days or (today, today)
     length = (last - first).days + 1
     fitting = next((period for period, most in _DAYS_IN.items() if max(1, most - 3) <= length <= most), None)
@@ -141,7 +145,7 @@ def names_a_period(said: str, scene: Scene) -> bool:
     """Whether a note's name is "my journal", "today's note" or "last week's note"."""
     words = [word for word in words_of(_POSSESSIVE.sub("", said)) if word not in word_set("notes.light")]
     rest = " ".join(word for word in words if word not in word_set("notes.daily"))
-    is_of_a_time = re.search(r"['’]s\b|\d", said) and _is_only_a_time(rest, scene)
+    is_of_a_time = re.search(r"['’]s\b|\d", said) and is_only_a_time(rest, scene)
     return bool(words) and bool(not rest or is_of_a_time)
 
 
@@ -155,10 +159,15 @@ def titles_with(word: str, view: View) -> set[str]:
     return _index(view.titles()).get(word, set())
 
 
-def _is_only_a_time(words: str, scene: Scene) -> bool:
+def is_only_a_time(words: str, scene: Scene) -> bool:
+    """Whether these words name a day, a week or a longer time, and nothing else."""
     from notes_connector.text.when.moments import take_when
 
-    return bool(days_meant(words, scene)) and not take_when(words)[1]
+    said = _POSSESSIVE.sub("", words.strip())
+    if _SHIFTED.fullmatch(fold(said)) or _NUMBERED_WEEK.fullmatch(fold(said)):
+        return True
+    is_all_read = re.fullmatch(r"\d{4}", said) or any(not take_when(one)[1] for one in (said, f"in {said}"))
+    return bool(is_all_read and days_meant(said, scene))
 
 
 def distinct_names(files: Iterable[str]) -> list[str]:

@@ -77,7 +77,11 @@ def lost_words(clause: Clause, proposal: Proposal, scene: Scene) -> list[str]:
         said = _without_property_words(said, plans)
     is_placed = not all(isinstance(plan, InboxPlan) or getattr(plan, "person", None) for plan in plans)
     if clause.intent is not Intent.FACT and (is_placed or clause.intent is not Intent.NEWS):
-        lists += ["speech.keeping", "speech.requests"]
+        lists += [
+            "speech.keeping",
+            "speech.requests",
+            *["notes.running_out"] * (clause.attribute is Attribute.SHOPPING),
+        ]
     return [word for word in unlisted(said, lists) if not _is_among(word, found, kept)]
 
 
@@ -114,8 +118,9 @@ def _is_excused(span: Span, clause: Clause, plans: Sequence[Plan], written: Sequ
         case Role.PERSON:
             return _is_the_notes_subject(span, plans, scene)
         case Role.WHEN:
-            is_dated = any(
-                getattr(plan, "due", None) or scene.view.periods.of(getattr(plan, "file", None) or "") for plan in plans
+            files = (file for plan in plans if (file := getattr(plan, "file", None)))
+            is_dated = any(getattr(plan, "due", None) for plan in plans) or any(
+                scene.view.periods.of(file) or scene.view.periods.to_be(file, scene.today) for file in files
             )
             days = (scene.day_of(span.text), scene.day_of(span.text, past=False))
             return (is_dated and (any(days) or bool(clause.all(Role.DAILY)))) or any(

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from notes_connector.memory import known_lists
-from notes_connector.memory.conversation import recalled
 from notes_connector.memory.list_items import Fit, best_fits
 from notes_connector.memory.note_names import (
     UNSPOKEN,
@@ -25,7 +24,6 @@ from notes_connector.text.things import is_negated
 from notes_connector.text.words import words_of
 
 _OF_MANY = (Intent.ASK_SEARCH, Intent.ASK_WHO, Intent.ASK_WHAT, Intent.ASK_COUNT)
-_ON_A_LIST = (Intent.TICK, Intent.UNTICK, Intent.CLEAR, Intent.ASK_NOTE)
 _ASKS = frozenset(
     {"who", "what", "whats", "when", "where", "which", "how", "is", "was", "have", "did", "tell", "any", "list"}
 )
@@ -96,10 +94,7 @@ def _as_marked_setting(clause: Clause, scene: Scene) -> Clause | None:
 
 
 def _of_a_list_or_week(clause: Clause, scene: Scene) -> Clause:
-    """ "Add leeks" after a tick is no second tick, and a week's note is not its days'."""
-    if clause.intent is Intent.MORE and not {"add", "put"}.isdisjoint(words_of(words_outside(clause, Role.ITEM))):
-        is_after_a_list = any(one.intent in _ON_A_LIST for one in recalled(scene.turn)[-1:])
-        return replace(clause, intent=Intent.ADD) if is_after_a_list else clause
+    """A week's note is not its days'."""
     is_of_a_note = clause.intent is Intent.ASK_DAY and clause.all(Role.DAILY) and re.search("week|month", clause.text)
     return replace(clause, intent=Intent.ASK_NOTE) if is_of_a_note else clause
 

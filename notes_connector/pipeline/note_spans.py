@@ -11,14 +11,13 @@ from notes_connector.memory.note_names import (
     days_meant,
     find_notes,
     is_pointer,
-    names_a_period,
-    words_outside,
 )
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.guards import guarded
 from notes_connector.parse.labels import Act, Attribute, Intent, Role
 from notes_connector.parse.parser import parse
+from notes_connector.pipeline.addresses import addressed, colon_in
 from notes_connector.pipeline.note_intents import about_a_note
 from notes_connector.pipeline.title_spans import span_of, spans_over, titles_in
 from notes_connector.remember.clause_items import PLACES, rows_of
@@ -26,7 +25,6 @@ from notes_connector.remember.value_forms import is_score
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.words import words_of
 
-LONGEST_ADDRESS_WORDS = 14
 _WRITES = (Intent.ADD, Intent.DICTATE, Intent.TASK)
 _OF_ONE_NOTE = (Intent.SET, Intent.ASK_NOTE, Intent.ASK_TASKS, Intent.CLEAR)
 _OF_NOTES = (*_WRITES, *_OF_ONE_NOTE, Intent.CREATE, Intent.TICK, Intent.UNTICK, Intent.FORGET, Intent.ASK_SEARCH)
@@ -55,11 +53,16 @@ def with_notes(clauses: Sequence[Clause], scene: Scene) -> list[Clause]:
             whole = span_of(clause, Role.ITEM, last.start, clause.end)
             done[-1] = replace(done[-1], end=clause.end).with_spans(whole, *clause.all(Role.PRIVATE), without=[last])
             continue
-        fitted = about_a_note(clause, scene)
-        for step in _STEPS if fitted.intent in _OF_NOTES else ():
-            fitted = step(fitted, scene)
-        done.append(fitted)
-    return done
+        done.append(clause)
+    return [_fitted(clause, scene) for clause in done]
+
+
+def _fitted(clause: Clause, scene: Scene) -> Clause:
+    exact = addressed(clause, scene)
+    clause = exact or about_a_note(clause, scene)
+    for step in _STEPS[bool(exact) :] if clause.intent in _OF_NOTES else ():
+        clause = step(clause, scene)
+    return clause
 
 
 def _parted(clause: Clause) -> list[Clause]:
@@ -88,7 +91,7 @@ def _runs_on(before: Clause, clause: Clause, scene: Scene) -> bool:
     places, items = before.all(*PLACES), before.all(Role.ITEM)
     if before.intent is not Intent.ADD or not (places and items) or places[-1].start > items[0].start:
         return False
-    if clause.all(*PLACES) or (clause.act is not Act.STATE and _colon_in(before) is None):
+    if clause.all(*PLACES) or (clause.act is not Act.STATE and colon_in(before) is None):
         return False
     return not any(known_lists.names_a_list(span.text) for span in before.all(Role.NOTE))
 
@@ -108,7 +111,7 @@ def _with_title(clause: Clause, scene: Scene) -> Clause:
         return clause.with_spans(whole, without=spans_over(clause, whole.start, whole.end))
     if clause.intent is Intent.CREATE or (notes and scene.view.notes_named(notes[0].text) and " " in notes[0].text):
         return clause
-    colon = _colon_in(clause) if clause.intent in _WRITES else None
+    colon = colon_in(clause) if clause.intent in _WRITES else None
     for title in titles_in(clause, scene, clause.end if colon is None else colon):
         if _is_the_note(title, clause, scene, is_addressed=colon is not None):
             marked = [*notes[:1], *spans_over(clause, title.start, title.end)]
@@ -143,34 +146,6 @@ def _is_the_note(title: Span, clause: Clause, scene: Scene, *, is_addressed: boo
         return not any(one.role in (Role.PROPERTY, Role.HEADING, Role.WHEN) and one.text == title.text for one in over)
     is_placed = bool(_BEFORE_A_PLACE.search(before)) and (is_addressed or all(one.role is Role.PERSON for one in over))
     return clause.intent in _WRITES and (is_placed or (is_addressed and not before[clause.start :].strip()))
-
-
-def _colon_in(clause: Clause) -> int | None:
-    """The colon that ends the words which say where: "add to Kitchen:"."""
-    found = _COLON.search(clause.message, clause.start, clause.end)
-    is_early = found and len(clause.message[clause.start : found.start()].split()) <= LONGEST_ADDRESS_WORDS
-    return found.start() if found and is_early and clause.message[found.end() : clause.end].strip() else None
-
-
-def _with_address(clause: Clause, scene: Scene) -> Clause:
-    """After the colon nothing names a place, and before it a date is the day."""
-    colon = _colon_in(clause) if clause.intent in _WRITES else None
-    if colon is not None and not clause.all(*PLACES) and (head := words_outside(replace(clause, end=colon))):
-        is_a_day = set(words_of(head)) <= word_set("notes.daily")
-        clause = clause.with_spans(*[span_of(clause, Role.DAILY, colon - len(head), colon)] * is_a_day)
-    if colon is None or not any(span.end <= colon for span in clause.all(*PLACES)):
-        return clause
-    early = [span for span in clause.all(Role.ITEM) if span.start < colon]
-    dates = [span_of(clause, Role.WHEN, one.start, min(one.end, colon)) for one in early]
-    dates = [one for one in dates if names_a_period(f"{one.text}'s", scene)]
-    if len(dates) < len(early):
-        return clause  # "add bread to the list: the brown one"
-    late = [span for span in clause.all(*PLACES) if span.start > colon]
-    clause = clause.with_spans(*dates, without=[*early, *late])
-    if late or not clause.items or any(one.end > colon for one in early):
-        body = span_of(clause, Role.ITEM, colon + 1, clause.end)
-        return clause.with_spans(body, without=clause.all(Role.ITEM))
-    return clause
 
 
 def _with_rows(clause: Clause, _: Scene) -> Clause:
@@ -275,7 +250,6 @@ def _with_value(clause: Clause, scene: Scene) -> Clause:
 
 _STEPS = (
     _with_title,
-    _with_address,
     _with_rows,
     _with_staples_apart,
     _with_whole_things,

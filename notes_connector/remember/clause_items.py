@@ -3,7 +3,10 @@
 import re
 from dataclasses import replace
 
-from notes_connector.memory.note_names import words_outside
+from notes_connector.memory import known_lists
+from notes_connector.memory.list_items import items_of, section_called
+from notes_connector.memory.note_names import find_notes, words_outside
+from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Intent, Role
 from notes_connector.text.lexicon import lexicon
@@ -11,11 +14,14 @@ from notes_connector.text.things import is_negated
 
 SHORT_THING_WORDS = 3
 PLACES = (Role.NOTE, Role.DAILY, Role.HEADING)
-_MARKER = re.compile(r"^\s*(?:[-*+•–◦▪☐]\s*(?:\[ ?\])?|\d{1,3}[.)]\s|\[ ?\])\s*")
+_MARKER = re.compile(r"^\s*(?:[-*+•–◦▪☐]\s*(?:\[[ xX]?\])?|\d{1,3}[.)]\s|\[[ xX]?\])\s*")
 _ROW = re.compile(r"\S[^\r\n]*")
 _OWN_WORDS = re.compile(r"(?i)\b(?:remember|don['’]?t forget|i|we)\b(?!.*\b(?:put|add|write|note|say)\b)")
 _EXCEPT = re.compile(
     r"(?i)\b(?:except(?: for)?|but(?: not| keep| leave)?|apart from|other than|besides|(?<=everything )bar) (?=\S)"
+)
+_INGREDIENTS = re.compile(
+    r"(?i)(?<=add |put )(?:all )?(?:the )?(?:ingredients (?:for|of|from) (.+)|(.+) ingredients)(?= to | on )"
 )
 _COMMA = re.compile(r", (?:and )?")
 
@@ -61,6 +67,20 @@ def things_in(clause: Clause, *, parts_commas: bool = True) -> list[str]:
     return list(clause.items)
 
 
+def with_ingredients(clause: Clause, scene: Scene) -> Clause:
+    """ "The ingredients for dal" stands for those of the recipe, if there is one."""
+    found = _INGREDIENTS.search(clause.message, clause.start, clause.end)
+    if not found or not known_lists.names_a_list(clause.first(Role.NOTE) or "") or "\n" in clause.text:
+        return clause
+    files = find_notes(found[1] or found[2], scene.view)
+    note = scene.view.read(files[0]) if len(files) == 1 else None
+    section = note and section_called(note.outline, "ingredients")
+    if not (note and section and (items := items_of(note, section.path))):
+        return clause
+    things = [Span(Role.ITEM, 0, len(item.title), item.title) for item in items]
+    return clause.reworded(*found.span(), things)
+
+
 def all_said(clause: Clause) -> str:
     """From the first item to the last; from the colon, and on to the end, where the place was named before them."""
     items = clause.all(Role.ITEM)
@@ -84,7 +104,10 @@ def rows_of(clause: Clause) -> list[Span]:
     rows = [found.span() for found in _ROW.finditer(clause.message, clause.start, clause.end)]
     places = [span.start for span in clause.all(*PLACES)]
     if places and places[0] >= rows[-1][0] and not clause.message[slice(*rows[0])].rstrip().endswith(":"):
-        rows.pop()
+        start, _ = rows.pop()
+        last = [(span.start, span.end) for span in clause.all(Role.ITEM) if start <= span.start < places[0]]
+        if last and rows:  # one sentence, broken over the lines
+            rows = [(max(rows[0][0], min(clause.all(Role.ITEM)[0].start, rows[0][1])), rows[0][1]), *rows[1:], *last]
     else:
         start, end = rows.pop(0)
         colon = clause.message.find(": ", start, end)

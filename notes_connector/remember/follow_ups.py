@@ -4,17 +4,20 @@ from dataclasses import dataclass, replace
 
 from notes_connector.core.proposals import Lesson
 from notes_connector.memory.conversation import last_entry, recalled
+from notes_connector.memory.list_items import with_amount
+from notes_connector.memory.note_names import words_outside
 from notes_connector.memory.scene import Scene
 from notes_connector.memory.sections import read_heading
 from notes_connector.memory.subjects import others_in
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.excuses import EMPTY, unlisted, words_between
-from notes_connector.parse.labels import Act, Intent, Role
+from notes_connector.parse.labels import Act, Attribute, Intent, Role
 from notes_connector.remember.lessons import name_lessons
 from notes_connector.text.things import covers, is_negated
 from notes_connector.text.words import words_of
 
 _FOLLOWING_UP = (*EMPTY, "speech.corrections", "conversation.following_up")
+_ON_A_LIST = (Intent.TICK, Intent.UNTICK, Intent.CLEAR, Intent.FORGET, Intent.ASK_NOTE, Intent.CREATE)
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class Again:
 def with_other_things(clause: Clause, scene: Scene) -> Again | None:
     """ "and dates", or "no, I said dates"."""
     earlier, things = recalled(scene.turn), clause.all(Role.ITEM)
+    if clause.intent is Intent.MORE and things and (adding := _onto_a_list(clause, earlier)):
+        return Again((adding,))
     if not (earlier and things and _says_no_more(clause)):
         return None
     if clause.intent is Intent.MORE:
@@ -40,6 +45,8 @@ def with_other_things(clause: Clause, scene: Scene) -> Again | None:
     if not spans:
         return None
     last, span = next((pair for pair in spans if wrong and covers(pair[1].text, wrong)), spans[-1])
+    if last.intent is Intent.ADD and len(things) == 1 and (whole := with_amount(things[0].text, span.text)):
+        things = (replace(things[0], text=whole, end=things[0].start + len(whole)),)
     return Again(tuple(_with_things(one, things, span) if one is last else one for one in earlier), _reversed(scene))
 
 
@@ -57,6 +64,15 @@ def with_other_people(clause: Clause, scene: Scene) -> Again | None:
     is_misheard = entry and entry.command.spoken and len(last) == 1
     lessons = name_lessons(last.pop(), scene.subject(person), scene, spoken=True) if is_misheard and person else ()
     return Again(tuple(changed), _reversed(scene), lessons)
+
+
+def _onto_a_list(clause: Clause, earlier: tuple[Clause, ...]) -> Clause | None:
+    """ "Add leeks" after a tick is no second tick, and out of the blue it is for the shopping."""
+    if {"add", "put"}.isdisjoint(words_of(words_outside(clause, Role.ITEM))):
+        return None
+    if not earlier:
+        return replace(clause, intent=Intent.ADD, attribute=Attribute.SHOPPING)
+    return replace(clause, intent=Intent.ADD) if earlier[-1].intent in _ON_A_LIST else None
 
 
 def _says_no_more(clause: Clause) -> bool:

@@ -103,7 +103,9 @@ class ItemSearch:
         if not (is_all or number or words == ("last",) or is_pointer(thing)):
             return None
         places = self.places or [Place(file) for file in files_spoken_of(self.scene)[:1]]
-        if is_all and not places:
+        if is_all and not self.places and "pack" in telling_words(self.around):
+            places = known_lists.lists_called("packing list", self.scene)
+        elif is_all and not places:
             places = known_lists.list_of_kind(SHOPPING, self.scene)
         items = list(filter(self.changes, self.on(places))) if len(places) == 1 else []
         if is_all:

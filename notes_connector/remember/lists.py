@@ -30,6 +30,7 @@ _VERBS = {Intent.UNTICK: "Untick", Intent.FORGET: "Remove"}
 _TICKS = re.compile(r"(?i)\b(?:tick|check|cross|mark)\b")
 _AND = re.compile(r",? and |, | & ")
 _AFTERWORD = re.compile(r" (?:at|from|for|on|in|with|while|after|before|because|so) ")
+_REASON = re.compile(r"(?i),? (?:they|it|there|which|as|since|we|i)\b")
 _BUYING = re.compile(r"^.*?\b(?:bought|got|gotten|grabbed|picked up|purchased) ", re.IGNORECASE)
 _OF_ALL = re.compile(r"(?i)\b(?:everything|all|the (?:whole )?lot)\b(?! the \w|[ -]purpose)")
 _DEEDS = frozenset(telling_words("bought done found packed read watched trolley basket cart"))
@@ -151,7 +152,7 @@ def _all_but(head: Clause, spared: str, scene: Scene) -> Proposal | None:
 
 def _without(spared: str, items: list[Item]) -> list[Item] | None:
     """None unless each thing to be spared is among them."""
-    things = _AFTERWORD.split(f"{spared} ")[0].partition(" off ")[0].strip()
+    things = _AFTERWORD.split(f"{_REASON.split(spared)[0]} ")[0].partition(" off ")[0].strip()
     parts = [things] if best_fits(things, items)[0] >= Fit.SAME else _AND.split(things)
     found = [best_fits(part, items)[1] for part in parts]
     return [item for item in items if not any(item in some for some in found)] if all(found) else None

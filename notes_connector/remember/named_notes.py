@@ -13,9 +13,10 @@ from notes_connector.core.proposal_forms import doing, joined, to_inbox
 from notes_connector.core.proposals import Choice, Proposal, Question, Route
 from notes_connector.markdown.outline import Bullet, Outline
 from notes_connector.markdown.targets import TOP
+from notes_connector.markdown.task_lines import schedule_of
 from notes_connector.memory import known_lists
 from notes_connector.memory.known_lists import READING, SHOPPING, TODO, WATCHING, Place, names_a_list
-from notes_connector.memory.list_items import is_twin, items_of, purpose_of, section_called
+from notes_connector.memory.list_items import is_finished, is_twin, items_of, purpose_of, section_called
 from notes_connector.memory.note_names import (
     distinct_names,
     files_spoken_of,
@@ -25,6 +26,7 @@ from notes_connector.memory.note_names import (
     without_kinds,
     words_outside,
 )
+from notes_connector.memory.records import kind_key, records_of
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Intent, Role
@@ -36,31 +38,34 @@ from notes_connector.remember.clause_items import (
     has_items,
     outside_items,
     things_in,
+    with_ingredients,
 )
+from notes_connector.remember.follow_ups import Again
 from notes_connector.remember.links import links_in
 from notes_connector.remember.note_spots import named_spot, outline_of, spot_for_remarks, spot_on_list
 from notes_connector.remember.task_plans import tasks_for
 from notes_connector.text.lexicon import word_set
-from notes_connector.text.names import title_of
+from notes_connector.text.names import folder_of, join, title_of
 from notes_connector.text.words import capitalised, words_of
 from notes_connector.vault.confinement import valid_name
 
 MOST_CHOICES = 3
 _SMALL_WORDS = frozenset({"a", "an", "the", "to", "for", "of", "and", "in", "on", "at", "from", "with"})
-_EMPTY_OPENING = re.compile(r"^(?:(?:some )?more|some|an?|the) (?!(?:few|lot|bit|little|dozen|couple)\b)")
-_SWAPS = re.compile(r"(?i)^(?:\w+ ){0,3}(?:replace|swap|change|switch) .+ (?:with|for|to) ")
+_EMPTY_OPENING = re.compile(r"^(?:(?:some )?more|some|an?|the) (?!(?:few|lot|bit|little|dozen|couple|of)\b)")
 _NO_NEED = re.compile(
     r"(?i)(?:n['’]?t|\bnot|\bno longer) (?:need|want|out of|low on)\b|\bwants to (?:read|watch|see)\b"
 )
 _SPEAKER = frozenset({"my", "our", "i", "we", "me"})
 
 
-def add(clause: Clause, scene: Scene) -> Proposal | None:
+def add(clause: Clause, scene: Scene) -> Proposal | Again | None:
     """Also for dictation, which is never parted into items."""
     if not has_items(clause) or (_NO_NEED.search(words_outside(clause, Role.ITEM)) and not clause.all(*PLACES)):
         return None
     if about := as_persons(clause, scene):
         return facts.under_heading(about, scene)
+    if (spelled_out := with_ingredients(clause, scene)) is not clause:
+        return Again((spelled_out,))
     said, kind = clause.first(Role.NOTE), known_lists.KINDS.get(clause.attribute)
     places = known_lists.places_named(clause, scene)
     if places is None and not kind and outside_items(clause, Role.WHEN) and not outside_items(clause, Role.PERSON):
@@ -79,7 +84,7 @@ def add(clause: Clause, scene: Scene) -> Proposal | None:
     return _to_no_note(clause, scene)
 
 
-def create(clause: Clause, scene: Scene) -> Proposal | None:
+def create(clause: Clause, scene: Scene) -> Proposal | Again | None:
     said = clause.first(Role.NOTE)
     if clause.first(Role.DAILY) and not said:
         file = periodic_note(clause, scene)
@@ -92,7 +97,8 @@ def create(clause: Clause, scene: Scene) -> Proposal | None:
     title = capitalised(said.strip(" \"“”'."))
     there = [place for place in known_lists.lists_called(said, scene) if title_key(place.name) == title_key(said)]
     try:
-        place = there[0] if there else Place(_file_for(_as_title(title) if is_list else title, scene))
+        name = _as_title(title) if is_list else _beside_its_kind(title, clause, scene)
+        place = there[0] if there else Place(_file_for(name, scene))
     except NotesError as error:
         return to_inbox(scene.words(clause), str(error), sure=True)
     adding = _plans(place, clause, scene, as_list=is_list) if has_items(clause) else []
@@ -125,6 +131,12 @@ def in_one_of(places: Sequence[Place], plan: Callable[[Place], Proposal], waitin
         for label, place in zip(labels, offered, strict=True)
     )
     question = Question(text=f"Do you mean {listed(labels, 'or')}?", choices=tuple(choices), waiting=waiting)
+    return Proposal(Route.MEMORY, question=question, sure=False)
+
+
+def if_meant(place: Place, plan: Callable[[Place], Proposal], waiting: str) -> Proposal:
+    yes = Choice(label="Yes", plans=tuple(one.to_json() for one in plan(place).plans))
+    question = Question(text=f"Do you mean {place.name}?", choices=(yes, Choice(label="No")), waiting=waiting)
     return Proposal(Route.MEMORY, question=question, sure=False)
 
 
@@ -165,6 +177,9 @@ def _to_no_note(clause: Clause, scene: Scene) -> Proposal | None:
     if heading and not is_there and len(places := known_lists.lists_called(heading, scene)) == 1:
         spans = tuple(span for span in clause.spans if span.role is not Role.HEADING)
         return doing(*_plans(places[0], replace(clause, spans=spans), scene))
+    today = scene.view.daily_file(scene.today)
+    if heading and not latest and section_called(outline_of(today, scene), heading):
+        return doing(*_plans(Place(today), clause, scene))
     if latest and scene.view.person_at(latest):
         return facts.under_heading(clause, scene) if heading else None
     rest = set(words_of(words_outside(clause, Role.ITEM, Role.HEADING, Role.NOTE)))
@@ -193,6 +208,12 @@ def _file_for(title: str, scene: Scene) -> str:
     return next(file for file in files if not vault.writable(file, "note").exists())
 
 
+def _beside_its_kind(title: str, clause: Clause, scene: Scene) -> str:
+    """A new project goes in the folder that all the projects are in."""
+    folders = {folder_of(one.note.file) for kind in _kinds_in(clause) for one in records_of(kind, scene)}
+    return join(folders.pop(), title) if len(folders) == 1 and valid_name(title) == title else title
+
+
 def _as_title(name: str) -> str:
     words = (word if word in _SMALL_WORDS else capitalised(word) for word in name.split())
     return name if name.endswith(".md") else capitalised(" ".join(words))
@@ -201,7 +222,7 @@ def _as_title(name: str) -> str:
 def _plans(place: Place, clause: Clause, scene: Scene, *, as_list: bool = False) -> list[Plan]:
     says_task = not {"task", "todo"}.isdisjoint(words_of(words_outside(clause, Role.ITEM, Role.NOTE)))
     if (says_task or place.kind == TODO) and clause.intent is not Intent.DICTATE:
-        return [*tasks_for(place, clause, scene)]
+        return [_reopening(plan, scene) or plan for plan in tasks_for(place, clause, scene)]
     note, outline = scene.view.read(place.file), outline_of(place.file, scene)
     is_a_day = bool(scene.view.periods.of(place.file) or (not clause.first(Role.NOTE) and clause.first(Role.DAILY)))
     is_list = as_list or names_a_list(place.name) or "list" in words_of(clause.first(Role.NOTE) or "")
@@ -219,13 +240,23 @@ def _plans(place: Place, clause: Clause, scene: Scene, *, as_list: bool = False)
         plans = [
             _onto_list(place, outline, thing, clause, scene) for thing in dict.fromkeys(map(capitalised, bare)) if thing
         ]
-        if _SWAPS.search(clause.text) and len(plans) == len(clause.items) == 2:
-            old = [item for item in items_of(note, place.location) if item.is_open and is_twin(clause.items[0], item)]
-            plans = [
-                plans[1],
-                *(RemovePlan(file=one.file, location=one.location, item=one.bullet.raw) for one in old[:1]),
-            ]
+        for said in (span.text for span in clause.all(Role.OLD)):
+            old = [item for item in items_of(note, place.location) if item.is_open and is_twin(said, item)]
+            plans += (RemovePlan(file=one.file, location=one.location, item=one.bullet.raw) for one in old[:1])
     return [plan.model_copy(update={"create": not note}) if isinstance(plan, MemoryPlan) else plan for plan in plans]
+
+
+def _reopening(task: MemoryPlan, scene: Scene) -> TickPlan | None:
+    """A task that is added again is unticked, unless either has a day, which would then be wrong."""
+    twins = [item for item in items_of(scene.view.read(task.file or "")) if is_twin(task.item, item)]
+    if task.due or not twins or any(not one.bullet.checked or schedule_of(one.bullet.raw).day for one in twins):
+        return None
+    twin = twins[-1]
+    return (
+        None
+        if is_finished(twin.location)
+        else TickPlan(file=twin.file, location=twin.location, item=twin.bullet.raw, done=False)
+    )
 
 
 def _remarks(clause: Clause, is_a_day: bool) -> list[str]:
@@ -238,8 +269,8 @@ def _remarks(clause: Clause, is_a_day: bool) -> list[str]:
 
 def _onto_list(place: Place, outline: Outline, thing: str, clause: Clause, scene: Scene) -> Plan:
     """What is there is given in the list's words, so that it isn't added again; what is ticked is unticked."""
-    around = (word for word in words_of(words_outside(clause, Role.ITEM, Role.NOTE)) if word != without_kinds(word))
-    heading = clause.first(Role.HEADING) or next((word for word in around if section_called(outline, word)), None)
+    of_a_kind = (one.path[-1] for one in outline.sections[1:] if kind_key(one.path[-1]) in _kinds_in(clause))
+    heading = clause.first(Role.HEADING) or next(of_a_kind, None)
     remarks = [span.text for span in (*outside_items(clause, Role.WHEN), *clause.all(Role.QUALIFIER, Role.HEDGE))]
     named = (*outside_items(clause, Role.OTHER), *outside_items(clause, Role.PERSON))
     people = [_as_name(span.text) for span in named if not set(words_of(span.text)) <= _SPEAKER]
@@ -257,6 +288,11 @@ def _onto_list(place: Place, outline: Outline, thing: str, clause: Clause, scene
         if twin.is_open and set(words_of(" ".join(remarks))) <= set(words_of(twin.bullet.text)):
             return MemoryPlan(file=place.file, location=twin.location or TOP, item=twin.bullet.text)
     return plan.model_copy(update={"links": links_in(" ".join(f"with {name}" for name in people), scene.view)})
+
+
+def _kinds_in(clause: Clause) -> set[str]:
+    """ "Add the show Smoke" may be for the heading `TV`."""
+    return {kind_key(word) for word in words_of(words_outside(clause, Role.ITEM, Role.NOTE)) if not without_kinds(word)}
 
 
 def _moved(thing: str, instead_of: MemoryPlan, scene: Scene) -> MovePlan | None:

@@ -37,10 +37,11 @@ from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Intent, Role
 from notes_connector.remember import property_values
 from notes_connector.remember.clause_items import is_undone, outside_items
-from notes_connector.remember.named_notes import as_persons, in_one_of, no_such_note
+from notes_connector.remember.named_notes import as_persons, if_meant, in_one_of, no_such_note
 from notes_connector.remember.shelves import Shelf
-from notes_connector.remember.value_forms import is_score
+from notes_connector.remember.value_forms import is_misfit, is_score
 from notes_connector.text.lexicon import lexicon, word_set
+from notes_connector.text.names import fold, title_of
 from notes_connector.text.things import is_negated
 from notes_connector.text.words import Spans, words_of
 
@@ -49,6 +50,7 @@ LONGEST_TITLE_WORDS = 10
 _OFTEN_MERE_NEWS = frozenset({"read", "watched", "saw", "seen", "played", "visited", "closed", "listened", "delivered"})
 _AFTER_A_TITLE = frozenset({"again", "at", "after", "with", "and", "on", "in", "finally", "today", "by", "for"})
 _NAMES_A_STATUS = re.compile(r"\b(?:mark|flag|label)\b", re.IGNORECASE)
+_WORKS = ("book", "film", "show", "game", "album")
 _AGAIN = re.compile(r"\bre-?(?=watched|read\b)", re.IGNORECASE)
 
 
@@ -80,27 +82,35 @@ def set_value(clause: Clause, scene: Scene) -> Proposal | None:
     def setting(place: Place) -> Proposal:
         shelf = Shelf.of(place.file, scene)
         spare = words_outside(clause, *(role for role in Role if role is not Role.QUALIFIER))
+        stands = next((one for one in (*clause.items, key, *words_of(spare)) if one and state_named(one)), None)
+        score = next(filter(is_score, clause.items), None)
+        if stands and score and (key in (None, stands) or "rating" in keys_like(key or "")):  # "finished Emma, 4 stars"
+            return doing(
+                *_standing(shelf, stands, clause, says_more=False), *_valued(shelf, "rating", score, clause), *ticks
+            )
         named = key if key or state_named(value) else _key_among(spare, shelf) or "rating" * is_score(value)
         if named and "status" not in keys_like(named):
+            if is_misfit(value, shelf.key_for(named)):
+                return to_inbox(scene.words(clause), f"That doesn't look like a value for {named}.")
             return doing(*_valued(shelf, named, value, clause))
         if not (named or state_named(value) or shelf.has_status(value) or _NAMES_A_STATUS.search(spare)):
             return to_inbox(scene.words(clause), "I can't tell which property that is.")
-        rated = [
-            plan for score in clause.items[1:2] if is_score(score) for plan in _valued(shelf, "rating", score, clause)
-        ]
-        return doing(*_standing(shelf, value, clause, says_more=not is_outright and _says_more(spare)), *rated, *ticks)
+        return doing(*_standing(shelf, value, clause, says_more=not is_outright and _says_more(spare)), *ticks)
 
+    if said and len(files) == 1 and _may_be_a_sequel(said, files[0], scene):
+        return if_meant(Place(files[0]), setting, scene.words(clause))
     return in_one_of([Place(file) for file in files], setting, scene.words(clause))
 
 
 def marked_done(clause: Clause, scene: Scene) -> Proposal | None:
     """For "tick off Kitchen", where that is a note with a status and no item of a list."""
-    said = next(iter(clause.items), None) or clause.first(Role.NOTE)
-    files = _notes_called(said, clause, scene) if said and not is_pointer(said) and len(clause.items) < 2 else []
+    items = [item for item in clause.items if state_named(item) != DONE]
+    said = next(iter(items), None) or clause.first(Role.NOTE)
+    files = _notes_called(said, clause, scene) if said and not is_pointer(said) and len(items) < 2 else []
     plans = (
         Shelf.of(files[0], scene).standing("done", _day(clause, scene), is_dictated=False) if len(files) == 1 else []
     )
-    return doing(*plans) if plans and not (clause.items and clause.first(Role.NOTE)) else None
+    return doing(*plans) if plans and not (items and clause.first(Role.NOTE)) else None
 
 
 def settled(clause: Clause, scene: Scene) -> Proposal | None:
@@ -168,17 +178,20 @@ def _subject(clause: Clause, scene: Scene) -> tuple[str | None, list[str]]:
         return said, list(filter(None, [periodic_note(clause, scene)]))
     rest = set(words_of(words_outside(clause, Role.PROPERTY, Role.ITEM))) - word_set("notes.chaff")
     is_of_the_last = not (said or clause.people) and len(clause.items) == 1 and rest <= word_set("notes.outright")
-    return said, _notes_called("it", clause, scene) if is_of_the_last and (key or rest) else []
+    is_told = key or rest or (clause.items and is_score(clause.items[0]) and not clause.items[0].isdecimal())
+    return said, _notes_called("it", clause, scene) if is_of_the_last and is_told else []
 
 
 def _notes_called(said: str, clause: Clause, scene: Scene) -> list[str]:
     """Never a person's. Of a book and a film with one title, the verb may tell which, or else the one under way."""
     view = scene.view
     if is_pointer(said):
-        files = files_spoken_of(scene)[:1]
+        files = [file for file in files_spoken_of(scene)[:1] if not known_lists.names_a_list(title_of(file))]
     else:
         files = find_notes(said, view, whole=True) or find_notes(without_kinds(said), view, whole=True)
-        is_request = clause.intent is Intent.SET and (_is_outright(clause) or clause.first(Role.PROPERTY))
+        is_request = clause.intent is Intent.SET and (
+            _is_outright(clause) or clause.first(Role.PROPERTY) or "project" in words_of(clause.text)
+        )
         files = files or (find_notes(said, view) if is_request else [])
         if not is_request and said.lower() in word_set("notes.everyday"):
             return []
@@ -190,6 +203,15 @@ def _notes_called(said: str, clause: Clause, scene: Scene) -> list[str]:
     found = [one for one in found if one.kinds & (kinds | {"show"} if "film" in kinds else kinds)] or found
     under_way = [one for one in found if one.state[0] == ACTIVE and not clause.first(Role.PROPERTY)]
     return [one.note.file for one in (under_way if len(under_way) == 1 else found)]
+
+
+def _may_be_a_sequel(said: str, file: str, scene: Scene) -> bool:
+    """`Dune Messiah` is not Dune, nor `Aliens` Alien."""
+    note, ours, theirs = scene.view.read(file), fold(said), fold(title_of(file))
+    if not note or Record(note).kinds.isdisjoint(_WORKS) or file in scene.view.notes_named(said):
+        return False
+    is_a_part = theirs.removeprefix("the ").startswith(ours.removeprefix("the "))
+    return (is_a_part and not find_notes(said, scene.view, whole=True)) or ours == f"{theirs}s" or theirs == f"{ours}s"
 
 
 def _key_among(words: str, shelf: Shelf) -> str | None:

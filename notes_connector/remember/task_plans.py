@@ -21,6 +21,7 @@ _OPENING = re.compile(
     r"(?:(?:need|have|got|ought|remember|remind me|don['’]?t forget) to|must|should|gotta) |to[ -]?do:? )?",
     re.IGNORECASE,
 )
+_COUNTS_FROM = re.compile(r"(?i)\b(?:(?:end|start|day|week)s? (?:of|after|before|from)) $")  # so it is another day
 _BEFORE_A_DAY = frozenset({"by", "before", "on", "for", "due", "the", "at"})
 
 
@@ -60,6 +61,8 @@ def titles_in(clause: Clause, *without: Role) -> list[str]:
 def _schedule(clause: Clause, scene: Scene) -> tuple[Schedule, str]:
     """The day that was given, and the words of time that it leaves. A vaguer time gets its dates, to stay true."""
     words = " ".join(span.text for span in clause.all(Role.WHEN))
+    if any(_COUNTS_FROM.search(clause.message, 0, span.start) for span in clause.all(Role.WHEN)):
+        return Schedule(), words
     try:
         read = read_when(words, scene.now, scene.workspace.settings.date_order)
     except ImpossibleWhen:

@@ -13,17 +13,19 @@ from notes_connector.memory.note_names import is_pointer, words_outside
 from notes_connector.memory.scene import Scene, Subject
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Intent, Role
+from notes_connector.remember.follow_ups import Again
 from notes_connector.remember.links import links_in
 from notes_connector.remember.named_notes import add, as_persons, in_one_of
 from notes_connector.remember.task_plans import tasks_for, titles_in
 from notes_connector.text.lexicon import lexicon
+from notes_connector.text.when.moments import take_when
 from notes_connector.text.words import capitalised
 
 FOR_NEXT_TIME = "Next time"
 _NO_NEED = re.compile(r"(?i)(?:n['’]?t|\bnot|\bno|\bno longer) (?:need|have to)\b")
 
 
-def task(clause: Clause, scene: Scene) -> Proposal | None:
+def task(clause: Clause, scene: Scene) -> Proposal | Again | None:
     if clause.attribute in known_lists.KINDS and clause.items and not clause.all(Role.WHEN, Role.NOTE):
         return add(replace(clause, intent=Intent.ADD), scene)
     if _NO_NEED.search(words_outside(clause, Role.ITEM)):
@@ -41,10 +43,21 @@ def task(clause: Clause, scene: Scene) -> Proposal | None:
     place, said = Place(known_lists.reminders_file(scene)), clause.first(Role.NOTE)
     if not scene.view.can_see(place.file):
         return to_inbox(scene.words(clause), sure=True)
+    if not said and _recurs(clause):
+        return Again((replace(clause, intent=Intent.REMINDER_ADD),))
     if not said or is_pointer(said) or known_lists.kind_of(said) == known_lists.TODO:
         return doing(*tasks_for(place, clause, scene))
     name = capitalised(said)
     return doing(*tasks_for(place, clause, scene, prefix=f"{name}: "), remark=f"I can't find a note called {name}.")
+
+
+def _recurs(clause: Clause) -> bool:
+    """Then it is read as a reminder is, which leaves no word of its time unread: "a week before every payday"."""
+    return (
+        len(clause.items) == 1
+        and "\n" not in clause.text
+        and any("repeat" in take_when(span.text)[0] for span in clause.all(Role.WHEN))
+    )
 
 
 def _is_for_next_time(clause: Clause) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from notes_connector.markdown.inline import plain
 from notes_connector.markdown.properties import Property
 from notes_connector.memory.note_names import days_meant
-from notes_connector.memory.records import STARS, day_in, keys_like, number_in, state_named, values_of
+from notes_connector.memory.records import STARS, day_in, keys_like, number_in, state_named, truth_of, values_of
 from notes_connector.memory.scene import Scene
 from notes_connector.text.lexicon import lexicon
 from notes_connector.text.names import fold
@@ -34,6 +34,15 @@ def is_of_its_kind(said: str, held: Property, scene: Scene) -> bool:
         return day_in(written) is not None
     is_numeric = all(number_in(value) is not None and len(value.split()) < 3 for value in values)
     return is_numeric and bool(_FIGURE.fullmatch(_in_digits(said).lstrip("£$€")) or is_score(said))
+
+
+def is_misfit(said: str, held: Property | None) -> bool:
+    """Whether these words can't be meant for it: a status for a rating, or a score for a checkbox."""
+    if held is None:
+        return False
+    if "rating" in keys_like(held.name):
+        return state_named(said) is not None
+    return truth_of(held) is not None and is_score(said)
 
 
 def in_form(said: str, examples: Sequence[str], key: str, scene: Scene) -> str:

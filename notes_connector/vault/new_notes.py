@@ -1,6 +1,7 @@
 """The text that a new note starts with."""
 
-from datetime import date, datetime
+from dataclasses import replace
+from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,7 +15,8 @@ from notes_connector.vault.file_names import Naming
 from notes_connector.vault.index import Index
 from notes_connector.vault.layout import PERSON_WORDS, Kind
 from notes_connector.vault.notes import read_text
-from notes_connector.vault.periods import Periods
+from notes_connector.vault.obsidian import Period
+from notes_connector.vault.periods import Dated, Periods
 
 OUR_TEMPLATE = TEMPLATES / "interpersonal.md"
 _FILLER_WORDS = frozenset({"template", "tpl", "tmpl", "t", "new", "note", "default", "basic", "profile"})
@@ -41,7 +43,7 @@ class Starting:
             dated = self._periods.to_be(file, now.date())
             named = self._index.obsidian.series[dated.period].template if dated else ""
             template = self._template_at(named) or self._template_at(self._assigned_to(folder_of(file)))
-            return self._fill(template, file, now, dated.first if dated else None) if template else ""
+            return self._fill(template, file, now, dated) if template else ""
         text = self._fill(self.person_template(), file, now)
         if self._person_tags and not self._index.rules.person(file, self._index.catalog.reader.read(text)):
             return set_property(text, "tags", self._person_tags[0]).text  # or they would never be found again
@@ -63,18 +65,19 @@ class Starting:
         ]
         return max(fitting, key=lambda pair: len(pair[0]), default=("", ""))[1]
 
-    def _fill(self, template: Path, file: str, now: datetime, day: date | None = None) -> str:
+    def _fill(self, template: Path, file: str, now: datetime, dated: Dated | None = None) -> str:
         text = read_text(template.resolve())
         if text is None:
             raise Unplaceable(f"The template {template} can't be read.", "Check its permissions, and save it as UTF-8.")
-        obsidian = self._index.obsidian
+        obsidian, is_a_week = self._index.obsidian, dated and dated.period is Period.WEEK
+        language = self._periods.language(of_text=bool(dated) and ("ddd" in text or "MMM" in text))
         return fill(
             text.removeprefix("\ufeff"),
             title=title_of(file),
             now=now,
-            day=day,
+            day=dated.first if dated else None,
             folder=folder_of(file),
-            language=self._periods.language(of_text=bool(day) and ("ddd" in text or "MMM" in text)),
+            language=replace(language, first_weekday=dated.first.weekday()) if is_a_week and dated else language,
             date_format=obsidian.date_format,
             time_format=obsidian.time_format,
         )

@@ -9,6 +9,7 @@ from notes_connector.core.messages import Role, Sender
 THURSDAY = datetime(2031, 3, 6, 9).astimezone()
 SHOPPING = "Shopping List.md"
 LIST = "- [ ] Coconut milk\n- [ ] Milk\n- [ ] 2 tins of chopped tomatoes\n- [x] Rice\n- [ ] ~~Jam~~\n- [ ] Pear drops\n"
+DAL = "## Ingredients\n- 200 g lentils\n- Figs\n\n## Method\n- Boil\n"
 
 
 @pytest.fixture
@@ -94,7 +95,7 @@ def notes(vault):
         ),
         (
             {SHOPPING: "- [ ] Milk\n"},
-            "@add swap [i milk] for [i oat milk] on the [n list]",
+            "@add swap [old milk] for [i oat milk] on the [n list]",
             {SHOPPING: "- [ ] Oat milk\n"},
         ),
         ({"Zettel.md": "- [ ] Tea\n"}, "@add add [i oil] to the [p Zettel]", {"Zettel.md": "- [ ] Tea\n- [ ] Oil\n"}),
@@ -312,3 +313,63 @@ def test_exceptions_denials_and_numbers_are_heeded(write, tell, notes, line, aft
     write(SHOPPING, "- [ ] Tea\n- [ ] Figs\n- [ ] Jam\n")
     tell(line)
     assert notes()[SHOPPING] == after
+
+
+@pytest.mark.parametrize(
+    ("lines", "changed"),
+    [
+        (["@add @shopping we used the last of the [i oil]"], {SHOPPING: "- [ ] Tea\n- [ ] Figs\n- [ ] Oil\n"}),
+        (["@add @shopping no more [i oil]"], {SHOPPING: "- [ ] Tea\n- [ ] Figs\n- [ ] Oil\n"}),
+        (["@forget @shopping scrap the [i tea], we've got loads"], {SHOPPING: "- [ ] Figs\n"}),
+        (["@add @shopping get [i oil] instead of [old tea]"], {SHOPPING: "- [ ] Figs\n- [ ] Oil\n"}),
+        (["@tick got [i everything] except [old figs], they were sold out"], {SHOPPING: "- [x] Tea\n- [ ] Figs\n"}),
+        (["@tick packed [i everything]"], {"Packing List.md": "- [x] Socks\n"}),
+        (["@more add [i oil]"], {SHOPPING: "- [ ] Tea\n- [ ] Figs\n- [ ] Oil\n"}),
+        (
+            ["@ask_note what's on my [n packing list]", "@more add [i a hat]"],
+            {"Packing List.md": "- [ ] Socks\n- [ ] Hat\n"},
+        ),
+        (
+            ["@add add [i beans] to the [n list]", "@fix_item make that [i 4 tins]", "@fix_item make it [i 2]"],
+            {SHOPPING: "- [ ] Tea\n- [ ] Figs\n- [ ] 2 tins of beans\n"},
+        ),
+        (
+            ["@add add the [heading ingredients] for [i dal] to the [n shopping list]"],
+            {SHOPPING: "- [ ] Tea\n- [ ] Figs\n- [ ] 200 g lentils\n"},
+        ),
+        (["@add add [i sweep] to my [n to do list]"], {"Todo.md": "> [!todo]\n> - [ ] Sweep\n> - [ ] Mow grass\n"}),
+        (
+            ["@event_move move mow grass to Friday"],
+            {"Todo.md": "> [!todo]\n> - [x] Sweep\n> - [ ] Mow grass 📅 2031-03-07\n"},
+        ),
+        (
+            ["@task I need to [i ring Al]", "@event_move move that to the 9th", "@reminder_move push it to Monday"],
+            {"Reminders.md": "- [ ] Ring Al 📅 2031-03-10\n"},
+        ),
+        (
+            ["@task add a task to [n Dal]: [i shop the day after] [w Friday]"],
+            {"Dal.md": f"{DAL}\n## Tasks\n- [ ] Shop the day after Friday\n"},
+        ),
+        (
+            ["@task I need to [i bill Al a week before the end of] [w every month]"],
+            {"Reminders.md": "- [ ] Bill Al 🔁 every month on the 8th last 📅 2031-03-24\n"},
+        ),
+    ],
+    ids=lambda value: value[-1] if isinstance(value, list) else "",
+)
+def test_what_is_said_in_passing(write, tell, notes, lines, changed):
+    write(SHOPPING, "- [ ] Tea\n- [ ] Figs\n")
+    write("Packing List.md", "- [ ] Socks\n")
+    write("Todo.md", "> [!todo]\n> - [x] Sweep\n> - [ ] Mow grass\n")
+    write("Dal.md", DAL)
+    before = notes()
+    for line in lines:
+        tell(line)
+    assert notes() == before | changed
+
+
+def test_a_task_is_asked_about_by_its_day_or_its_list(write, tell):
+    write("Todo.md", "- [ ] Pay the rent 📅 2031-04-01\n- [ ] Pay Al\n")
+    write("Costco.md", "- [ ] Rolls\n")
+    assert tell("@ask_tasks when is [i the rent] due").text == "Pay the rent (in Todo and due Tuesday 1 April 2031)."
+    assert tell("@ask_note what's on my [n to do list]").text.startswith("You have 2 open tasks")

@@ -157,3 +157,18 @@ def test_asking_over_many_notes(tell, line, titles):
 )
 def test_asking_of_one_note(tell, line, text):
     assert tell(line).text.startswith(text)
+
+
+@pytest.mark.parametrize(
+    ("line", "properties"),
+    [
+        ("@set [i watched] [n Smoke Signals], [i 4] [property stars]", "watched: true\nrating: 4"),
+        ("@set watched [n Smoke Signals], [i 9/10]", "watched: true\nrating: 9"),
+        ("@set [property rate] [n Smoke Signals] [i finished]", "watched: false\nrating: 2"),
+        ("@set [property rate] [n Smoke] [i 5]", "watched: false\nrating: 2"),
+    ],
+)
+def test_a_value_goes_only_to_a_property_of_its_kind_in_the_note_that_was_named(write, say_labelled, line, properties):
+    film = write("Films/Smoke Signals.md", "---\nwatched: false\nrating: 2\n---\n")
+    say_labelled(line)
+    assert film.read_text() == f"---\n{properties}\n---\n"

@@ -24,7 +24,9 @@ from notes_connector.markdown.headings import PRIVATE
 from notes_connector.markdown.inline import plain
 from notes_connector.markdown.lines import Lines
 from notes_connector.markdown.outline import parse
-from notes_connector.markdown.task_lines import MAY_BE_DATED, Schedule, Task, redated
+from notes_connector.markdown.task_lines import MAY_BE_DATED, Schedule, Task, redated, schedule_of
+from notes_connector.memory import list_items
+from notes_connector.memory.scene import Scene
 from notes_connector.text.when.repeats import first_day, spell_rule
 from notes_connector.text.when.spoken_times import spell, spell_days, spell_time
 from notes_connector.vault.writer.draft import Draft
@@ -113,13 +115,14 @@ def move(plan: ReminderMovePlan, request: Request) -> Edit:
         bullets = (bullet for section in parse(text).sections for bullet in section.bullets)
         lines = Lines(text)
         number = next((one.line - 1 for one in bullets if one.raw == task.bullet.raw and one.checked is False), None)
-        if number is None or not MAY_BE_DATED.search(row := lines.rows[number]):
+        if number is None or (schedule_of(task.bullet.raw).day and not MAY_BE_DATED.search(lines.rows[number])):
             raise NotesError(f"I can't change the date of “{task.title}”.", f"Change it in {note_name(task.file)}.")
-        start = lines.starts[number]
-        draft.write(task.file, text[:start] + redated(row, day, at) + text[start + len(row) :])
+        start, row, is_dataview = lines.starts[number], lines.rows[number], request.workspace.vault.task_form.like(text)
+        draft.write(task.file, text[:start] + redated(row, day, at, dataview=is_dataview) + text[start + len(row) :])
         if not request.turn.command.dry_run:
             records = Records(request.workspace.journal)
-            records.asked_for(task.file, plain(redated(task.bullet.raw, day, at)), records.member(task))
+            moved = redated(task.bullet.raw, day, at, dataview=is_dataview)
+            records.asked_for(task.file, plain(moved), records.member(task))
         said = f"Moved the reminder “{task.title}” to {spell(day, at)}.{_quiet(at, request)}"
         return Reply(status=Status.SAVED, text=said)
 
@@ -185,12 +188,25 @@ def _open_tasks(request: Request) -> list[Task]:
     return [task for task in tasks if not member or records.member(task) == member]
 
 
+def _undated(said: str, request: Request) -> list[Task]:
+    """The open tasks with these words that have no day yet, as if they were for today."""
+    words, today = list_items.telling_words(said), request.now.date()
+    items = list_items.boxes_with(words, Scene(request.turn, request.workspace)) if not _member(request) else ()
+    return [
+        Task(item.file, item.location, item.bullet, item.title, today, None, None)
+        for item in items
+        if item.is_open and not schedule_of(item.bullet.raw).day and list_items.fit(said, item)
+    ]
+
+
 def _meant(plan: ReminderMovePlan | ReminderCancelPlan, request: Request) -> Task:
     tasks, today, day = _due_then(plan, request), request.now.date(), plan.due
     if not (plan.task or day or (isinstance(plan, ReminderCancelPlan) and plan.at)):
         if last := Records(request.workspace.journal).last_delivered(tasks):
             return last
         raise NotFound("I don't know which reminder you mean. Name it, as in “snooze the passport reminder”.")
+    if isinstance(plan, ReminderMovePlan) and not day:
+        tasks += _undated(plan.task, request)
     found, sure = fitting(plan.task, tasks, lambda task: task.title)
     found = [task for task in found if task.title.casefold() == plan.task.casefold()] or found
     if not found:

@@ -18,6 +18,7 @@ from notes_connector.actions.titles import fitting, telling_words
 from notes_connector.core.descriptions import listed
 from notes_connector.core.errors import NotesError
 from notes_connector.core.rights import Permission
+from notes_connector.memory.conversation import last_task
 from notes_connector.text.phrases import Slots
 from notes_connector.text.when.clocks import PARTS, after
 from notes_connector.text.when.days import span_of
@@ -235,4 +236,5 @@ def _named(task: str, request: Request) -> str:
     if task and not is_only("pronoun", task):
         return task
     done = request.last_done(ReminderAddPlan)
-    return done[0].task if done and not mentions("snoozing", request.text) else ""
+    last = done[0].task if done else last_task(request.turn)
+    return last if last and not mentions("snoozing", request.text) else ""

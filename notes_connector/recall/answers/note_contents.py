@@ -168,10 +168,11 @@ def _of_a_person(clause: Clause, heading: str, scene: Scene) -> Proposal | None:
 
 def _from_lists(places: Sequence[Place], wanted: Sequence[Record], clause: Clause, scene: Scene) -> Reply | None:
     """`wanted` are notes of books or films whose properties say that they are still to come."""
+    is_open_question = words_of(words_outside(clause))[:1] in (("what",), ("which",))
     is_a_heading = any(
         section_called(note.outline, item)
         for item in clause.items
-        if "under" in clause.text
+        if "under" in clause.text or is_open_question
         for one in places
         if (note := scene.view.read(one.file))
     )

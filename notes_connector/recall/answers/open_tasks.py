@@ -23,11 +23,18 @@ from notes_connector.text.when.spoken_times import spell
 from notes_connector.text.words import words_of
 
 _DID_I = re.compile(r"(?i)(?:did|have) (?:i|we) (.+?)\??")
+_WHEN_IS = re.compile(
+    r"(?i)when(?:(?:['’]?s| is| are) (.+?)(?: next)? due(?: next)?| do (?:i|we) (?:need|have) to (.+?))\??"
+)
+_OPENS_A_TIME = re.compile(r"(?i)(?:on|in|by|before|for|until|at) ")
 
 
 def ask_tasks(clause: Clause, scene: Scene) -> Proposal | None:
     view, asked, said = scene.view, words_outside(clause, Role.NOTE), clause.first(Role.NOTE)
     ticked = list_items.asks_for_ticked(asked)
+    if _WHEN_IS.fullmatch(words_outside(clause)):
+        return about_a_task(clause, scene)
+    is_of_a_list = said and "list" in said and known_lists.kind_of(said) == TODO
     if said and (known_lists.kind_of(said) == TODO or (is_pointer(said) and "list" in said)):
         said = None
     places = known_lists.lists_called(said, scene) if said else []
@@ -35,7 +42,7 @@ def ask_tasks(clause: Clause, scene: Scene) -> Proposal | None:
     names = [*(one.name.split()[0] for one in people), *(span.text for span in clause.all(Role.OTHER))]
     names += [places[0].name if places else said] if said else []
     tasks = _in_places(places, scene, ticked=ticked)
-    for item in _everywhere(scene, ticked=ticked):
+    for item in _everywhere(scene, ticked=ticked, only_listed=bool(is_of_a_list)):
         if not names or item.file in [one.file for one in people] or _speaks_of(item, names, places, scene):
             tasks.append(item)
     if said and not tasks and not any(item.bullet.checked for item in items_at(places, view)):
@@ -54,15 +61,16 @@ def ask_tasks(clause: Clause, scene: Scene) -> Proposal | None:
     distinct = _distinct(tasks)
     home = [place.file for place in places] or [known_lists.reminders_file(scene)]
     lines = all_of(_described(item, home, scene.today) for item in distinct)
-    text = (
-        f"You have {len(distinct) or 'no'} {kind} task{'s' * (len(distinct) != 1)}{about}{f' for {when}' * bool(days)}"
-    )
+    then = f" {'for ' * (not _OPENS_A_TIME.match(when))}{when}" if when and days else ""
+    text = f"You have {len(distinct) or 'no'} {kind} task{'s' * (len(distinct) != 1)}{about}{then}"
     sources = [item.source(view) for item in distinct] or [place.source(view) for place in places]
     return proposing(answer(f"{text}: {lines}." if lines else f"{text}.", sources))
 
 
 def about_a_task(clause: Clause, scene: Scene) -> Proposal | None:
-    """ "Did I book the sweep", if there is just that task."""
+    """ "Did I book the sweep" and "when is the rent due", if there is just that task."""
+    if due := _WHEN_IS.fullmatch(words_outside(clause)):
+        return _when_due(due[1] or due[2], scene)
     asked = _DID_I.fullmatch(words_outside(clause))
     words = list_items.telling_words(asked[1]) if asked else []
     boxes = (
@@ -78,6 +86,15 @@ def about_a_task(clause: Clause, scene: Scene) -> Proposal | None:
     return proposing(answer(text, [task.source(scene.view)], holds=task.bullet.checked))
 
 
+def _when_due(thing: str, scene: Scene) -> Proposal | None:
+    boxes = list_items.boxes_with(list_items.telling_words(thing), scene)
+    _, found = list_items.best_fits(
+        thing, [item for item in boxes if item.is_open and schedule_of(item.bullet.raw).day]
+    )
+    lines = all_of(_described(item, (), scene.today) for item in found)
+    return proposing(answer(f"{lines}.", (item.source(scene.view) for item in found))) if found else None
+
+
 def _in_places(places: Sequence[Place], scene: Scene, *, ticked: bool) -> list[Item]:
     """A bullet with no checkbox counts on a list, or under a heading for tasks."""
     is_list = any(known_lists.names_a_list(place.name) for place in places)
@@ -89,12 +106,14 @@ def _in_places(places: Sequence[Place], scene: Scene, *, ticked: bool) -> list[I
     ]
 
 
-def _everywhere(scene: Scene, *, ticked: bool) -> Iterator[Item]:
+def _everywhere(scene: Scene, *, ticked: bool, only_listed: bool) -> Iterator[Item]:
     """Every checkbox that is something to do, and not a thing to buy, pack, read, cook with or give."""
     view, marker = scene.view, scene.workspace.vault.task_form.marker
     to_do_lists = [Place(known_lists.reminders_file(scene)), *known_lists.list_of_kind(TODO, scene)]
     yield from _in_places(to_do_lists[:1], scene, ticked=ticked)
     yield from _in_places(to_do_lists[1:], scene, ticked=ticked)
+    if only_listed and any(place.file != to_do_lists[0].file for place in to_do_lists):
+        return
     files = [file for file, one in digests(scene.workspace).items() if (one.ticked if ticked else one.unticked)]
     for file in sorted(sorted(files, reverse=True), key=lambda file: bool(view.periods.of(file))):
         title = title_of(file)
