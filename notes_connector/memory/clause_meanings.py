@@ -30,6 +30,7 @@ _SHUNS = re.compile(
     r"\b(?:doesnt|dont|not|wont|never|cant|cannot) (?:eats?|drinks?) |\b(?:gluten|dairy|wheat|nut|egg) free\b"
 )
 _WHOSE = re.compile(r"(\w+)['’]s (?=(\w+))")
+_LEFT_A_THING = re.compile(r"(?i)\bleft (?:his|her|their|my|an?|the) (?!job|role|post|position|career|team)\w+ at\b")
 _BREAK_UP = frozenset(
     {"broke", "broken", "split", "divorced", "separated", "dumped", "widowed", "widow", "widower", "single"}
 )
@@ -264,12 +265,16 @@ def _guarded(one: Statement, clause: Clause) -> Statement:
     denial = next((at for at, word in enumerate(said) if word in word_set("things.negations")), None)
     if denial is not None and not word_set("statements.stopping").isdisjoint(said[denial + 1 : denial + 3]):
         return one._replace(change=Change.HOLDS, hedged=True, value=one.value or one.old, old="")  # "hasn't left"
-    if (one.change in (Change.ENDS, Change.STARTS) or one.attribute is Attribute.DEATH) and _came_to_nothing(one):
+    is_a_change = one.old or one.change not in (Change.HOLDS, Change.POSSIBLE) or one.attribute is Attribute.DEATH
+    if is_a_change and _came_to_nothing(one):
         return one._replace(attribute=Attribute.NONE, change=Change.HOLDS, old="", ties=(), sure=False)
-    if one.attribute is Attribute.ALLERGY or not word_set("statements.allergy_signs").isdisjoint(said):
+    has_a_sign = not word_set("statements.allergy_signs").isdisjoint(said)
+    is_a_ban = said[:1] == ("no",) and len(said) <= 3 and is_known_food(one.words) and not has_a_sign  # "No shellfish"
+    if is_a_ban and one.attribute is Attribute.ALLERGY:
+        one = one._replace(attribute=Attribute.DIET)
+    if one.attribute is Attribute.ALLERGY or has_a_sign:
         return _as_allergy(one._replace(attribute=Attribute.ALLERGY, intent=Intent.FACT))
-    is_a_diet = (diets_in(one.words) and len(said) <= 5) or bool(_SHUNS.search(" ".join(said)))
-    is_a_diet = is_a_diet or (said[:1] == ("no",) and len(said) <= 3 and is_known_food(one.words))
+    is_a_diet = is_a_ban or (diets_in(one.words) and len(said) <= 5) or _SHUNS.search(" ".join(said))
     if one.attribute is Attribute.DIET or (is_a_diet and one.attribute in _UNSPECIFIC and one.intent is Intent.FACT):
         return _as_diet(one._replace(attribute=Attribute.DIET))
     if one.attribute is Attribute.PARTNER and one.holds and _BREAK_UP.intersection(said):
@@ -285,7 +290,9 @@ def _guarded(one: Statement, clause: Clause) -> Statement:
 def _came_to_nothing(one: Statement) -> bool:
     """ "Nearly died" and "failed to quit" change nothing. "Quit nearly a year ago" does."""
     said = words_of(one.words)
-    return one.attribute is not Attribute.ALLERGY and any(
+    if one.attribute is Attribute.EMPLOYER and _LEFT_A_THING.search(one.words):
+        return True
+    return one.attribute not in (Attribute.ALLERGY, *TASTES) and any(
         not any(word.isdigit() or word in _SPANS_OF_TIME for word in said[hit.end : hit.end + 2])
         for hit in lexicon("statements.in_vain").find(said)
     )
@@ -331,6 +338,14 @@ def _as_diet(one: Statement) -> Statement:
     diet = next(lexicon("foods.diet_names").find(said), None)
     if diet and one.change in _OVER and not _says_it_is_over(one):
         return one._replace(change=Change.HOLDS, old="")
+    if (
+        diet
+        and one.change is Change.DENIES
+        and diets_in(one.old)
+        and "not" in said[diet.end :]
+        and not is_negated(" ".join(said[: diet.start]))
+    ):
+        return one._replace(change=Change.HOLDS)  # "Vegetarian, not vegan"
     if diet and one.holds and not one.old and _denies(said[: diet.start], one):
         return one._replace(change=Change.DENIES)
     if not diet and one.change is Change.DENIES and (said[0] == "no" or _SHUNS.search(" ".join(said))):
@@ -345,6 +360,7 @@ def _is_set_apart(words: str, sign: str) -> bool:
 
 def _values(one: Statement, clause: Clause) -> list[str]:
     spans = [span for span in clause.all(Mark.ITEM) if one.attribute is not Attribute.NONE and span.text != one.old]
+    spans = [span for span in spans if span.text.lower() not in word_set("people.possessives")]
     if one.attribute in TASTES and len(spans) == 1 and (qualifier := clause.first(Mark.QUALIFIER)):
         return [f"{spans[0].text}, {qualifier}"]
     if one.attribute is Attribute.DIET and not spans and not one.old:
@@ -354,6 +370,8 @@ def _values(one: Statement, clause: Clause) -> list[str]:
             span for word in _PLACINGS for span in spans if words_of(clause.message[: span.start])[-1:] == (word,)
         )
         return [span.text for span in (*placed, *spans)][:1]
+    if one.attribute is Attribute.PET:  # a spaniel called Fig is one pet
+        spans = [span for span in spans if not clause.message[: span.start].endswith(("called ", "named "))] or spans
     if one.attribute not in _LISTS:
         return [span.text for span in spans[:1]]
     listed = [

@@ -228,7 +228,7 @@ def pet_names(one: Statement) -> set[str]:
 def _pets_named(new: Statement, standing: list[Statement]) -> list[Statement]:
     said = set(words_of(new.words))
     found = [one for one in standing if pet_names(one) & said and " and " not in one.words]
-    return found if len(found) == 1 and _SEVERAL.isdisjoint(words_of(found[0].words)) else []
+    return found if len({one.words for one in found}) == 1 and _SEVERAL.isdisjoint(words_of(found[0].words)) else []
 
 
 def _one_pet(new: Statement, kept: list[Statement]) -> list[Statement]:
@@ -236,7 +236,9 @@ def _one_pet(new: Statement, kept: list[Statement]) -> list[Statement]:
     names = {word for word in new.words.split()[1:] if word.istitle()} - {"I"}
     named = [one for one in kept if names & {word.strip(",.") for word in one.words.split()}]
     chosen = named or kept
-    is_one = len(chosen) == 1 and _SEVERAL.isdisjoint(words_of(chosen[0].words))
+    # "A spaniel called Fig" may be read as two statements; "a dog and a cat" is two pets.
+    is_one = len(chosen) == 1 or (len({one.words for one in chosen}) == 1 and " and " not in chosen[0].words)
+    is_one = is_one and _SEVERAL.isdisjoint(words_of(chosen[0].words))
     is_one &= "one" not in words_of(new.words)
     return chosen if is_one or (new.change is Change.DENIES and not named) else []
 

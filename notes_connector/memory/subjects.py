@@ -29,6 +29,7 @@ _DEPENDENT = re.compile(
 )
 _AND_I = re.compile(r"(?i)(?:\band|&) (?:I|me)\b|\b(?:me|I) (?:and|&) ")
 _ME_AND = re.compile(r"(?i)^me(?= and )|(?<= and )I(?= \w+ed\b| live| have moved)")
+_PUT_DOWN = re.compile(r"(?i)\w+ (?:had to be|was|has been) put (?:down|to sleep)\b")
 _INTRODUCTION = re.compile(r"(?i)\b(?:my|our) ([\w'’ -]+) is (?:called |named )?$")
 _CARRIED_OVER = (Role.QUALIFIER, Role.LEAD, Role.KEEP, Role.PRIVATE, Role.RETRACTED)
 
@@ -156,8 +157,7 @@ def _fitting(spans: Sequence[Span], gender: str, scene: Scene) -> list[Span]:
 def _settled(clause: Clause, earlier: Sequence[Clause], scene: Scene) -> Clause:
     """With each subject's file, where that is beyond doubt."""
     before = next(filter(None, map(others_in, reversed(earlier))), [])
-    if clause.attribute in (Attribute.PET, Attribute.DEATH) and clause.intent in _OF_PEOPLE:
-        clause = _about_a_pets_keeper(clause, scene)
+    clause = _about_a_pets_keeper(clause, scene)
     if clause.attribute is Attribute.CONTACT and clause.act is Act.STATE and is_yet_to_meet(clause.text):
         clause = replace(clause, attribute=Attribute.NONE, change=Change.POSSIBLE)
     if clause.attribute is Attribute.RELATION and clause.act is Act.STATE and not others_in(clause):
@@ -180,6 +180,9 @@ def _settled(clause: Clause, earlier: Sequence[Clause], scene: Scene) -> Clause:
 
 def _about_a_pets_keeper(clause: Clause, scene: Scene) -> Clause:
     """ "Biscuit died" goes in the note that has "a spaniel called Biscuit"."""
+    is_put_down = clause.act is not Act.ASK and _PUT_DOWN.match(clause.text)
+    if not is_put_down and not (clause.attribute in (Attribute.PET, Attribute.DEATH) and clause.intent in _OF_PEOPLE):
+        return clause
     name = next(iter(words_of(clause.text)), "")
     if not name or is_speaker(name) or is_pronoun(name) or scene.view.people_named(name):
         return clause
@@ -188,6 +191,9 @@ def _about_a_pets_keeper(clause: Clause, scene: Scene) -> Clause:
     if len(keepers) != 1:
         return clause
     keeper = Span(Role.PERSON, clause.start, clause.start, "", stands_for=keepers[0].name, means=(keepers[0].file,))
+    if is_put_down:
+        when = tuple(clause.all(Role.WHEN))
+        clause = Clause(clause.message, clause.start, clause.end, Intent.FACT, Attribute.PET, Change.ENDS, when)
     change = Change.ENDS if clause.attribute is Attribute.DEATH and clause.change is Change.HOLDS else clause.change
     return replace(clause, attribute=Attribute.PET, change=change).with_spans(keeper, without=clause.people)
 

@@ -160,7 +160,11 @@ def ties_in(text: str, own: Collection[str], names: Collection[str] = (), *, is_
             tie
             for match in pattern.finditer(letters)
             for tie in _ties(form, {name: units[slice(*match.span(name))] for name in match.groupdict()})
-            if is_relation or form not in ("bare", "owner's") or tie.role == "neighbour" or letters.endswith("MR")
+            if is_relation
+            or form not in ("bare", "owner's")
+            or tie.role == "neighbour"
+            or letters.endswith("MR")
+            or letters.startswith("W")
         ]
         if found:
             # "Married to Femi, two kids (Ada, Tobi)" goes on in another form.

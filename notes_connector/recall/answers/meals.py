@@ -30,7 +30,9 @@ def meal(asking: Asking, guests: list[Dossier], strangers: list[str]) -> Reply:
     if hidden := [name(one) for one in guests if one.file and asking.sight.hides_some_of(one.file)]:
         gaps.append(f"the full note for {some_of(hidden)} may hold more than I can tell you here")
     foods = [word for word in words_of(asking.question) if is_known_food(word)] if asks_if_safe(asking) else []
-    if dish := asking.item or ("what" not in asking.words and " and ".join(foods)):
+    last = " ".join(words_of(asking.question)[-2:])  # "ice cream", of which only "ice" may be marked
+    item = last if asking.item and last.startswith(f"{asking.item} ") and is_known_food(last) else asking.item
+    if dish := item or ("what" not in asking.words and " and ".join(foods)):
         return _of_one_dish(asking, dish, guests, warnings, gaps)
     if clear := [name(one) for one in guests if not restrictions_of(one)]:
         warnings.append(Said(f"your notes have no allergy or diet for {some_of(clear, conjunction='or')}"))

@@ -86,7 +86,9 @@ def role_asked(asking: Asking) -> Role | None:
         roles = named or [Role(next(iter(lexicon("kin.couples").labels(asking.question)), "partner"))]
     if not roles and "ex" in words_of(asking.item):
         roles = [Role("partner", frozenset({"ex"}))]
-    if roles and asking.change is Change.PAST and asking.plan.ask is not Ask.WHETHER:
+    is_former = roles and any(one.name == roles[0].name and one.details & FORMER for one in roles_in(asking.question))
+    is_former = is_former and roles[0].kind not in ("friend", "best friend")
+    if roles and (is_former or asking.change is Change.PAST) and asking.plan.ask is not Ask.WHETHER:
         return Role(roles[0].name, roles[0].details | {"former"})
     return roles[0] if roles else None
 
