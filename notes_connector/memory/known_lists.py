@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from notes_connector.core.messages import Source
+from notes_connector.markdown.lines import top_of
+from notes_connector.memory.digests import digests, holds
 from notes_connector.memory.list_items import Item, Location, items_of, purpose_of, section_called
 from notes_connector.memory.note_names import (
     files_spoken_of,
@@ -79,7 +81,7 @@ def names_a_list(name: str) -> bool:
 
 def is_list(note: Note) -> bool:
     """By its name, or by being little but short bullets."""
-    if names_a_list(note.title) or "lists/" in note.file.lower():
+    if names_a_list(note.title) or "lists/" in note.file.lower() or is_a_board(note):
         return True
     sections = note.outline.sections[:BULLETS_SAMPLED]
     bullets = list(islice((bullet for section in sections for bullet in section.bullets), BULLETS_SAMPLED))
@@ -88,6 +90,17 @@ def is_list(note: Note) -> bool:
     has_prose = any(not one.raw.startswith("> [!") for section in sections for one in section.passages)
     has_more = has_prose or any(purpose_of("".join(section.path[-1:])) for section in sections)
     return 3 * sum(bullet.text.count(" ") < SHORT_ITEM_WORDS for bullet in bullets) > 2 * len(bullets) and not has_more
+
+
+def is_a_board(note: Note) -> bool:
+    return "kanban-plugin:" in top_of(note.text)
+
+
+def boards_with(lane: str, scene: Scene) -> list[Place]:
+    """The Kanban boards that have this heading."""
+    files = (file for file, digest in digests(scene.workspace).items() if holds(digest.labels, ["kanban"]))
+    notes = (note for note in map(scene.view.read, files) if note and is_a_board(note))
+    return [Place(note.file) for note in notes if section_called(note.outline, lane)]
 
 
 def places_named(clause: Clause, scene: Scene) -> list[Place] | None:

@@ -104,6 +104,9 @@ def asks_for_ticked(question: str) -> bool:
     is_of_ticked = not words.isdisjoint(word_set("notes.ticked") - {"got"}) or (
         {"already", "got"} <= words and "on" not in words
     )
+    is_of_ticked |= bool(
+        re.match(r"(?i)did (?:i|we) (?:already )?(?:get|buy|pick|grab|pack|tick|check|cross)\b", question)
+    )
     return is_of_ticked and not is_negated(question) and words.isdisjoint({"to", "left", "still", "need", "needs"})
 
 

@@ -9,7 +9,8 @@ from functools import cached_property
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Source
 from notes_connector.markdown.inline import plain
-from notes_connector.markdown.properties import Property
+from notes_connector.markdown.outline import parse
+from notes_connector.markdown.properties import Property, property_key
 from notes_connector.markdown.tags import read_tags
 from notes_connector.memory.digests import digests, holds
 from notes_connector.memory.scene import Scene
@@ -27,13 +28,14 @@ _NO_VALUE = re.compile(r"!\[\[.*|`.*`|\$?=.*|\{\{.*|<%.*|[-?—]*|n/a|tbd|none|n
 _NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?")
 _HOURS = re.compile(r"(\d+(?:\.\d+)?) ?h(?:ours?|rs?)?\b ?(?:(\d+) ?m)?|(\d+)h(\d+)")
 _DATE = re.compile(r"(\d{4})-(\d\d)(?:-(\d\d))?")
+_CELL_BAR = re.compile(r"(?<!\\)\|")
 STARS = re.compile("[⭐★🌟]")
 
 
 class Record:
-    def __init__(self, note: Note) -> None:
+    def __init__(self, note: Note, title: str = "") -> None:
         self.note = note
-        self.title = note.title
+        self.title = title or note.title
 
     @cached_property
     def tags(self) -> frozenset[str]:
@@ -97,6 +99,22 @@ class Record:
 
     def source(self, view: View, found: Property | None = None) -> Source:
         return view.source(self.note.file, (), found.line if found else 1, found.raw if found else self.title)
+
+
+def rows_of(note: Note) -> Iterator[Record]:
+    """A record for each row of the note's tables, titled by its first cell, with a property for each column."""
+    for section in note.outline.sections:
+        names, last = [], -2
+        for row in (one for one in section.passages if one.raw.startswith("|")):
+            cells = [cell.strip() for cell in _CELL_BAR.split(row.raw.removesuffix("|"))[1:]]
+            is_head, last = row.line > last + 2, row.line
+            if is_head:
+                names = list(map(plain, cells))
+            elif title := plain(cells[0]):
+                part = Note(note.file, "", parse(""), note.stamp)
+                for name, cell in zip(names, cells, strict=False):
+                    part.properties[property_key(name)] = Property(name, (cell,), row.line, row.raw)
+                yield Record(part, title)
 
 
 def values_of(found: Property | None) -> tuple[str, ...]:
@@ -171,7 +189,7 @@ def records_with(words: Sequence[str], scene: Scene) -> list[Record]:
 def neighbours(record: Record, scene: Scene) -> list[Record]:
     """The notes beside it in its folder, and then those with its tags or type."""
     folder, found = folder_of(record.note.file), digests(scene.workspace)
-    own = record.kinds - set(map(kind_key, folder.split("/")))
+    own = record.kinds - {key for key in map(kind_key, folder.split("/")) if key not in entry("notes.kinds")}
     words = [word for kind in own for word in split(entry("notes.kinds").get(kind, kind))]
     files = [file for file, one in found.items() if one.labels and file != record.note.file]
     beside = [file for file in files if folder and folder_of(file) == folder]

@@ -51,7 +51,7 @@ def colon_in(clause: Clause) -> int | None:
 
 def addressed(clause: Clause, scene: Scene) -> Clause | None:
     """Only the vault can tell where such an address ends, by its titles and headings or by the date grammar."""
-    if clause.intent not in (*WRITES, Intent.LOOSE, Intent.OTHER):
+    if clause.intent not in (*WRITES, Intent.FACT, Intent.NEWS, Intent.LOOSE, Intent.OTHER):
         return None
     for address, body in _readings(clause, scene):
         # The parser may have marked the longer name of another note, or a list that isn't there yet.

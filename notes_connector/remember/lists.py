@@ -111,11 +111,10 @@ def clear(clause: Clause, scene: Scene) -> Proposal | None:
     if not places:
         return _no_list(clause)
     cleared = in_one_of(places, clearing, None)
-    if (
-        only_ticked
-        or not cleared.plans
-        or (places[0].kind != known_lists.TODO and known_lists.names_a_list(places[0].name))
-    ):
+    said = set(words_of(words_outside(clause, Role.NOTE, Role.HEADING).rpartition(",")[2]))
+    is_plain = said <= word_set("notes.clearing") | word_set("notes.everything") | word_set("notes.chaff")
+    is_a_list = places[0].kind != known_lists.TODO and known_lists.names_a_list(places[0].name)
+    if only_ticked or not cleared.plans or (is_plain and is_a_list):
         return cleared
     return _confirming(f"Remove all {len(cleared.plans)} bullets from {places[0].name}?", cleared.plans)
 

@@ -177,6 +177,8 @@ def _to_no_note(clause: Clause, scene: Scene) -> Proposal | None:
     if heading and not is_there and len(places := known_lists.lists_called(heading, scene)) == 1:
         spans = tuple(span for span in clause.spans if span.role is not Role.HEADING)
         return doing(*_plans(places[0], replace(clause, spans=spans), scene))
+    if heading and not is_there and len(boards := known_lists.boards_with(heading, scene)) == 1:
+        return doing(*_plans(boards[0], clause, scene))
     today = scene.view.daily_file(scene.today)
     if heading and not latest and section_called(outline_of(today, scene), heading):
         return doing(*_plans(Place(today), clause, scene))
@@ -270,7 +272,9 @@ def _remarks(clause: Clause, is_a_day: bool) -> list[str]:
 def _onto_list(place: Place, outline: Outline, thing: str, clause: Clause, scene: Scene) -> Plan:
     """What is there is given in the list's words, so that it isn't added again; what is ticked is unticked."""
     of_a_kind = (one.path[-1] for one in outline.sections[1:] if kind_key(one.path[-1]) in _kinds_in(clause))
-    heading = clause.first(Role.HEADING) or next(of_a_kind, None)
+    note = scene.view.read(place.file)
+    first_lane = (one.path[-1] for one in outline.sections[1:2] if note and known_lists.is_a_board(note))
+    heading = clause.first(Role.HEADING) or next(of_a_kind, None) or next(first_lane, None)
     remarks = [span.text for span in (*outside_items(clause, Role.WHEN), *clause.all(Role.QUALIFIER, Role.HEDGE))]
     named = (*outside_items(clause, Role.OTHER), *outside_items(clause, Role.PERSON))
     people = [_as_name(span.text) for span in named if not set(words_of(span.text)) <= _SPEAKER]
@@ -280,7 +284,7 @@ def _onto_list(place: Place, outline: Outline, thing: str, clause: Clause, scene
     plan = _line(place, outline, f"{thing} ({', '.join(remarks)})" if remarks else thing, heading, is_list=True)
     if "move" in words_of(words_outside(clause, Role.ITEM, Role.NOTE)) and (moved := _moved(thing, plan, scene)):
         return moved
-    items = items_of(scene.view.read(place.file), plan.location if heading else place.location)
+    items = items_of(note, plan.location if heading else place.location)
     twins = [item for item in items if (item.is_open or item.bullet.checked) and is_twin(thing, item)]
     if twin := min(twins, key=lambda item: not item.is_open, default=None):
         if twin.bullet.checked and not people:
@@ -296,9 +300,10 @@ def _kinds_in(clause: Clause) -> set[str]:
 
 
 def _moved(thing: str, instead_of: MemoryPlan, scene: Scene) -> MovePlan | None:
-    """From the one other list that has it."""
-    others = [place for place in known_lists.titled_lists(scene) if place.file != instead_of.file]
-    found = [item for item in known_lists.items_at(others, scene.view) if item.is_open and is_twin(thing, item)]
+    """From the one other list, or heading of this one, that has it."""
+    places = dict.fromkeys([*known_lists.titled_lists(scene), Place(instead_of.file or "")])
+    found = [item for item in known_lists.items_at(places, scene.view) if item.is_open and is_twin(thing, item)]
+    found = [item for item in found if item.file != instead_of.file or item.location not in ((), instead_of.location)]
     if len(found) != 1 or not scene.view.read(instead_of.file or ""):
         return None
     to = Destination(file=instead_of.file, location=instead_of.location)

@@ -59,6 +59,9 @@ def spot_for_tasks(outline: Outline) -> Location:
 def spot_on_list(outline: Outline, item: str) -> Location:
     """In a list divided into sections, the one that an item is plainly like, or else the one for anything."""
     sections = [one for one in outline.sections[1:] if not is_finished(one.path) and (one.bullets or one.level > 1)]
+    if any(bullet.checked is not None for one in outline.sections for bullet in one.bullets):
+        # Beside checkboxes, plain bullets are remarks, or things that are often bought.
+        sections = [one for one in sections if not one.bullets or any(b.checked is not None for b in one.bullets)]
     if wanted := [one for one in sections if purpose_of(one.path[-1]) == "tasks"]:
         return wanted[0].path
     general = [one for one in sections if purpose_of(one.path[-1]) == "diary" and (one.bullets or not one.passages)]

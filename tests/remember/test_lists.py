@@ -373,3 +373,23 @@ def test_a_task_is_asked_about_by_its_day_or_its_list(write, tell):
     write("Costco.md", "- [ ] Rolls\n")
     assert tell("@ask_tasks when is [i the rent] due").text == "Pay the rent (in Todo and due Tuesday 1 April 2031)."
     assert tell("@ask_note what's on my [n to do list]").text.startswith("You have 2 open tasks")
+
+
+def test_a_list_is_not_emptied_for_words_that_may_mean_a_part_of_it(write, tell, notes):
+    write(SHOPPING, LIST)
+    assert tell("@clear remove the last item from the [n shopping list]").choices == ("Yes", "No")
+    assert notes() == {SHOPPING: LIST}
+
+
+def test_what_is_still_on_the_list_was_not_bought(write, tell):
+    write(SHOPPING, LIST)
+    assert tell("@ask_note @shopping did I get the [i milk]").verdict == "no"
+    assert tell("@ask_note @shopping how many [i pear drops] do we need").verdict is None
+
+
+def test_a_board_takes_cards_in_its_own_lanes(write, tell, notes):
+    board = "---\nkanban-plugin: basic\n---\n## Ideas\n- [ ] {}\n## Doing\n- [ ] Sand\n"
+    write("House.md", board.format("Paint"))
+    tell("@add add [i wax] to [n House]")
+    tell("@add move [i paint] to [heading Doing]", conversation="another")
+    assert notes() == {"House.md": board.format("Wax") + "- [ ] Paint\n"}

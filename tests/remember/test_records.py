@@ -172,3 +172,22 @@ def test_a_value_goes_only_to_a_property_of_its_kind_in_the_note_that_was_named(
     film = write("Films/Smoke Signals.md", "---\nwatched: false\nrating: 2\n---\n")
     say_labelled(line)
     assert film.read_text() == f"---\n{properties}\n---\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        ("@ask_records how many [c wines] do I have from [i Rioja]", "2 wines fit: Uno and Tres."),
+        ("@ask_records which [c wines] did I [property rate] [i over 3]", "1 wine fits: Dos (4)."),
+        ("@ask_records which [c games] haven't I [i started]", "1 game fits: Go."),
+        ("@ask_search who [property stars] in [n Moss]", "Moss's cast is Al."),
+    ],
+)
+def test_asking_of_a_table_and_with_words_that_have_two_senses(write, say_labelled, line, text):
+    write(
+        "Wines.md",
+        "| Name | Region | Rating |\n|-|-|-|\n| [[Uno]] | Rioja | 2 |\n| Dos | Toro | 4 |\n| Tres | Rioja | |\n",
+    )
+    write("Games/Go.md", "Status:: Not started\n")
+    write("Games/Moss.md", "---\nstatus: finished\ncast: Al\nrating: 3\n---\n")
+    assert say_labelled(line).text == text

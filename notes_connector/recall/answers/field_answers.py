@@ -90,7 +90,8 @@ def _of_a_record(record: Record, clause: Clause, asked: str, scene: Scene) -> Re
         return None
     if (key := _key_asked(record, clause, words)) is None:
         return None
-    key = "publisher" if "who" in words and "year" in keys_like(key) else key
+    if "who" in words:  # "who published it", "who stars in it"
+        key = {"year": "publisher", "rating": "cast"}.get("".join(keys_like(key)[:1]), key)
     found = record.find(key)
     if found and (values := values_of(found)):
         text = f"{record.title}'s {found.name} {'is' if len(values) == 1 else 'are'} {all_of(map(spelled, values))}."
@@ -116,7 +117,7 @@ def _key_asked(record: Record, clause: Clause, words: Sequence[str]) -> str | No
     elif len({tuple(keys_like(word)) for word in telling}) == 1 and keys_like(telling[0]):
         wordings = [" ".join(telling), telling[0]]
     else:
-        wordings = [" ".join(telling)]
+        wordings = [" ".join(telling), *[" ".join(["last", *telling])] * (words[0] == "when")]
     return next((one for one in wordings if one and (record.find(one) or keys_like(one))), None)
 
 

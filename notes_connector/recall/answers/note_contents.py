@@ -166,13 +166,17 @@ def _of_a_person(clause: Clause, heading: str, scene: Scene) -> Proposal | None:
     return None
 
 
+def _is_open(question: Clause) -> bool:
+    """Whether it asks for more than a yes or a no."""
+    return words_of(words_outside(question))[:1] in (("what",), ("which",), ("how",))
+
+
 def _from_lists(places: Sequence[Place], wanted: Sequence[Record], clause: Clause, scene: Scene) -> Reply | None:
     """`wanted` are notes of books or films whose properties say that they are still to come."""
-    is_open_question = words_of(words_outside(clause))[:1] in (("what",), ("which",))
     is_a_heading = any(
         section_called(note.outline, item)
         for item in clause.items
-        if "under" in clause.text or is_open_question
+        if "under" in clause.text or _is_open(clause)
         for one in places
         if (note := scene.view.read(one.file))
     )
@@ -287,4 +291,6 @@ def _whether_on(clause: Clause, places: Sequence[Place], scene: Scene) -> Reply:
             verdicts.add(None if of_ticked else False)
         cited += found
     sources = [item.source(scene.view) for item in cited] or [places[0].source(scene.view)]
-    return answer(" ".join(sentences), sources, holds=verdicts.pop() if len(verdicts) == 1 else None)
+    return answer(
+        " ".join(sentences), sources, holds=verdicts.pop() if len(verdicts) == 1 and not _is_open(clause) else None
+    )

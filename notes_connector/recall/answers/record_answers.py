@@ -10,8 +10,17 @@ from notes_connector.core.proposals import Proposal
 from notes_connector.memory import known_lists
 from notes_connector.memory.digests import digests
 from notes_connector.memory.known_lists import Place
-from notes_connector.memory.note_names import days_meant, words_outside
-from notes_connector.memory.records import PLANNED, Record, keys_like, kind_key, records_of, records_with, truth_of
+from notes_connector.memory.note_names import days_meant, title_key, words_outside
+from notes_connector.memory.records import (
+    PLANNED,
+    Record,
+    keys_like,
+    kind_key,
+    records_of,
+    records_with,
+    rows_of,
+    truth_of,
+)
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Role
@@ -69,7 +78,7 @@ def _kind_asked(clause: Clause, text: str, scene: Scene) -> _Kind:
             files = filter(scene.view.periods.day_of, sorted(digests(scene.workspace)))
             among = [Record(note) for note in map(scene.view.read, files) if note]
         else:
-            among = [] if kind_key(said) in _ANY_KIND else records_of(said, scene)
+            among = [] if kind_key(said) in _ANY_KIND else records_of(said, scene) or _rows_in(said, scene)
         if among:
             return _Kind(said, among, replace_words(text, said, " "))
     name = next(iter(named), "")
@@ -84,6 +93,13 @@ def _kind_asked(clause: Clause, text: str, scene: Scene) -> _Kind:
     words = set(words_of(rest)) - word_set("notes.chaff") - word_set("notes.asking") - set(keys_like("tags"))
     words |= {key.split()[-1] for word in words for key in keys_like(word)}
     return _Kind("", records_with([*words, *["status"] * bool(lexicon("notes.states").labels(rest))], scene), rest)
+
+
+def _rows_in(name: str, scene: Scene) -> list[Record]:
+    """Some keep their books as a table in the one note `Books`."""
+    places = [place for place in known_lists.lists_called(name, scene) if title_key(place.name) == title_key(name)]
+    note = scene.view.read(places[0].file) if len(places) == 1 else None
+    return list(rows_of(note)) if note and not scene.view.person_at(note.file) else []
 
 
 def _wordings(named: Sequence[str], text: str) -> Iterator[str]:

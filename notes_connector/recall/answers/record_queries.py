@@ -115,7 +115,10 @@ class _Reading:
     def state(self, piece: Piece, at: int) -> None:
         beside = (near for near in (at - 1, at + 1) if self.pieces[near : near + 1])
         self.take("key", *(near for near in beside if "status" in keys_like(self.pieces[near].label)))
-        if self._add(_state_test(piece, self.among), at, known=_has_a_state):
+        test, is_begun = _state_test(piece, self.among), piece.words[0] in ("started", "begun", "start")
+        if is_begun and any(one.kind == "not" for one in self.pieces[max(0, at - 3) : at]):
+            test = _is_begun  # what is finished was started too
+        if self._add(test, at, known=_has_a_state):
             self.query.state = self.query.state or piece.label
 
     def words(self, piece: Piece, at: int) -> None:
@@ -220,6 +223,10 @@ def _piece_at(words: tuple[str, ...], at: int, keys: set[tuple[str, ...]], among
 def _has_a_state(record: Record) -> bool:
     """An empty `finished:` says that it isn't."""
     return any(record.state) or record.find("finished") is not None
+
+
+def _is_begun(record: Record) -> bool:
+    return record.state[0] not in (PLANNED, None)
 
 
 def _state_test(piece: Piece, among: Sequence[Record]) -> Test:
