@@ -18,7 +18,7 @@ from notes_connector.parse.labels import Act, Intent
 from notes_connector.parse.parser import parse
 from notes_connector.pipeline.cover import with_every_word
 from notes_connector.pipeline.handlers import handler_of
-from notes_connector.pipeline.note_spans import with_notes
+from notes_connector.pipeline.vault_rules import with_notes
 from notes_connector.remember.follow_ups import Again
 from notes_connector.remember.who import asking_who
 from notes_connector.vault.turn import Turn
