@@ -27,6 +27,7 @@ _NEXT_WORD = re.compile(r" ([^\W\d_][\w-]*)")
 _DEPENDENT = re.compile(
     r"(?i)(?:but |and )?(?:who|which|only|unless|except|because|cause|so|when|if|especially|it|that)(?:s\b|\b)"
 )
+_POINTS_BACK = re.compile(r"(?i)\b(?:it|them|has|have|does|do|is|did)\W*$")
 _AND_I = re.compile(r"(?i)(?:\band|&) (?:I|me)\b|\b(?:me|I) (?:and|&) ")
 _ME_AND = re.compile(r"(?i)^me(?= and )|(?<= and )I(?= \w+ed\b| live| have moved)")
 _PUT_DOWN = re.compile(r"(?i)\w+ (?:had to be|was|has been) put (?:down|to sleep)\b")
@@ -122,6 +123,8 @@ def _belongs_to(clause: Clause, before: Clause, scene: Scene) -> bool:
     ]
     if not clause.people and _DEPENDENT.match(clause.text) and clause.attribute not in TASTES:
         return True
+    if _leans_on(clause, before):
+        return True
     if all(is_own_news) or (clause.intent is Intent.LOOSE and clause.attribute is Attribute.NONE and not named):
         return True
     if named or (clause.mine and clause.intent is Intent.NEWS):
@@ -132,6 +135,18 @@ def _belongs_to(clause: Clause, before: Clause, scene: Scene) -> bool:
     if before.all(Role.RELATIVE) and not clause.all(Role.RELATIVE):
         return gender is None or _relatives_gender(before) in (None, gender)
     return gender is not None and len(_fitting(others_in(before), gender, scene)) > 1
+
+
+def _leans_on(clause: Clause, before: Clause) -> bool:
+    """Alone, the end of "plans to move and buy a boat" or "likes chess but is bad at it" would mislead."""
+    is_plain, is_bare = clause.attribute is Attribute.NONE, not (clause.people or clause.mine)
+    if clause.attribute not in (*TASTES, *DEALINGS, Attribute.ALLERGY) and _POINTS_BACK.search(clause.text):
+        is_the_speakers = bool(clause.people) and not others_in(clause)
+        is_pronouns = all(is_pronoun(span.text) for span in others_in(clause))
+        return is_pronouns and not (is_the_speakers and others_in(before))
+    if before.change is Change.POSSIBLE:
+        return is_bare and (is_plain or clause.change is Change.POSSIBLE)
+    return is_bare and is_plain and (before.attribute, before.intent) == (Attribute.NONE, clause.intent)
 
 
 def _joined(before: Clause, clause: Clause) -> Clause:

@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import TypeVar
@@ -29,6 +30,8 @@ OPENING, CLOSING = '"“([{<$£€#@+*_`', '"”)]}>%#+*_`'
 # A line break is no token, so it is read as the pause that it is.
 _LINE_END = re.compile(r"(?<=\w)[\r\n]")
 _LINK = re.compile(r"(?:https?://|www\.)\S*[^\s.,;:!?]")
+_IN_A_COMPOUND = re.compile(r"(?:me|my|he|she|her|we)-\w")  # "me-time" is about nobody
+_OPEN_END = re.compile(r"\b(?:with|without|of|for|from|to|in|on|at|by|the|an?)$")
 _ARTICLES = ("a", "an", "the")
 _DICTATED = (Intent.ADD, Intent.DICTATE, Intent.CREATE)
 
@@ -86,7 +89,7 @@ class Parser:
             intent,
             attribute,
             change,
-            tuple(sorted(_spans(text, tokens, outputs, words), key=lambda span: span.start)),
+            _unbroken(text, sorted(_spans(text, tokens, outputs, words), key=lambda span: span.start)),
             mine=_likeliest(outputs["mine"][own], (False, True))[0],
             confidence=confidence,
             attribute_confidence=attribute_confidence,
@@ -116,10 +119,24 @@ def _spans(text: str, tokens: Tokens, outputs: dict[str, Vectors], words: range)
             if role in (Role.ITEM, Role.NOTE):
                 runs_on = role is Role.ITEM and not tokens.whole and len(bounds) - tagged.stop < 3
                 start, end = _with_its_marks(text, start, len(text.rstrip()) if runs_on else end)
+            if role in WHO and _IN_A_COMPOUND.match(text, start):
+                continue
             said = text[start:end].strip(" \t\r\n,;:")
             if any(not mark.isascii() or mark.isalnum() for mark in said) and said not in _ARTICLES:
                 start = text.index(said, start)
                 yield Span(role, start, start + len(said), said, confidence)
+
+
+def _unbroken(text: str, spans: list[Span]) -> tuple[Span, ...]:
+    """A thing or its qualifier can't end in "with" just where another thing begins."""
+    whole: list[Span] = []
+    for span in spans:
+        last = whole[-1] if whole and span.role is Role.ITEM and span.start == whole[-1].end + 1 else None
+        if last and last.role in (Role.ITEM, Role.QUALIFIER) and _OPEN_END.search(last.text):
+            whole[-1] = replace(last, end=span.end, text=text[last.start : span.end])
+        else:
+            whole.append(span)
+    return tuple(whole)
 
 
 def _with_its_marks(text: str, start: int, end: int) -> tuple[int, int]:

@@ -26,6 +26,7 @@ from notes_connector.text.words import words_of
 _COVERED = (Intent.ADD, Intent.DICTATE)
 _VERBS = {Topic.LIKE: {"like"}, Topic.DISLIKE: {"like", "dislike"}, Topic.GIFT: {"wish"}}
 _TITLE_GOES_ON = re.compile(r"(?:(?:of|the|a|an) )*([A-Z][a-z]+)\b")
+_ANOTHER_SUBJECT = re.compile(r"(?i)\b(?:and|but|so|though|although) (?:s?he|they|i|we|it)\b")
 _GAP = "\0"  # stands where words were found in a bullet, so that no phrase is matched across them
 
 
@@ -71,7 +72,7 @@ def lost_words(clause: Clause, proposal: Proposal, scene: Scene) -> list[str]:
     if topic and not found.issuperset(unlisted(said, EMPTY)):
         items = [item for item in clause.all(Role.ITEM, Role.QUALIFIER, Role.HEDGE) if covers(kept, item.text)]
         around = mended(words_between(clause, clause.start, clause.end, without=[*excused, *items]))
-        return _unexplained_by_the_taste(around, found, topic, clause)
+        return _afterthought(clause, items, found) or _unexplained_by_the_taste(around, found, topic, clause)
     lists = [*EMPTY, *["speech.naming"] * (clause.attribute is Attribute.RELATION)]
     if any(isinstance(plan, MemoryPlan) and plan.property for plan in plans):
         said = _without_property_words(said, plans)
@@ -90,6 +91,14 @@ def _titled_words(clause: Clause, excused: Sequence[Span], found: set[str], kept
     ends = (span.end for span in clause.all(Role.ITEM) if clause.message[span.end : span.end + 1] == " ")
     after = (_TITLE_GOES_ON.match(words_between(clause, end, clause.end, without=excused)) for end in ends)
     return [word for match in after if match and not _is_among(word := match[1].lower(), found, kept)]
+
+
+def _afterthought(clause: Clause, items: Sequence[Span], found: set[str]) -> list[str]:
+    """Slight words may add up to a statement of their own: "but he never says anything"."""
+    tail = words_between(clause, max((item.end for item in items), default=clause.end), clause.end)
+    if not _ANOTHER_SUBJECT.search(tail) or lexicon("speech.tastes").labels(tail):
+        return []
+    return [word for word in unlisted(words_of(tail), EMPTY) if word not in found]
 
 
 def _is_from(plan: Plan, clause: Clause) -> bool:

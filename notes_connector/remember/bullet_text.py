@@ -3,7 +3,6 @@
 import re
 from datetime import date
 
-from notes_connector.memory.kinship import role_at
 from notes_connector.memory.resolver import is_pronoun, is_speaker
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause, Span
@@ -38,8 +37,7 @@ def thing_of(said: str) -> str:
     first, _, rest = text.partition(" ")
     is_article = first.lower() in ("a", "an", "some") and (first.islower() or not rest[:1].isupper())
     counts = rest.split()[:1] in (["few"], ["lot"], ["bit"], ["little"], ["dozen"], ["couple"])
-    is_own = first in ("his", "her", "their", "my") and not role_at(words_of(rest.replace("'s", "").replace("’s", "")))
-    is_empty = is_own or (is_article and not counts) or (first == "it" and rest.startswith(("when", "if")))
+    is_empty = (is_article and not counts) or (first == "it" and rest.startswith(("when", "if")))
     return capitalised(rest if rest and is_empty else text)
 
 

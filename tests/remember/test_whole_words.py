@@ -24,6 +24,27 @@ YESTERDAY = TODAY - timedelta(1)
         ("@fact @like [lead um so] [p Greta] likes [x tea, no,] [i cider] [lead lol]", ["Greta: Likes > Food: Cider"]),
         ("@fact [p Bartek] is [x mending the gate, no,] the fence", ["Bartek: Important Details: Mending the fence"]),
         ("@fact @relation my [i aunt]'s name is [p Ros]", ["Ros: Relationship: My aunt"]),
+        (
+            "@fact @dislike [p Greta] doesn't like [i queues] but she never says anything",
+            ["Greta: Dislikes: Doesn't like queues but she never says anything"],
+        ),
+        (
+            "@fact @like [p Greta] likes [i chess] // @fact but [p she] is bad at it",
+            ["Greta: Likes: Likes chess but she is bad at it"],
+        ),
+        (
+            "@fact @possible [p Bartek] plans to retire // @fact and buy a boat",
+            [f"Bartek: Important Details: Plans to retire and buy a boat ({TODAY})"],
+        ),
+        (
+            "@fact @like [p Greta] likes [i plums cherries] and [i fish and chips and cider]",
+            [f"Greta: Likes > Food: {thing}" for thing in ("Plums", "Cherries", "Fish and chips", "Cider")],
+        ),
+        (
+            "@fact @like @starts [p Greta] [h used to] hate [i plums] but now she loves them",
+            ["Greta: Likes > Food: Plums"],
+        ),
+        ("@fact @job [p zebs] [r mum] is [i a vet]", ["Zeb: Important Details: Mum is a vet"]),
         ("@fact @wish get [p Greta] [i a kite]", ["Greta: Gift Ideas: Kite"]),
         ("@fact @allergy [p Bartek]'s allergic to [i wasps]", ["Bartek: Important Details: Allergic to wasps"]),
         ("@fact [keep remember that] [p Bartek]'s van is green", ["Bartek: Important Details: Van is green"]),
