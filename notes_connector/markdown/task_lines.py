@@ -20,7 +20,7 @@ SIGNS = re.compile(f"[{''.join(_SIGNS.values())}⏰🔁🆔⛔🏁🔺⏫🔼�
 def _field(signs: str, name: str, value: str) -> re.Pattern[str]:
     """With the space before it, so that taking it out leaves no gap."""
     return re.compile(
-        rf" *(?:[{signs}]\ufe0f? *|(?P<open>[\[(]) *{name}:: *)(?P<value>{value})(?(open) *[\])](?: *,)?)"
+        rf" *(?:[{signs}]\ufe0f? *|(?P<open>[\[(]) *(?i:{name}):: *)(?P<value>{value})(?(open) *[\])](?: *,)?)"
     )
 
 
@@ -39,7 +39,7 @@ _BLOCK_ID = re.compile(r" +\^[A-Za-z0-9-]+ *$")
 _OUTER_TAGS = re.compile(r"^(?:#[^\s#]+ +)+|(?: +#[^\s#\d][^\s#]*)+$")
 _ALL = (*_DATES.values(), _REPEAT, _WHEN_TICKED, *_IDENTITY, _PRIORITY, _ALARM, _AT_SIGN, _LAST_DAY)
 _ANY_FIELD = re.compile(rf"{SIGNS.pattern}|::|@|\(last on")
-MAY_BE_DATED = re.compile(rf"(?:[📅📆🗓⏳⌛🛫⏰]\ufe0f?|(?:due|scheduled|start)::|\(@|@\{{|@(?=\[\[)) *(?:\[\[)?{_DAY}")
+MAY_BE_DATED = re.compile(rf"(?:[📅📆🗓⏳⌛🛫⏰]\ufe0f?|(?i:due|scheduled|start)::|\(@|@\{{|@(?=\[\[)) *(?:\[\[)?{_DAY}")
 
 _LEAP_YEAR = 2000
 _UNITS = {"day": "DAILY", "week": "WEEKLY", "month": "MONTHLY", "year": "YEARLY"}

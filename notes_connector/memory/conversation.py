@@ -7,8 +7,11 @@ from typing import Any
 from notes_connector.core.messages import Record, Status
 from notes_connector.journal.entries import Entry
 from notes_connector.parse.clauses import Clause
+from notes_connector.parse.labels import Intent
 from notes_connector.vault.turn import Turn
 from notes_connector.vault.view import Person
+
+_FOLLOW_UPS = (Intent.MORE, Intent.SAME_FOR, Intent.FIX_ITEM, Intent.FIX_PERSON)
 
 
 def plans_of(entry: Entry) -> tuple[dict[str, Any], ...]:
@@ -65,4 +68,5 @@ def last_entry(turn: Turn) -> Entry | None:
 
 def recalled(turn: Turn) -> tuple[Clause, ...]:
     entry = last_entry(turn)
-    return Recap.model_validate(entry.context).clauses if entry else ()
+    clauses = Recap.model_validate(entry.context).clauses if entry else ()
+    return tuple(clause for clause in clauses if clause.intent not in _FOLLOW_UPS)  # which would repeat without end

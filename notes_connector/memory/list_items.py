@@ -87,6 +87,11 @@ def is_finished(location: Location) -> bool:
     return any(purpose_of(heading) == "finished" for heading in location)
 
 
+def holds_no_tasks(location: Location) -> bool:
+    """Whether the checkboxes there are gifts, ingredients, habits or the like."""
+    return not word_set("notes.not_tasks").isdisjoint(words_of(" ".join(location)))
+
+
 def section_called(outline: Outline, heading: str) -> Section | None:
     """By the same words, else by a heading that means the same, else by the one heading that has them all."""
     sections, key, purpose = outline.sections[1:], _heading_key(heading), purpose_of(heading)
@@ -94,6 +99,10 @@ def section_called(outline: Outline, heading: str) -> Section | None:
     same = [section for section in holding if _heading_key(section.path[-1]) == key]
     if not same and purpose not in (None, "diary"):
         same = [section for section in sections if purpose_of(section.path[-1]) == purpose]
+    if purpose == "diary":  # `Work log` is a log, but `Notes made today` aren't the notes
+        holding = [
+            section for section in holding if _heading_key(section.path[-1].rstrip(" :").rpartition(" ")[2]) <= key
+        ]
     is_one = len(holding) == 1 and not (holding[0] is sections[0] and holding[0].level == 1)  # and not the title
     return same[0] if same else holding[0] if is_one else None
 

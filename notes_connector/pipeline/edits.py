@@ -180,9 +180,11 @@ class Editing:
                     self._checker.require_own(file, f"{name}: {value}", self._turn)
 
     def _create(self, target: Target, plan: CreatePlan) -> Report:
+        was_there = target.exists or fold(target.file) in self._made
         target, text, opening = self._open(target)
-        if not opening:
+        if was_there:
             return Report(Status.DUPLICATE, f"There is already a note called {target.title}.")
+        opening = opening or f"Started your note for {target.title}. "
         asked = plan.alias or title_of(plan.file or "").strip()
         if not target.person and asked and twin_key(asked) != twin_key(target.title):
             with _naming(target):

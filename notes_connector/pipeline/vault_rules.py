@@ -27,6 +27,7 @@ from notes_connector.pipeline.addresses import WRITES, addressed, colon_in
 from notes_connector.pipeline.title_spans import span_of, spans_over, titles_in
 from notes_connector.remember.clause_items import PLACES, rows_of
 from notes_connector.remember.note_properties import settled
+from notes_connector.remember.shelves import Shelf
 from notes_connector.remember.value_forms import is_of_its_kind, is_score
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.things import is_negated
@@ -48,6 +49,7 @@ _BETWEEN_TASKS = re.compile(r"[,;.&+\n]|\b(?:and|then|also|plus)\b")
 _NUMBER = re.compile(r"(?<!\S)\d[\d.]*(?: ?x)? $")
 _RECOMMENDS = re.compile(r"(?i)\b(?:recommend|suggest)\w* $")
 _REST_OF_A_TITLE = re.compile(r"(?i)(?: (?!(?:and|but|because|to|for|as|so|which|it|she|he|they)\b)[\w'’]+)+")
+_NO_VALUE = re.compile(r"(?i)\W*(?:stars?\b|out of\b|$)|/")
 _ARTICLE = re.compile(r"\b(?:[Tt]he|An?) $")
 _OF_MANY = (Intent.ASK_SEARCH, Intent.ASK_WHO, Intent.ASK_WHAT, Intent.ASK_COUNT)
 _OF_ANYTHING = (Intent.OTHER, Intent.ASK_MEAL, Intent.ASK_BRIEFING)
@@ -95,7 +97,8 @@ def _is_of_someone(clause: Clause, scene: Scene) -> bool:
 
 def _notes_value(clause: Clause, scene: Scene) -> Clause | None:
     """ "The van's mileage is 48,200" and "Attic is done", if the note has that property and it is such a value."""
-    is_possible = _is_stated(clause) or (clause.intent in _OF_ANYTHING and not _is_of_someone(clause, scene))
+    is_possible = clause.act is Act.STATE and clause.intent is not Intent.TASK
+    is_possible |= clause.intent in _OF_ANYTHING and not _is_of_someone(clause, scene)
     title = next(titles_in(clause, scene, clause.end), None) if is_possible else None
     if title is None:
         return None
@@ -106,7 +109,8 @@ def _notes_value(clause: Clause, scene: Scene) -> Clause | None:
         return None
     key, value = without_kinds(found["key"] or ""), found["value"]
     if not found["is"]:
-        is_meant = not before.isdisjoint({"give", "gave", "rate", "rated"}) and is_score(f"{key} {value}".strip())
+        is_given = not before.isdisjoint({"give", "gave", "rate", "rated"}) or (not before and not value.isdecimal())
+        is_meant = is_given and is_score(f"{key} {value}".strip()) and bool(Shelf.of(files[0], scene).key_for("rating"))
     elif not before <= {"the", "my", "our", "and", "so"} or not (held := Record(note).find(key or "status")):
         is_meant = False
     else:
@@ -186,8 +190,6 @@ def _whole_title(clause: Clause, scene: Scene) -> Clause | None:
     notes = clause.all(Role.NOTE)
     if clause.intent not in _OF_NOTES or clause.intent is Intent.CREATE:
         return None
-    if notes and scene.view.notes_named(notes[0].text) and " " in notes[0].text:
-        return None
     colon = colon_in(clause) if clause.intent in WRITES else None
     for title in titles_in(clause, scene, clause.end if colon is None else colon):
         if _is_the_note(title, clause, scene, is_addressed=colon is not None):
@@ -207,6 +209,12 @@ def _is_the_note(title: Span, clause: Clause, scene: Scene, *, is_addressed: boo
     before, over = clause.message[: title.start], spans_over(clause, title.start, title.end)
     if marked := next(iter(clause.all(Role.NOTE)), None):
         is_clipped = title.start <= marked.start and marked.end <= title.end
+        if (
+            scene.view.notes_named(marked.text)
+            and clause.intent is Intent.SET
+            and _NO_VALUE.match(clause.message, title.end)
+        ):
+            return False  # "give Rocky 2 stars"
         is_sound = (
             is_pointer(marked.text) or known_lists.names_a_list(marked.text) or find_notes(marked.text, scene.view)
         )

@@ -64,6 +64,9 @@ def things_in(clause: Clause, *, parts_commas: bool = True) -> list[str]:
         parts = _COMMA.split(clause.items[0])
         if all(0 < len(part.split()) <= SHORT_THING_WORDS and not part.startswith("the ") for part in parts):
             return parts
+    items = clause.all(Role.ITEM)
+    if len(items) == 2 and re.fullmatch(r"['’]s ?", clause.message[items[0].end : items[1].start]):
+        return [clause.message[items[0].start : items[1].end]]  # "kid's toothpaste"
     return list(clause.items)
 
 

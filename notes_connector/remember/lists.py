@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from notes_connector.core.descriptions import listed
 from notes_connector.core.messages import Status
-from notes_connector.core.plans import Plan, RemovePlan, TickPlan
+from notes_connector.core.plans import CreatePlan, Plan, RemovePlan, TickPlan
 from notes_connector.core.proposal_forms import doing, joined, saying
 from notes_connector.core.proposals import Choice, Proposal, Question, Route
 from notes_connector.memory import known_lists
@@ -20,7 +20,8 @@ from notes_connector.remember import note_properties
 from notes_connector.remember.clause_items import is_undone, parted_at_exception, things_in
 from notes_connector.remember.daily_notes import to_daily_note
 from notes_connector.remember.item_search import Finding, ItemSearch, is_for_buying
-from notes_connector.remember.named_notes import MOST_CHOICES, in_one_of
+from notes_connector.remember.note_spots import outline_of
+from notes_connector.remember.which_note import MOST_CHOICES, in_one_of
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.names import title_of
 from notes_connector.text.things import is_negated
@@ -173,7 +174,8 @@ def _done_by(clause: Clause, scene: Scene) -> tuple[list[Item], bool]:
     if verb == BUY and (bought := _bought(said, clause, scene))[0]:
         return bought
     words, head = {verb, *rest}, set(telling_words(_AFTERWORD.split(said.partition(",")[0])[0]))
-    done = [item for item in boxes_with(rest, scene) if item.is_open and _is_done_by(item, verb, words, head)][:1]
+    done = [item for item in boxes_with(rest, scene) if item.is_open and _is_done_by(item, verb, words, head)]
+    done = [_latest(done, scene)] if done else []
     return done, any(words <= {*telling_words(item.title), verb} for item in done)
 
 
@@ -244,7 +246,8 @@ def _one(thing: str, search: ItemSearch, *, is_outright: bool) -> Proposal | Non
     # A task is known by a part of its words, but a part of a thing's name is another thing.
     is_near_enough = intent is not Intent.FORGET and (found.fit is Fit.KIND or not is_for_buying(found.items[0]))
     if (len(found.items) == 1 or is_of_days) and (found.fit is Fit.SAME or is_near_enough):
-        return doing(_plan(intent, max(found.items, key=lambda item: item.file)))
+        item = _latest(found.items, search.scene)
+        return (intent is Intent.TICK and _todays_habit(item, search)) or doing(_plan(intent, item))
     offered = found.items[:MOST_CHOICES]
     if len(offered) == 1:
         question = f"“{thing}” isn't there as such. {_VERBS.get(intent, 'Tick off')} “{offered[0].title}”?"
@@ -255,6 +258,29 @@ def _one(thing: str, search: ItemSearch, *, is_outright: bool) -> Proposal | Non
         Choice(label=label, plans=(_plan(intent, item).to_json(),)) for label, item in zip(labels, offered, strict=True)
     ]
     return _asking(f"Which one: {listed(labels, 'or')}?", choices)
+
+
+def _latest(items: Sequence[Item], scene: Scene) -> Item:
+    """Of a task that was copied from day to day, the copy that is in use; otherwise the first."""
+    day_of = scene.view.periods.day_of
+    begun = [(day, item) for item in items if (day := day_of(item.file)) and day <= scene.today]
+    return max(begun, key=lambda pair: pair[0])[1] if begun and day_of(items[0].file) else items[0]
+
+
+def _todays_habit(item: Item, search: ItemSearch) -> Proposal | None:
+    """A checkbox of the daily template is for today, even if today has no note yet."""
+    scene = search.scene
+    file = scene.view.daily_file(scene.today)
+    if (
+        not scene.view.periods.day_of(item.file)
+        or search.places
+        or search.clause.all(Role.WHEN)
+        or scene.view.read(file)
+    ):
+        return None
+    sections = outline_of(file, scene).sections
+    same = (Item(file, one.path, box) for one in sections for box in one.bullets if box.raw == item.bullet.raw)
+    return next((doing(CreatePlan(file=file), _plan(Intent.TICK, one)) for one in same), None)
 
 
 def _is_plainly_meant(thing: str, found: Finding, around: str) -> bool:

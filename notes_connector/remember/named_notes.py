@@ -1,7 +1,7 @@
 """Sentences that say where: a list, a note, a heading, or the note of a day."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -10,7 +10,7 @@ from notes_connector.core.errors import NotesError
 from notes_connector.core.plans import CreatePlan, MemoryPlan, MovePlan, Plan, RemovePlan, TickPlan
 from notes_connector.core.plans import Place as Destination
 from notes_connector.core.proposal_forms import doing, joined, to_inbox
-from notes_connector.core.proposals import Choice, Proposal, Question, Route
+from notes_connector.core.proposals import Proposal
 from notes_connector.markdown.outline import Bullet, Outline
 from notes_connector.markdown.targets import TOP
 from notes_connector.markdown.task_lines import schedule_of
@@ -18,7 +18,6 @@ from notes_connector.memory import known_lists
 from notes_connector.memory.known_lists import READING, SHOPPING, TODO, WATCHING, Place, names_a_list
 from notes_connector.memory.list_items import is_finished, is_twin, items_of, purpose_of, section_called
 from notes_connector.memory.note_names import (
-    distinct_names,
     files_spoken_of,
     is_pointer,
     periodic_note,
@@ -44,18 +43,17 @@ from notes_connector.remember.follow_ups import Again
 from notes_connector.remember.links import links_in
 from notes_connector.remember.note_spots import named_spot, outline_of, spot_for_remarks, spot_on_list
 from notes_connector.remember.task_plans import tasks_for
+from notes_connector.remember.which_note import SPEAKER, as_persons, in_one_of, no_such_note
 from notes_connector.text.lexicon import word_set
 from notes_connector.text.names import folder_of, join, title_of
 from notes_connector.text.words import capitalised, words_of
 from notes_connector.vault.confinement import valid_name
 
-MOST_CHOICES = 3
 _SMALL_WORDS = frozenset({"a", "an", "the", "to", "for", "of", "and", "in", "on", "at", "from", "with"})
 _EMPTY_OPENING = re.compile(r"^(?:(?:some )?more|some|an?|the) (?!(?:few|lot|bit|little|dozen|couple|of)\b)")
 _NO_NEED = re.compile(
     r"(?i)(?:n['’]?t|\bnot|\bno longer) (?:need|want|out of|low on)\b|\bwants to (?:read|watch|see)\b"
 )
-_SPEAKER = frozenset({"my", "our", "i", "we", "me"})
 
 
 def add(clause: Clause, scene: Scene) -> Proposal | Again | None:
@@ -118,51 +116,6 @@ def adding_to(file: str, item: str, heading: str | None, scene: Scene) -> Memory
         Place(file), outline_of(file, scene), item, heading, is_list=is_list and not scene.view.periods.of(file)
     )
     return plan.model_copy(update={"create": not note})
-
-
-def in_one_of(places: Sequence[Place], plan: Callable[[Place], Proposal], waiting: str | None) -> Proposal:
-    """The proposal for the one place, or a question that offers them."""
-    if len(places) == 1:
-        return plan(places[0])
-    offered = places[:MOST_CHOICES]
-    labels = distinct_names([place.file for place in offered])
-    choices = (
-        Choice(label=label, plans=tuple(one.to_json() for one in plan(place).plans))
-        for label, place in zip(labels, offered, strict=True)
-    )
-    question = Question(text=f"Do you mean {listed(labels, 'or')}?", choices=tuple(choices), waiting=waiting)
-    return Proposal(Route.MEMORY, question=question, sure=False)
-
-
-def if_meant(place: Place, plan: Callable[[Place], Proposal], waiting: str) -> Proposal:
-    yes = Choice(label="Yes", plans=tuple(one.to_json() for one in plan(place).plans))
-    question = Question(text=f"Do you mean {place.name}?", choices=(yes, Choice(label="No")), waiting=waiting)
-    return Proposal(Route.MEMORY, question=question, sure=False)
-
-
-def no_such_note(said: str, clause: Clause, scene: Scene) -> Proposal:
-    name = capitalised(said)
-    remark = f"I can't find a note called {name}. Say “make a note called {name}” to start one."
-    return to_inbox(scene.words(clause), remark)
-
-
-def as_persons(clause: Clause, scene: Scene) -> Clause | None:
-    """The clause as one about a person, if its note is theirs or is a part of theirs, as "Tom's gift list" is."""
-    span, view = next(iter(clause.all(Role.NOTE)), None), scene.view
-    if span is None:
-        return None
-    name = re.sub(r"(?:['’]s?)?(?: note| page| file)?$", "", span.text)
-    owners = [one for one in outside_items(clause, Role.PERSON) if not set(words_of(one.text)) <= _SPEAKER]
-    if owners and owners[0].end <= span.start <= owners[0].end + len("'s "):
-        if view.notes_named(f"{owners[0].text}s {span.text}"):
-            return None
-        is_part = not clause.first(Role.HEADING) and not is_pointer(span.text)
-        instead = replace(span, role=Role.HEADING if is_part else Role.LEAD)
-    elif view.people_named(name) and all(map(view.person_at, view.notes_named(span.text))):
-        instead = replace(span, role=Role.PERSON, text=name)
-    else:
-        return None
-    return replace(clause, spans=tuple(instead if one is span else one for one in clause.spans))
 
 
 def _to_no_note(clause: Clause, scene: Scene) -> Proposal | None:
@@ -277,7 +230,7 @@ def _onto_list(place: Place, outline: Outline, thing: str, clause: Clause, scene
     heading = clause.first(Role.HEADING) or next(of_a_kind, None) or next(first_lane, None)
     remarks = [span.text for span in (*outside_items(clause, Role.WHEN), *clause.all(Role.QUALIFIER, Role.HEDGE))]
     named = (*outside_items(clause, Role.OTHER), *outside_items(clause, Role.PERSON))
-    people = [_as_name(span.text) for span in named if not set(words_of(span.text)) <= _SPEAKER]
+    people = [_as_name(span.text) for span in named if not set(words_of(span.text)) <= SPEAKER]
     if people:
         is_credit = place.kind in (READING, WATCHING) or re.search("recommend|suggest", clause.text)
         remarks.append(f"{'recommended by' if is_credit else 'for'} {listed(people)}")
@@ -311,7 +264,7 @@ def _moved(thing: str, instead_of: MemoryPlan, scene: Scene) -> MovePlan | None:
 
 
 def _as_name(said: str) -> str:
-    return said.title() if said.islower() and said.split()[0] not in (*_SPEAKER, "a", "the") else said
+    return said.title() if said.islower() and said.split()[0] not in (*SPEAKER, "a", "the") else said
 
 
 def _line(place: Place, outline: Outline, item: str, heading: str | None, *, is_list: bool) -> MemoryPlan:

@@ -37,9 +37,9 @@ from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Intent, Role
 from notes_connector.remember import property_values
 from notes_connector.remember.clause_items import is_undone, outside_items
-from notes_connector.remember.named_notes import as_persons, if_meant, in_one_of, no_such_note
 from notes_connector.remember.shelves import Shelf
 from notes_connector.remember.value_forms import is_misfit, is_score
+from notes_connector.remember.which_note import as_persons, if_meant, in_one_of, no_such_note
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.names import fold, title_of
 from notes_connector.text.things import is_negated

@@ -4,7 +4,7 @@ from notes_connector.core.encoder import shared_encoder
 from notes_connector.core.errors import NotesError
 from notes_connector.markdown.outline import Outline, Section, parse
 from notes_connector.markdown.targets import TOP
-from notes_connector.memory.list_items import Location, is_finished, purpose_of, section_called
+from notes_connector.memory.list_items import Location, holds_no_tasks, is_finished, purpose_of, section_called
 from notes_connector.memory.scene import Scene
 from notes_connector.text.lexicon import entry, split
 from notes_connector.text.words import capitalised, words_of
@@ -46,7 +46,7 @@ def spot_for_remarks(outline: Outline) -> Location:
 
 def spot_for_tasks(outline: Outline) -> Location:
     """A heading for tasks; else with the last ones that aren't put away as done."""
-    sections = [one for one in outline.sections if not is_finished(one.path)]
+    sections = [one for one in outline.sections if not is_finished(one.path) and not holds_no_tasks(one.path)]
     for_tasks = (one for one in sections[1:] if purpose_of(one.path[-1]) == "tasks")
     with_tasks = (one for one in reversed(sections) if any(bullet.checked is not None for bullet in one.bullets))
     if found := next(for_tasks, None) or next(with_tasks, None):

@@ -15,11 +15,12 @@ from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Intent, Role
 from notes_connector.remember.follow_ups import Again
 from notes_connector.remember.links import links_in
-from notes_connector.remember.named_notes import add, as_persons, in_one_of
+from notes_connector.remember.named_notes import add
 from notes_connector.remember.task_plans import tasks_for, titles_in
-from notes_connector.text.lexicon import lexicon
+from notes_connector.remember.which_note import as_persons, in_one_of
+from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.when.moments import take_when
-from notes_connector.text.words import capitalised
+from notes_connector.text.words import capitalised, words_of
 
 FOR_NEXT_TIME = "Next time"
 _NO_NEED = re.compile(r"(?i)(?:n['’]?t|\bnot|\bno|\bno longer) (?:need|have to)\b")
@@ -44,7 +45,7 @@ def task(clause: Clause, scene: Scene) -> Proposal | Again | None:
     if not scene.view.can_see(place.file):
         return to_inbox(scene.words(clause), sure=True)
     if not said and _recurs(clause):
-        return Again((replace(clause, intent=Intent.REMINDER_ADD),))
+        return Again((_as_reminder(clause),))
     if not said or is_pointer(said) or known_lists.kind_of(said) == known_lists.TODO:
         return doing(*tasks_for(place, clause, scene))
     name = capitalised(said)
@@ -58,6 +59,14 @@ def _recurs(clause: Clause) -> bool:
         and "\n" not in clause.text
         and any("repeat" in take_when(span.text)[0] for span in clause.all(Role.WHEN))
     )
+
+
+def _as_reminder(clause: Clause) -> Clause:
+    start = clause.all(Role.ITEM, Role.WHEN)[0].start
+    if not set(words_of(words_outside(replace(clause, end=start)))) <= word_set("notes.task_frame"):
+        return replace(clause, intent=Intent.REMINDER_ADD)
+    request = f"remind me to {words_outside(replace(clause, start=start))}"
+    return Clause(request, 0, len(request), Intent.REMINDER_ADD)
 
 
 def _is_for_next_time(clause: Clause) -> bool:

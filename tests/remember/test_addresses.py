@@ -42,6 +42,18 @@ def test_the_words_go_where_the_address_says(write, say_labelled, vault, line, f
     assert after == {name: text for name, text in NOTES.items() if name != file}
 
 
+def test_a_habit_is_ticked_for_today_and_a_copied_task_where_it_last_stood(write, say_labelled, vault):
+    write(".obsidian/daily-notes.json", '{"template": "T/Day"}')
+    write("T/Day.md", "## Habits\n- [ ] Stretch\n")
+    old = "## Habits\n- [ ] Stretch\n## Tasks\n- [ ] Call the bank\n"
+    days = [write(f"2030-12-{day}.md", old) for day in (18, 17)]
+    say_labelled("@tick tick off [i stretch]", sent_at=DECEMBER)
+    say_labelled("@news @mine called the bank", sent_at=DECEMBER, conversation="another")
+    say_labelled("@task add a task to [w today's] [daily note]: [i shop]", sent_at=DECEMBER)
+    assert [day.read_text() for day in days] == [old.replace("[ ] Call", "[x] Call"), old]
+    assert (vault / "2030-12-19.md").read_text() == "## Habits\n- [x] Stretch\n\n## Tasks\n- [ ] Shop\n"
+
+
 def test_a_day_that_is_named_without_a_date_takes_the_words_once(write, say_labelled, vault):
     write(".obsidian/daily-notes.json", '{"format": "dddd"}')
     say_labelled("@add add to [w today's] [daily note]: [i snow]", sent_at=DECEMBER)

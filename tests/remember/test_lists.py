@@ -393,3 +393,9 @@ def test_a_board_takes_cards_in_its_own_lanes(write, tell, notes):
     tell("@add add [i wax] to [n House]")
     tell("@add move [i paint] to [heading Doing]", conversation="another")
     assert notes() == {"House.md": board.format("Wax") + "- [ ] Paint\n"}
+
+
+def test_a_follow_up_to_nothing_is_not_followed_up_in_its_turn(tell, notes):
+    tell("@more and [i figs]")
+    assert "wrong" not in tell("@more and [i dates]").text
+    assert notes() == {"Inbox.md": "- figs\n- dates\n"}

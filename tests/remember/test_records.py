@@ -191,3 +191,18 @@ def test_asking_of_a_table_and_with_words_that_have_two_senses(write, say_labell
     write("Games/Go.md", "Status:: Not started\n")
     write("Games/Moss.md", "---\nstatus: finished\ncast: Al\nrating: 3\n---\n")
     assert say_labelled(line).text == text
+
+
+@pytest.mark.parametrize(
+    ("line", "ratings"),
+    [
+        ("@set [property rate] [n Iron Lake] [i 2] 4", (1, 4)),
+        ("@set give [n Iron Lake] [i 2] [property stars]", (2, 1)),
+        ("@news @mine gave Iron Lake a 5", (5, 1)),
+        ("@fact Iron Lake 8/10", (8, 1)),
+    ],
+)
+def test_a_number_after_a_title_is_a_sequel_only_if_a_score_follows(write, say_labelled, line, ratings):
+    films = [write(f"{title}.md", "---\nrating: 1\n---\n") for title in ("Iron Lake", "Iron Lake 2")]
+    say_labelled(line)
+    assert [film.read_text() for film in films] == [f"---\nrating: {rating}\n---\n" for rating in ratings]

@@ -212,7 +212,7 @@ def _contents(place: Place, name: str, clause: Clause, scene: Scene) -> Reply | 
             return None
     location = section.path if section else place.location
     items, words = items_of(note, location), set(words_of(asked))
-    if list_items.asks_for_ticked(asked):
+    if list_items.asks_for_ticked(words_outside(clause) if clause.first(Role.NOTE) == "packed" else asked):
         ticked = [item for item in items if item.bullet.checked]
         titles = all_of(item.title for item in ticked) or "nothing"
         return answer(f"Ticked off in {name}: {titles}.", (item.source(view) for item in ticked))

@@ -17,7 +17,6 @@ from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Role
 from notes_connector.recall.answers.note_replies import all_of, answer, proposing
-from notes_connector.text.lexicon import word_set
 from notes_connector.text.names import title_of
 from notes_connector.text.when.spoken_times import spell
 from notes_connector.text.words import words_of
@@ -119,7 +118,7 @@ def _everywhere(scene: Scene, *, ticked: bool, only_listed: bool) -> Iterator[It
         title = title_of(file)
         holds_things = known_lists.names_a_list(title) and TODO not in title_key(title)
         for item in items_of(view.read(file)):
-            is_thing = holds_things or not word_set("notes.not_tasks").isdisjoint(words_of(" ".join(item.location)))
+            is_thing = holds_things or list_items.holds_no_tasks(item.location)
             is_task = schedule_of(item.bullet.raw).day or (marker in item.bullet.raw and not is_thing)
             if is_task and item.bullet.checked is ticked and (ticked or item.is_open):
                 yield item
