@@ -183,6 +183,11 @@ def _by_likeness(said: str, turn: Turn) -> Found:
     titled = start < len(spans.words) - 1 and spans.words[start] in word_set("people.titles")
     if (start or titled) and (named := _by_name(spans.after(start + titled), turn)):
         return named
+    if titled and len(spans.words) == start + 2 and (bearers := _with_the_surname(spans.words[-1], turn)):
+        with_the_title = [person for person in bearers if words_of(person.name)[0] == spans.words[start]]
+        return _one_of(with_the_title) if with_the_title else Found(bearers, new_name=_as_name(spans, start))
+    if len(spans.words) == 2 and len(set(spans.words)) == 1 and (named := _by_name(spans.after(1), turn)):
+        return named  # a stutter, or "will Will"
     near = near_names(said, turn.view, spoken=turn.command.spoken)
     name = _as_name(spans, start)
     if near.sure:
@@ -193,6 +198,11 @@ def _by_likeness(said: str, turn: Turn) -> Found:
         # "Rang Leilani" is more likely Leilani than a stranger.
         return Found(tuple(known[:MOST_CHOICES]), new_name=name)
     return Found(near.people, sure=name is not None and not near.people, new_name=name)
+
+
+def _with_the_surname(surname: str, turn: Turn) -> tuple[Person, ...]:
+    """ "Dr Hallam" is "Dr Piet Hallam", and may be "Ann Hallam"."""
+    return tuple(person for person in turn.view.people() if words_of(person.name)[1:][-1:] == (surname,))
 
 
 def _as_name(spans: Spans, start: int) -> str | None:

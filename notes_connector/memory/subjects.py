@@ -22,7 +22,7 @@ from notes_connector.text.words import is_common, words_of
 _OF_PEOPLE = (Intent.FACT, Intent.NEWS)
 _OWNED = (Attribute.BIRTHDAY, Attribute.PHONE, Attribute.EMAIL, Attribute.ADDRESS)
 _IN_LAW = re.compile(r"(?i)[ -](?:in[ -])?laws?\b")
-_NAME_AND_VERB = re.compile(r"\s*([^\W\d_]+) (?:is|was|has|isn['’]?t|doesn['’]?t)\b")
+_NAME_AND_VERB = re.compile(r"\W*((?:[^\W\d_][\w-]* ){0,2}?[^\W\d_][\w-]*) (?:\w+ly )?(?:\w+(?:s|ed)|\w+n['’]?t) ")
 _NEXT_WORD = re.compile(r" ([^\W\d_][\w-]*)")
 _DEPENDENT = re.compile(
     r"(?i)(?:but |and )?(?:who|which|only|unless|except|because|cause|so|when|if|especially|it|that)(?:s\b|\b)"
@@ -56,13 +56,15 @@ def others_in(clause: Clause) -> list[Span]:
 
 
 def _with_the_opening_name(clause: Clause, scene: Scene) -> Clause:
-    """The parser may miss a rare name. The vault knows it."""
-    opening = _NAME_AND_VERB.match(clause.message, clause.start, clause.end)
-    if not opening or clause.intent not in _OF_PEOPLE or clause.people or not scene.view.people_named(opening[1]):
+    """The parser may miss a rare name, or one that was heard as other words: "a beer a". The vault knows it."""
+    if clause.intent not in _OF_PEOPLE or clause.people:
         return clause
-    if is_speaker(opening[1]) or any(span.start < opening.end(1) for span in clause.spans):
+    start = max((span.end for span in idle_spans(clause) if span.start == clause.start), default=clause.start)
+    opening = _NAME_AND_VERB.match(clause.message, start, clause.end)
+    if not opening or is_speaker(opening[1]) or not scene.find(opening[1]).person:
         return clause
-    return clause.with_spans(Span(Role.PERSON, opening.start(1), opening.end(1), opening[1]))
+    within = [span for span in clause.spans if start <= span.start < opening.end(1)]
+    return clause.with_spans(Span(Role.PERSON, *opening.span(1), opening[1]), without=within)
 
 
 def _with_whole_roles(clause: Clause) -> Clause:

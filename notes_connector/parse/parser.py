@@ -32,6 +32,7 @@ _LINE_END = re.compile(r"(?<=\w)[\r\n]")
 _LINK = re.compile(r"(?:https?://|www\.)\S*[^\s.,;:!?]")
 _IN_A_COMPOUND = re.compile(r"(?:me|my|he|she|her|we)-\w")  # "me-time" is about nobody
 _OPEN_END = re.compile(r"\b(?:with|without|of|for|from|to|in|on|at|by|the|an?)$")
+_GREETING = re.compile(r"(?i)^(?:(?:(?:hey|ok|okay) google|in my notes)[ ,:]+)+(?=\S)")
 _ARTICLES = ("a", "an", "the")
 _DICTATED = (Intent.ADD, Intent.DICTATE, Intent.CREATE)
 
@@ -99,7 +100,8 @@ class Parser:
 
 
 def _as_read(text: str) -> str:
-    """The text at the same length, with each link as one word, so that no span or clause ends inside it."""
+    """At the same length: without a greeting, which changes nothing, and with each link as one unbreakable word."""
+    text = _GREETING.sub(lambda greeting: " " * len(greeting[0]), text)
     return _LINE_END.sub(",", _LINK.sub(lambda link: "url".ljust(len(link[0])), text))
 
 
@@ -128,11 +130,12 @@ def _spans(text: str, tokens: Tokens, outputs: dict[str, Vectors], words: range)
 
 
 def _unbroken(text: str, spans: list[Span]) -> tuple[Span, ...]:
-    """A thing or its qualifier can't end in "with" just where another thing begins."""
+    """No thing begins within a word of the one before it, or straight after a "with" that ends that one."""
     whole: list[Span] = []
     for span in spans:
-        last = whole[-1] if whole and span.role is Role.ITEM and span.start == whole[-1].end + 1 else None
-        if last and last.role in (Role.ITEM, Role.QUALIFIER) and _OPEN_END.search(last.text):
+        last = whole[-1] if whole and span.role is Role.ITEM and whole[-1].role in (Role.ITEM, Role.QUALIFIER) else None
+        gap = text[last.end : span.start] if last else ","
+        if last and (not set(gap) & set(" \n\t,;/&+") or (gap == " " and _OPEN_END.search(last.text))):
             whole[-1] = replace(last, end=span.end, text=text[last.start : span.end])
         else:
             whole.append(span)

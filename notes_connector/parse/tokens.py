@@ -1,4 +1,4 @@
-"""A sentence as the tagger sees it, in training and in use alike."""
+"""A sentence as the parser sees it, in training and in use alike."""
 
 import re
 import unicodedata

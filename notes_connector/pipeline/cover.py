@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from functools import reduce
 
+from notes_connector.core.messages import Status
 from notes_connector.core.plans import InboxPlan, MemoryPlan, MovePlan, NotePlan, Plan, StrikePlan, TickPlan, Topic
 from notes_connector.core.proposal_forms import doing, joined, to_inbox
 from notes_connector.core.proposals import Proposal
@@ -17,7 +18,7 @@ from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.excuses import EMPTY, mended, unlisted, words_between
 from notes_connector.parse.labels import Act, Attribute, Change, Intent, Role
 from notes_connector.remember.bullet_text import has_turned
-from notes_connector.remember.facts import state_whole
+from notes_connector.remember.facts import TOPICS, state_whole
 from notes_connector.remember.property_values import standard_key
 from notes_connector.text.lexicon import entry, lexicon, split, word_set
 from notes_connector.text.things import covers, is_negated, same_thing
@@ -26,7 +27,7 @@ from notes_connector.text.words import words_of
 _COVERED = (Intent.ADD, Intent.DICTATE)
 _VERBS = {Topic.LIKE: {"like"}, Topic.DISLIKE: {"like", "dislike"}, Topic.GIFT: {"wish"}}
 _TITLE_GOES_ON = re.compile(r"(?:(?:of|the|a|an) )*([A-Z][a-z]+)\b")
-_ANOTHER_SUBJECT = re.compile(r"(?i)\b(?:and|but|so|though|although) (?:s?he|they|i|we|it)\b")
+_ANOTHER_SUBJECT = re.compile(r"(?i)\b(?:and|but|so|though|although) (?:s?he|they|i|we|it)\b|\byou\b")
 _GAP = "\0"  # stands where words were found in a bullet, so that no phrase is matched across them
 
 
@@ -65,6 +66,8 @@ def lost_words(clause: Clause, proposal: Proposal, scene: Scene) -> list[str]:
     kept = " ".join(written)
     found = set(words_of(kept))
     topic = _taste_of([plan for plan in plans if _is_from(plan, clause)], proposal, scene)
+    if not topic and proposal.reply and proposal.reply.status is Status.DUPLICATE:  # it is there, in prose
+        topic = TOPICS.get(clause.attribute)
     excused = [span for span in clause.spans if _is_excused(span, clause, plans, written, scene)]
     said = words_of(words_between(clause, clause.start, clause.end, without=excused))
     if titled := _titled_words(clause, excused, found, kept):

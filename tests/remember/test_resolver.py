@@ -38,6 +38,7 @@ def find(household):
         ("Perpetau", "Perpetua"),
         ("Bartekk", "Bartek"),
         ("bar tech", "Bartek"),
+        ("greta greta", "Greta"),
         ("I", "Me"),
     ],
 )
@@ -62,6 +63,12 @@ def test_a_shared_name_or_a_near_miss_is_left_to_be_asked(find, said, names):
 def test_nobody_is_guessed(find, said):
     found = find(said)
     assert (found.candidates, found.new_name) == ((), None)
+
+
+def test_a_title_and_a_surname_start_no_twin(write, find):
+    write("People/Dr Piet Hallam.md", "")
+    assert find("Dr Hallam").person.name == "Dr Piet Hallam"
+    assert (find("Mrs Lindqvist").sure, find("Mrs Lindqvist").candidates[0].name) == (False, "Sam Lindqvist")
 
 
 def test_somebody_elses_sister_is_not_mine(write, find):
