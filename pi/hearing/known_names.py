@@ -49,9 +49,9 @@ class Names:
         return self._people_in(one) == self._people_in(other) != set()
 
     def differ(self, one: str, other: str) -> bool:
-        """Whether each text names somebody whom the other doesn't."""
+        """Whether one text names somebody whom the other has swapped for another person, or for nobody."""
         first, second = self._people_in(one), self._people_in(other)
-        return bool(first - second and second - first)
+        return bool(first - second and (second - first or not second))
 
     def sounding_like(self, text: str) -> list[str]:
         """Those worth a place in the prompt for a second hearing of the text."""

@@ -9,8 +9,8 @@ from itertools import islice, pairwise
 from notes_connector.memory.name_sounds import WORD
 from pi.hearing.engines.protocols import Transcript
 from pi.hearing.known_names import Names
-from pi.hearing.likelihood import is_known, log_likelihood, tokens_of
-from pi.hearing.mending import mends_of
+from pi.hearing.likelihood import NAME, is_known, log_likelihood, tokens_of
+from pi.hearing.mending import SPEAKER_WORDS, mends_of
 
 # Scores are log-probabilities by the recogniser, to which the wording adds at this weight.
 WORDING_WEIGHT = 0.45
@@ -18,7 +18,7 @@ WORD_BONUS = 3.0  # else the shortest guess would always read best
 STRANGER_COST = 8.0  # of reading a word as the name of someone who isn't in the vault
 DOUBT = 0.7  # a guess that scores this near the best is a rival
 MOST_MENDS, MOST_ODD = 4, 2
-GARBLED, USUAL_WORD, ODDNESS_WEIGHT = -0.47, -4.0, 0.08
+GARBLED, USUAL_WORD, ODDNESS_WEIGHT, NOBODY_COST = -0.47, -4.0, 0.08, 0.15
 LONGEST_RESCORED = 40  # words
 
 _BARE_NO = re.compile(r"(\w+),? no (?!longer)")  # "Tom, no sign language"
@@ -65,8 +65,8 @@ def choose(guesses: Sequence[Candidate], names: Names, opening: str = "") -> Tra
         if (mended := max([best, *_mended(best, names, opening)], key=total)) is best:
             break
         best = mended
-    nearly_surest = (guess for guess in guesses if guess.score > surest.score - DOUBT)
-    turned = any(_negations(rival) != _negations(best) for rival in (*nearly_surest, *rivals))
+    rivals += [guess for guess in guesses if guess.score > surest.score - DOUBT]
+    turned = any(_negations(rival) != _negations(best) for rival in rivals)
     sure = not (turned or best.is_guess) and not any(names.differ(rival.text, best.text) for rival in rivals)
     may_be_knows = any(names.has_word(found[1]) for found in _BARE_NO.finditer(best.text))
     people = _read(command(best), names).people
@@ -77,7 +77,8 @@ def is_garbled(text: str, likelihood: float, names: Names, opening: str = "") ->
     """By the recogniser's mean log-probability of a token, of which more is asked the odder the wording is."""
     tokens = tokens_of(_command_in(text, opening), names.has_word)
     oddness = USUAL_WORD - log_likelihood(tokens) / (len(tokens) + 1)
-    return likelihood - ODDNESS_WEIGHT * oddness < GARBLED
+    is_of_nobody = NAME not in tokens and SPEAKER_WORDS.isdisjoint(tokens)  # so a name may have been lost
+    return likelihood - ODDNESS_WEIGHT * oddness - NOBODY_COST * is_of_nobody < GARBLED
 
 
 def _plain_words(guess: Candidate) -> list[str]:

@@ -74,9 +74,15 @@ def test_common_words_where_a_name_is_missing_become_it_but_are_asked_about():
     assert chosen(("that is all for today", 0)).text == "that is all for today"
 
 
+def test_a_near_guess_that_names_somebody_raises_doubt():
+    assert not chosen(("the door is open at the back", -1), ("the door is open Tom the back", -1.2)).sure
+
+
 def test_odd_wording_needs_a_surer_hearing():
     assert is_garbled("Unliked man goes.", -0.3, NAMES)
     assert not is_garbled("Tom likes mangoes.", -0.3, NAMES)
+    assert is_garbled("There is not a fan of sushi.", -0.45, NAMES)
+    assert not is_garbled("Dad is not a fan of sushi.", -0.45, NAMES)
     assert is_garbled("Tom likes mangoes.", -0.9, NAMES)
 
 

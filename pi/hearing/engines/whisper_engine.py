@@ -106,6 +106,7 @@ class _WhisperDictation:
             if not _echoes(guesses[0], prompt, self._phrase):
                 break
         guesses = [guess for guess in guesses if not guess.is_looping and not _echoes(guess, prompt, self._phrase)]
+        guesses = [guess for guess in guesses if not opening or guess.text.count(opening) == 1] or guesses
         if not guesses or (guesses[0].is_phantom and not opening):
             return Transcript(opening), -math.inf
         is_scrap = len(WORD.findall(guesses[0].text.removeprefix(opening))) <= SCRAP_WORDS
