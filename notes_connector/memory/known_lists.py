@@ -189,7 +189,9 @@ def reminders_file(scene: Scene) -> str:
 def _parts_of_a_note(said: str, view: View) -> list[Place]:
     """ "The Lisbon packing list" may be the heading `Packing` of the note `Lisbon`."""
     title = title_in(said, view)
-    rest = " ".join(word for word in replace_words(fold(said), title or "", " ").split() if title_key(word))
+    rest = " ".join(
+        word for word in replace_words(fold(said), title or "", " ").split() if title_key(word) and word != "in"
+    )
     notes = [note for file in view.titles().get(title or "", ()) if rest and (note := view.read(file))]
     return [Place(note.file, section.path) for note in notes if (section := section_called(note.outline, rest))]
 

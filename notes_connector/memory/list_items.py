@@ -116,6 +116,7 @@ def asks_for_ticked(question: str) -> bool:
     is_of_ticked |= bool(
         re.match(r"(?i)did (?:i|we) (?:already )?(?:get|buy|pick|grab|pack|tick|check|cross)\b", question)
     )
+    is_of_ticked |= bool(re.search(r"(?i)\b(?:have|did) (?:i|we) (?:already )?(?:read|watch|watched|seen)\b", question))
     return is_of_ticked and not is_negated(question) and words.isdisjoint({"to", "left", "still", "need", "needs"})
 
 

@@ -9,15 +9,18 @@ from notes_connector.memory.list_items import section_called
 from notes_connector.memory.note_names import UNSPOKEN, find_notes, is_only_a_time
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause, Span
+from notes_connector.parse.excuses import EMPTY, unlisted
 from notes_connector.parse.labels import Attribute, Intent, Role
 from notes_connector.pipeline.title_spans import span_of
 from notes_connector.remember.clause_items import PLACES
 from notes_connector.remember.note_spots import outline_of
 from notes_connector.text.names import fold
+from notes_connector.text.words import words_of
 
 LONGEST_ADDRESS_WORDS = 14
 WRITES = (Intent.ADD, Intent.DICTATE, Intent.TASK)
 _VERB = r"(?:add|append|put|write|log|note|jot|save|record|stick|pop|insert)(?: down)?"
+_A_VERB = re.compile(r"(?i)\b(?:add|append|put|write)\b")
 _OPENING = re.compile(rf"(?i)(?:(?:can|could) you )?(?:(?P<verb>{_VERB}) )?")
 _ANY_WORDS = re.compile(r"(?i)(?:(?:this|these|the following|an? (?:new )?(?:task|to-?do|note|line|bullet|entry)) )?")
 _INTO, _PLACE = r"(?:to|in|into|on|onto)", r"(?P<place>.+)"
@@ -38,6 +41,8 @@ _DAY = re.compile(
     r"(?P<daily>(?:(?:dai|week|month|quarter|year)ly )?(?:notes?|journal|diary|log|review|page|entry)(?: entry)?)"
     r"(?: (?:for|from|of|dated) (?P<after>.+))?"
 )
+_A_SENTENCE = re.compile(rf"(?i)(?:that|{_INTO}|under|an? (?:task|note)) ")
+_OF_THE_VAULT = re.compile(r"(?i)\b(?:notes?|page|journal|diary|\w*list)\b")
 _COLON = re.compile(r":(?:\s+|$)")
 _JOINT = re.compile(rf"(?i),? {_VERB}(?: that)?(?::\s|\s)\s*|:\s+|(?P<weak>,? that |, | [-–—] |\s+)")
 
@@ -70,6 +75,10 @@ def _readings(clause: Clause, scene: Scene) -> Iterator[tuple[list[Span], Span]]
     for span in clause.all(*UNSPOKEN):
         if not text[start : span.start].strip(" ,:") and not re.match(_VERB, span.text, re.IGNORECASE):
             start = end - len(text[span.end : end].lstrip(" ,:"))
+    verb = _A_VERB.search(text, start, end)
+    before = words_of(text[start : verb.start()]) if verb else ()
+    if verb and {"in", "to", "under", "i", "we"}.isdisjoint(before) and not unlisted(before, EMPTY):
+        start = verb.start()  # a lead-in that the parser didn't mark
     opening = _OPENING.match(text, start, end)
     assert opening is not None
     colon, is_sure = colon_in(clause), clause.intent in WRITES
@@ -87,9 +96,12 @@ def _readings(clause: Clause, scene: Scene) -> Iterator[tuple[list[Span], Span]]
         if address:
             yield address, span_of(clause, Role.ITEM, joint.end(), end)
     if opening["verb"] and is_asked_for and colon is None and "\n" not in clause.text:
+        is_a_thing = clause.intent is Intent.ADD and not _A_SENTENCE.match(text, opening.end())
         for gap in gaps[-LONGEST_ADDRESS_WORDS:]:
             after = end - len(text[gap:end].lstrip(", "))
-            if address := _address(clause, after, len(text[:end].rstrip(".!")), scene, is_closed=False):
+            address = _address(clause, after, len(text[:end].rstrip(".!")), scene, is_closed=False)
+            # A bare title may only end the sentence: "save that Tom walks to work".
+            if address and (is_a_thing or _OF_THE_VAULT.search(text, after, end)):
                 yield address, span_of(clause, Role.ITEM, opening.end(), gap)
 
 
@@ -136,8 +148,10 @@ def _with_body(clause: Clause, address: list[Span], body: Span) -> Clause:
     inside = [one for one in clause.spans if body.start <= one.start and one.end <= body.end]
     things = [one for one in inside if one.role is Role.ITEM]
     title = next((one.text for one in address if one.role is Role.NOTE), None)
-    is_list = title and known_lists.names_a_list(title)
-    is_parted = things and (is_list or clause.intent is Intent.TASK or (title and len(things) > 1))
+    is_list = title is not None and known_lists.names_a_list(title)
+    is_parted = bool(things and (is_list or clause.intent is Intent.TASK or (title and len(things) > 1)))
+    if clause.intent is not Intent.TASK and any(one.role in PLACES for one in inside):
+        is_parted = is_list = False  # or the words of that other place would be lost
     kept = [one for one in inside if one.role not in PLACES] if is_parted or is_list else []
     marks = clause.all(Role.PRIVATE, Role.RETRACTED)
     leads = [one for one in clause.all(Role.LEAD, Role.KEEP) if one not in inside and one.end <= address[0].start]

@@ -218,6 +218,7 @@ def _remarks(clause: Clause, is_a_day: bool) -> list[str]:
     """Whole, unless it is several lines or a few short things."""
     is_several = len(clause.items) > 1 and all(len(item.split()) <= SHORT_THING_WORDS for item in clause.items)
     is_several &= set(words_of(all_said(clause))) <= {*words_of(" ".join(clause.items)), "and"}
+    is_several &= "," in all_said(clause) or "and" in words_of(all_said(clause))
     is_parted = clause.intent is not Intent.DICTATE and ("\n" in clause.text or (is_several and not is_a_day))
     return [capitalised(words) for words in (things_in(clause) if is_parted else [all_said(clause)])]
 

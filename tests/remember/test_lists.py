@@ -399,3 +399,19 @@ def test_a_follow_up_to_nothing_is_not_followed_up_in_its_turn(tell, notes):
     tell("@more and [i figs]")
     assert "wrong" not in tell("@more and [i dates]").text
     assert notes() == {"Inbox.md": "- figs\n- dates\n"}
+
+
+@pytest.mark.parametrize(
+    ("line", "ending"),
+    [
+        ("@ask_records which [c books] have I [i read]", ": Kim."),
+        ("@ask_note @reading what have I read", ": Kim."),
+        ("@ask_note @reading what do I want to read", "has Emma."),
+        ("@ask_note @watching what do I want to see in Oslo", "has The fjord."),
+    ],
+)
+def test_a_list_is_read_out_only_for_what_it_holds(write, tell, line, ending):
+    write("Reading List.md", "- [ ] Emma\n- [x] Kim\n")
+    write("Watchlist.md", "- [ ] Heat\n")
+    write("Oslo.md", "## To see\n- The fjord\n")
+    assert tell(line).text.endswith(ending)

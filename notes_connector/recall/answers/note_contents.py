@@ -52,6 +52,10 @@ def ask_note(clause: Clause, scene: Scene) -> Proposal | None:
     kind = known_lists.kind_of(said or "") if is_named else known_lists.KINDS.get(clause.attribute)
     if kind == known_lists.TODO and not clause.items:
         return ask_tasks(clause, scene)
+    if kind and not said and not clause.items and (title := title_in(clause.text, scene.view)):
+        note = scene.view.read(scene.view.titles()[title][0])
+        if note and (section := _implied(clause.text, note)):  # "what do I want to see in Oslo" asks for no film
+            return proposing(read_out(note, section.path, scene.view, note.title))
     places = known_lists.places_named(clause, scene) or (known_lists.list_of_kind(kind, scene) if kind else [])
     if not (places or kind) and clause.people and (heading := clause.first(Role.HEADING) or said):
         return _of_a_person(clause, heading, scene)
@@ -213,9 +217,7 @@ def _contents(place: Place, name: str, clause: Clause, scene: Scene) -> Reply | 
     location = section.path if section else place.location
     items, words = items_of(note, location), set(words_of(asked))
     if list_items.asks_for_ticked(words_outside(clause) if clause.first(Role.NOTE) == "packed" else asked):
-        ticked = [item for item in items if item.bullet.checked]
-        titles = all_of(item.title for item in ticked) or "nothing"
-        return answer(f"Ticked off in {name}: {titles}.", (item.source(view) for item in ticked))
+        return ticked_off(items, name, view)
     boxes = [item for item in items if item.bullet.checked is False and item.is_open]
     if boxes and not words.isdisjoint({"left", "still", "outstanding"}) and not known_lists.names_a_list(place.name):
         return answer(f"{name} still has {all_of(item.title for item in boxes)}.", (one.source(view) for one in boxes))
@@ -223,6 +225,12 @@ def _contents(place: Place, name: str, clause: Clause, scene: Scene) -> Reply | 
     if {"how", "many"} <= words and (count := sum(item.is_open for item in items)):
         return answer(f"{count}. {reply.text}", reply.sources)
     return reply if reply.sources or section or known_lists.names_a_list(place.name) else None
+
+
+def ticked_off(items: Sequence[Item], name: str, view: View) -> Reply:
+    done = [item for item in items if item.bullet.checked or list_items.is_finished(item.location)]
+    titles = all_of(item.title for item in done) or "nothing"
+    return answer(f"Ticked off in {name}: {titles}.", (item.source(view) for item in done))
 
 
 def _purposes(asked: str) -> set[str]:

@@ -12,6 +12,7 @@ from notes_connector.memory.digests import digests
 from notes_connector.memory.known_lists import Place
 from notes_connector.memory.note_names import days_meant, title_key, words_outside
 from notes_connector.memory.records import (
+    DONE,
     PLANNED,
     Record,
     keys_like,
@@ -25,7 +26,7 @@ from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Role
 from notes_connector.recall.answers.field_answers import is_yes_or_no
-from notes_connector.recall.answers.note_contents import read_out
+from notes_connector.recall.answers.note_contents import read_out, ticked_off
 from notes_connector.recall.answers.note_replies import all_of, answer, figure, not_noted, proposing
 from notes_connector.recall.answers.record_queries import Query, day_of, read_query
 from notes_connector.text.lexicon import lexicon, word_set
@@ -56,6 +57,8 @@ def ask_records(clause: Clause, scene: Scene) -> Proposal | None:
     query = read_query(kind.rest, kind.records, days)
     if not kind.records:
         places = known_lists.lists_called(kind.name, scene) if kind.name else []
+        if query.state == DONE and len(places) == len(query.tests) == 1:
+            return proposing(ticked_off(known_lists.items_at(places, scene.view), places[0].name, scene.view))
         is_whole = not query.tests or any(known_lists.names_a_list(place.name) for place in places)
         return proposing(_from_a_list(places, scene) if is_whole else None)
     sought = set(
