@@ -38,7 +38,8 @@ _BEFORE_A_COLON = re.compile(rf"(?i)(?:for )?{_PLACE}")
 _NOTE = re.compile(r"(?i)(?:my |our )?(?P<whole>(?:the )?(?P<title>.+?))(?: note| page)?")
 _DAY = re.compile(
     r"(?i)(?:my |our |the (?!day))?(?:(?P<before>.+?) )??"
-    r"(?P<daily>(?:(?:dai|week|month|quarter|year)ly )?(?:notes?|journal|diary|log|review|page|entry)(?: entry)?)"
+    r"(?P<daily>(?:current )?(?:daily |(?:week|month|quarter|year)ly |(?<=my )(?:week|month) )?"
+    r"(?:notes?|journal|diary|log|review|page|entry)(?: entry)?)"
     r"(?: (?:for|from|of|dated) (?P<after>.+))?"
 )
 _A_SENTENCE = re.compile(rf"(?i)(?:that|{_INTO}|under|an? (?:task|note)) ")
@@ -137,7 +138,7 @@ def _day(clause: Clause, start: int, end: int, scene: Scene) -> list[Span]:
         return []
     whens = [span_of(clause, Role.WHEN, *found.span(side)) for side in ("before", "after") if found[side]]
     is_a_day = len(whens) == 1 and is_only_a_time(whens[0].text, scene)
-    is_todays = not whens and re.match(r"(?i)\w+ly |journal|diary|log", found["daily"])
+    is_todays = not whens and re.search(r"(?i)ly |week|month|journal|diary|log", found["daily"])
     return [span_of(clause, Role.DAILY, *found.span("daily")), *whens] if is_a_day or is_todays else []
 
 

@@ -11,6 +11,7 @@ from notes_connector.core.messages import Status
 from notes_connector.core.plans import InboxPlan, MemoryPlan, MovePlan, NotePlan, Plan, StrikePlan, TickPlan, Topic
 from notes_connector.core.proposal_forms import doing, joined, to_inbox
 from notes_connector.core.proposals import Proposal
+from notes_connector.memory.note_names import periodic_note
 from notes_connector.memory.resolver import is_pronoun, is_speaker
 from notes_connector.memory.scene import Scene
 from notes_connector.memory.sections import SIDES, THINGS, Purpose, purpose_within, read_heading
@@ -131,8 +132,9 @@ def _is_excused(span: Span, clause: Clause, plans: Sequence[Plan], written: Sequ
             return _is_the_notes_subject(span, plans, scene)
         case Role.WHEN:
             files = (file for plan in plans if (file := getattr(plan, "file", None)))
+            named = periodic_note(clause, scene) if clause.all(Role.DAILY) else None
             is_dated = any(getattr(plan, "due", None) for plan in plans) or any(
-                scene.view.periods.of(file) or scene.view.periods.to_be(file, scene.today) for file in files
+                scene.view.periods.of(file) or file == named for file in files
             )
             days = (scene.day_of(span.text), scene.day_of(span.text, past=False))
             return (is_dated and (any(days) or bool(clause.all(Role.DAILY)))) or any(

@@ -114,6 +114,7 @@ def clear(clause: Clause, scene: Scene) -> Proposal | None:
     cleared = in_one_of(places, clearing, None)
     said = set(words_of(words_outside(clause, Role.NOTE, Role.HEADING).rpartition(",")[2]))
     is_plain = said <= word_set("notes.clearing") | word_set("notes.everything") | word_set("notes.chaff")
+    is_plain &= said.isdisjoint({"did", "have", "has", "is", "was"})  # it may be a question
     is_a_list = places[0].kind != known_lists.TODO and known_lists.names_a_list(places[0].name)
     if only_ticked or not cleared.plans or (is_plain and is_a_list):
         return cleared

@@ -36,7 +36,7 @@ from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Intent, Role
 from notes_connector.remember import property_values
-from notes_connector.remember.clause_items import is_undone, outside_items
+from notes_connector.remember.clause_items import all_said, is_undone, outside_items
 from notes_connector.remember.shelves import Shelf
 from notes_connector.remember.value_forms import is_misfit, is_score
 from notes_connector.remember.which_note import as_persons, if_meant, in_one_of, no_such_note
@@ -57,6 +57,12 @@ _AGAIN = re.compile(r"\bre-?(?=watched|read\b)", re.IGNORECASE)
 def set_value(clause: Clause, scene: Scene) -> Proposal | None:
     """None for a statement about no note, which is news."""
     key, value = clause.first(Role.PROPERTY), next(iter(clause.items), None) or clause.first(Role.WHEN)
+    if len(clause.items) > 1 and is_score(whole := all_said(clause)):  # "seven" and "a half"
+        first, *_, last = clause.all(Role.ITEM)
+        clause, value = (
+            clause.with_spans(replace(first, end=last.end, text=whole), without=clause.all(Role.ITEM)),
+            whole,
+        )
     said, files = _subject(clause, scene)
     if (not key and _is_not_so(clause, said)) or (files and _is_of_more_than_it(clause, scene)):
         return None
@@ -97,7 +103,8 @@ def set_value(clause: Clause, scene: Scene) -> Proposal | None:
             return to_inbox(scene.words(clause), "I can't tell which property that is.")
         return doing(*_standing(shelf, value, clause, says_more=not is_outright and _says_more(spare)), *ticks)
 
-    if said and len(files) == 1 and _may_be_a_sequel(said, files[0], scene):
+    is_owner = key and said and f"{said} {key}" in clause.text  # speech has no apostrophe: "Emmas rating"
+    if said and len(files) == 1 and _may_be_a_sequel(said.removesuffix("s") if is_owner else said, files[0], scene):
         return if_meant(Place(files[0]), setting, scene.words(clause))
     return in_one_of([Place(file) for file in files], setting, scene.words(clause))
 

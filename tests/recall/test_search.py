@@ -231,3 +231,11 @@ def test_an_open_question_in_a_note_is_no_answer(search, write):
     assert "stairs" in search("Where is the meter?").text
     assert "teal" in search("What paint for the shed?").text
     assert "stopcock?" in search("What did I ask about the stopcock?").text
+
+
+@pytest.mark.parametrize(("end", "day"), [("last", "14 March 2026"), ("first", "1 June 2024")])
+def test_the_last_and_the_first_time_go_by_the_days_of_like_lines(write, search, end, day):
+    for name in ("2025-06-01", "2026-03-14", "2024-06-01"):
+        write(f"Days/{name}.md", "- Painted the porch\n")
+    write("Days/2026-05-01.md", "- Haven't painted the porch yet\n- Sat on the porch\n")
+    assert day in search(f"when did I {end} paint the porch").text

@@ -19,6 +19,8 @@ NOTES = {"2030-12-19.md": "## Log\n- Up\n## Journal\n- Cold\n", "Garden.md": "##
         ("@add add to the day before [w yesterday's] [daily note]: [i snow]", "2030-12-17.md", "- Snow\n"),
         ("@add put no [i takeaways] in my [daily monthly note]", "2030-12.md", "- No takeaways\n"),
         ("@add add to the March [daily monthly note]: [i ski]", "2031-03.md", "- Ski\n"),
+        ("@add add to the [w current] weekly note: [i ski]", "2030-W51.md", "- Ski\n"),
+        ("@add add to [w last year's] [daily note]: [i moved]", "2029.md", "- Moved\n"),
         ("@loose note for tomorrow: forms", "2030-12-20.md", "- Forms\n"),
         ("@add add [i frost] under [daily Journal] in my daily note", "2030-12-19.md", "- Cold\n- Frost\n"),
         (

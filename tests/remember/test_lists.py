@@ -378,6 +378,7 @@ def test_a_task_is_asked_about_by_its_day_or_its_list(write, tell):
 def test_a_list_is_not_emptied_for_words_that_may_mean_a_part_of_it(write, tell, notes):
     write(SHOPPING, LIST)
     assert tell("@clear remove the last item from the [n shopping list]").choices == ("Yes", "No")
+    assert tell("@clear did you clear my [n shopping list]", conversation="another").choices == ("Yes", "No")
     assert notes() == {SHOPPING: LIST}
 
 

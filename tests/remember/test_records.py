@@ -199,6 +199,7 @@ def test_asking_of_a_table_and_with_words_that_have_two_senses(write, say_labell
         ("@set [property rate] [n Iron Lake] [i 2] 4", (1, 4)),
         ("@set give [n Iron Lake] [i 2] [property stars]", (2, 1)),
         ("@news @mine gave Iron Lake a 5", (5, 1)),
+        ("@set [property rate] [n Iron Lake] [i three] and [i a half]", (3.5, 1)),
         ("@fact Iron Lake 8/10", (8, 1)),
     ],
 )

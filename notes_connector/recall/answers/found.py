@@ -1,5 +1,6 @@
 """Words a search's hits as an answer."""
 
+import re
 from typing import NamedTuple
 
 from notes_connector.core.descriptions import note_name
@@ -18,6 +19,8 @@ from notes_connector.text.words import words_of
 from notes_connector.vault.view import View
 
 FRAGMENT_WORDS = 5  # a line this short is read with its heading
+_END_ASKED = re.compile(r"(?i)\bwhen (?:did \w+|was the) (?:last|(?P<first>first))\b")
+_NOT_DONE = re.compile(r"(?i)n['’]t\b|\b(?:not|never|need|must|should|will|want|plan\w*|forgot|to do|going to)\b|\[ \]")
 
 
 class Quoted(NamedTuple):
@@ -34,6 +37,9 @@ def answering(query: Query, hits: list[Hit], view: View, speaker: str) -> Quoted
     best = answer.hit.passage
     if not answer.is_sure:
         return Quoted([best], is_sure=False)
+    if (end := _END_ASKED.search(query.text)) and best.day and not best.turn and not query.day:
+        nearest_end = _at_the_end(query, best, hits, is_first=bool(end["first"]))
+        return Quoted([nearest_end], answer.words * (nearest_end == best))
     chosen, head = [best], _head(query, best)
     if head and head.issuperset(query.key_terms) and not query.day and not best.turn:
         alike = [
@@ -49,6 +55,17 @@ def answering(query: Query, hits: list[Hit], view: View, speaker: str) -> Quoted
             for one in alike:
                 chosen = [one] if _is_newer(one, chosen[0], view.inbox_file) else chosen
     return Quoted(chosen, answer.words if chosen == [best] else "")
+
+
+def _at_the_end(query: Query, best: Passage, hits: list[Hit], *, is_first: bool) -> Passage:
+    """For "when did I last…", the latest dated line that has the same words of the question as the best has."""
+    asked = set(query.key_terms) - {"last", "first"}
+    needed = {word for term, word in terms_of(best.text).items() if term in asked}  # "painted", and so not "paint"
+    lines = (hit.passage for hit in hits if not hit.passage.turn and not _NOT_DONE.search(hit.passage.raw))
+    for one in (one for one in lines if len(needed) == len(asked) > 0 and needed <= set(terms_of(one.text).values())):
+        if one.day and best.day and one.day != best.day and (one.day < best.day) is is_first:
+            best = one
+    return best
 
 
 def list_asked_for(query: Query, hits: list[Hit]) -> tuple[str, tuple[str, ...]] | None:
