@@ -1,52 +1,37 @@
 """A clause of the parser's as statements. Guards demote a reading whose words don't bear it out."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from datetime import date
 
 from notes_connector.memory.dealings import as_dealing, is_yet_to_meet
+from notes_connector.memory.food_meanings import allergens_of, as_restriction
 from notes_connector.memory.hearsay import about_the_one_told_of, told_of
+from notes_connector.memory.line_subjects import SPEAKER, is_a_name, subject_of
 from notes_connector.memory.statement import HAPPENINGS, SOMEONE_ELSE, TASTES, Statement
-from notes_connector.memory.ties import FORMER, OWNER, SELF, UNNAMED, Role, Tie, group, role_at, roles_in, ties_in
+from notes_connector.memory.ties import FORMER, OWNER, SELF, UNNAMED, Tie, role_at, roles_in, ties_in
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Act, Attribute, Change, Intent
 from notes_connector.parse.labels import Role as Mark
-from notes_connector.text.foods import diets_in, is_known_food
+from notes_connector.text.foods import diets_in
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.partial_dates import find_day
-from notes_connector.text.prose import items_of
-from notes_connector.text.things import core_of, implies, is_negated
-from notes_connector.text.words import Spans, words_of
+from notes_connector.text.things import is_negated
+from notes_connector.text.words import words_of
 
 SURE_OF_ATTRIBUTE = 0.4  # its nearest rival is mostly one that is treated alike
 SURE_OF_CHANGE = 0.55
 SURE_OF_A_TASTE = 0.9
 _NOT_THAT = re.compile(r"\w+ \w+,? not (\w+(?: \w+)?)$")
-_FREE = re.compile(r"[ -]free$")
 _JOINT = re.compile(r"^(?:[\s,;:–—-]|(?:and|but|so|also|plus|who)\b)+|[\s,;:.]+$", re.IGNORECASE)
-_BETWEEN_ALLERGENS = re.compile(r",|&|/|\b(?:and|or|plus)\b", re.IGNORECASE)
-_ASIDE = re.compile(r"\(|;|\s[-–—]\s|\b(?:but|so|though|because|since|not)\b", re.IGNORECASE)
-_SHUNS = re.compile(
-    r"\b(?:doesnt|dont|not|wont|never|cant|cannot) (?:eats?|drinks?) |\b(?:gluten|dairy|wheat|nut|egg) free\b"
-)
-_WHOSE = re.compile(r"(\w+)['’]s (?=(\w+))")
 _LEFT_A_THING = re.compile(r"(?i)\bleft (?:his|her|their|my|an?|the) (?!job|role|post|position|career|team)\w+ at\b")
 _BREAK_UP = frozenset(
     {"broke", "broken", "split", "divorced", "separated", "dumped", "widowed", "widow", "widower", "single"}
 )
-_SPEAKER = frozenset({"i", "im", "ive", "my", "me", "we", "our"})
-_OF_BOTH = (Attribute.RELATION, Attribute.PARTNER, *HAPPENINGS)
 _OF_THINGS = (Attribute.PLACE, Attribute.SHOPPING, Attribute.READING, Attribute.WATCHING)
-_UNSPECIFIC = (Attribute.NONE, Attribute.HABIT, Attribute.HEALTH)
 _LISTS = (*TASTES, Attribute.WISH, Attribute.DIET, Attribute.PET, Attribute.HABIT, Attribute.HEALTH, *HAPPENINGS[1:])
 _PLACINGS = ("joined", "to", "at", "for", "in", "with")
-_WITHIN_A_DENIAL = frozenset(
-    words_of("a an the any have has got be being longer more actually really even known food other in fact his her")
-)
-_NO_MORE = frozenset({"longer", "anymore", "more", "now"})
-_OVER = (Change.ENDS, Change.DENIES, Change.PAST)
 _SPANS_OF_TIME = frozenset(words_of("day days week weeks month months year years decade decades"))
-_PETS = frozenset({"dog", "cat", "puppy", "kitten", "horse", "rabbit", "pet"})
 
 
 def statements_in(
@@ -64,10 +49,10 @@ def statements_in(
             is_own = not set(words_of(who)).isdisjoint(own)
             about, named = ("", "") if is_own else (SOMEONE_ELSE, who)
         else:
-            about, named = _subject(clause, words, own, last or leaning, follows=last is not None)
+            about, named = subject_of(clause, words, own, last or leaning, follows=last is not None)
         last = one = _read(clause, words, own, links)._replace(about=about, named=named)
         one = _guarded(_with_ties(_doubted(_borne_out(one, clause), own), own), clause)
-        values = _allergens(one, clause, own) if one.attribute is Attribute.ALLERGY else _values(one, clause)
+        values = allergens_of(one, clause, own) if one.attribute is Attribute.ALLERGY else _values(one, clause)
         # "Doesn't smoke but drinks" denies only the one.
         besides = words.partition(" but ")[2] if one.change is Change.DENIES else ""
         stated = [value for value in values if value in besides and not is_negated(besides)]
@@ -88,7 +73,7 @@ def _read(clause: Clause, words: str, own: Collection[str], links: Collection[st
         Attribute.ALLERGY,
         Attribute.DIET,
     )
-    names = [span.text for span in clause.all(Mark.PERSON, Mark.OTHER) if _is_a_name(span.text, own)]
+    names = [span.text for span in clause.all(Mark.PERSON, Mark.OTHER) if is_a_name(span.text, own)]
     dated = find_day(words, vague=True) if any(map(str.isdigit, words)) else None
     year, month, day = dated.day if dated and clause.attribute is not Attribute.BIRTHDAY else (None, None, None)
     wrong = _NOT_THAT.search(words) if clause.change is Change.CORRECTS and len(clause.spans) > 1 else None
@@ -110,81 +95,6 @@ def _read(clause: Clause, words: str, own: Collection[str], links: Collection[st
         day=date(year, month or 1, day or 1) if year else None,
         vague=bool(year and not day),
     )
-
-
-def _is_a_name(text: str, own: Collection[str]) -> bool:
-    said = words_of(text)
-    if not said or said[0] in _SPEAKER or role_at(said) or _is_pronoun(said[0]):
-        return False
-    return not all(word in own or word.removesuffix("s") in own for word in said)
-
-
-def _is_pronoun(word: str) -> bool:
-    return bool(lexicon("people.pronouns").label([word]) or lexicon("people.plural").label([word]))
-
-
-def _subject(
-    clause: Clause, words: str, own: Collection[str], before: Statement | None, *, follows: bool
-) -> tuple[str, str]:
-    """The role and name of the relative whom the clause is about; neither, if it is about the note's person."""
-    said = words_of(words)
-    is_of_both = clause.attribute in _OF_BOTH
-    owners = ("his", "her", "their", *(("my", "our") if "me" in own else ()))
-    owned = bool(said) and (said[0] in owners or (said[0] not in own and said[0][:-1] in own))
-    opening = role_at(said, int(owned))
-    # In "her son is Otto" and "mother of twins" the relative is the value.
-    is_the_value = clause.attribute is Attribute.RELATION and (len(roles_in(words)) < 2 or "of" in said[:3])
-    relative = () if is_the_value else clause.all(Mark.RELATIVE)
-    if relative and not (opening and implies(relative[0].text, "pet")):  # in "Mum's dog" it is Mum's
-        role = next(iter(roles_in(relative[0].text)), None)
-        about = role.name if role else relative[0].text.lower()
-    elif opening and opening[1] < len(said) and (owned or _is_a_subject(opening[0], said[opening[1]])):
-        is_the_tie = clause.attribute is Attribute.RELATION or (
-            not owned and said[opening[1]] in ("of", "to", "at", "in")
-        )
-        is_the_couple = clause.attribute is Attribute.PARTNER and opening[0].kind in group("couple")
-        about = "" if is_the_tie or is_the_couple or said[0] in ("married", "engaged") else opening[0].name
-    else:
-        about = ""
-    if about and any(role_at(words_of(one[1])) and role_at(words_of(one[2])) for one in _WHOSE.finditer(words)):
-        return SOMEONE_ELSE, ""  # "his wife's mother" is not his wife
-    if about and not (clause.attribute is Attribute.PET and _PETS.intersection(words_of(about))):
-        others = [span.text for span in clause.all(Mark.OTHER) if relative and 0 <= span.start - relative[0].end <= 2]
-        tied = [tie.holder for tie in ties_in(words, own, others, is_relation=False) if tie.of == SELF]
-        return about, next((name for name in (*others, *tied) if name != UNNAMED), "")
-    people = [span.text for span in clause.people]
-    first = words_of(people[0]) if people else ()
-    if (
-        first
-        and said[: len(first)] == first
-        and not is_of_both
-        and all(_is_a_name(one, own) for one in people)
-        and words[len(people[0]) :][:1] in (" ", "'", "’")
-    ):
-        is_short_for_it = any(word[:3] == first[0][:3] for word in own)  # "Tommy", in Tom's note
-        return ("", "") if is_short_for_it else (SOMEONE_ELSE, people[0])
-    if (
-        said[:1] in (("i",), ("im",), ("my",))
-        and not is_of_both
-        and "me" not in own
-        and (first[:1] == said[:1] or (clause.mine and not people))
-    ):
-        return SOMEONE_ELSE, ""
-    if before and before.about and before.about != SOMEONE_ELSE:
-        gender = lexicon("people.pronouns").label(first)
-        if (follows and not people) or (gender and gender == Role(before.about).gender and _is_other(before, gender)):
-            return before.about, before.named
-    return "", ""
-
-
-def _is_a_subject(role: Role, following: str) -> bool:
-    """ "Sister in Cork" is about a sister, and "Boss left" about a boss; "Manager for Aviva" is not."""
-    return role.kind in group("family") or following in ("left", "quit", "moved", "retired", "joined", "died")
-
-
-def _is_other(before: Statement, gender: str) -> bool:
-    """After "His wife is Ana", "she" is the wife. After "Her sister is Ana", she stays the note's own person."""
-    return gender not in lexicon("people.pronouns").labels(before.words)[:1]
 
 
 def _borne_out(one: Statement, clause: Clause) -> Statement:
@@ -245,7 +155,7 @@ def _with_ties(one: Statement, own: Collection[str]) -> Statement:
     ties = ties_in(one.words, own, one.others, is_relation=is_relation or not one.sure)
     if one.attribute is Attribute.PARTNER and not ties:
         role = next(iter(lexicon("kin.couples").labels(one.words)), "partner")
-        is_mine = not _SPEAKER.isdisjoint(said) and "my" not in said
+        is_mine = not SPEAKER.isdisjoint(said) and "my" not in said
         ties = (Tie(OWNER if is_mine else next(iter(one.others), UNNAMED), role, SELF),)
     if not is_relation and one.attribute is not Attribute.NONE:  # "Works with my sister" ties nobody to the owner
         ties = tuple(tie for tie in ties if tie.of == SELF or tie.role in ("neighbour", "colleague", "flatmate"))
@@ -268,15 +178,8 @@ def _guarded(one: Statement, clause: Clause) -> Statement:
     is_a_change = one.old or one.change not in (Change.HOLDS, Change.POSSIBLE) or one.attribute is Attribute.DEATH
     if is_a_change and _came_to_nothing(one):
         return one._replace(attribute=Attribute.NONE, change=Change.HOLDS, old="", ties=(), sure=False)
-    has_a_sign = not word_set("statements.allergy_signs").isdisjoint(said)
-    is_a_ban = said[:1] == ("no",) and len(said) <= 3 and is_known_food(one.words) and not has_a_sign  # "No shellfish"
-    if is_a_ban and one.attribute is Attribute.ALLERGY:
-        one = one._replace(attribute=Attribute.DIET)
-    if one.attribute is Attribute.ALLERGY or has_a_sign:
-        return _as_allergy(one._replace(attribute=Attribute.ALLERGY, intent=Intent.FACT))
-    is_a_diet = is_a_ban or (diets_in(one.words) and len(said) <= 5) or _SHUNS.search(" ".join(said))
-    if one.attribute is Attribute.DIET or (is_a_diet and one.attribute in _UNSPECIFIC and one.intent is Intent.FACT):
-        return _as_diet(one._replace(attribute=Attribute.DIET))
+    if restriction := as_restriction(one):
+        return restriction
     if one.attribute is Attribute.PARTNER and one.holds and _BREAK_UP.intersection(said):
         return one._replace(change=Change.DENIES if one.change is Change.HOLDS and "single" in said else Change.ENDS)
     if one.change in (Change.HOLDS, Change.STARTS) and one.attribute not in (Attribute.DISLIKE, Attribute.DEATH):
@@ -309,55 +212,6 @@ def _is_a_taste(one: Statement, clause: Clause) -> bool:
     return (verb.label == one.attribute) != is_negated(" ".join(before[: verb.start]))
 
 
-def _says_it_is_over(one: Statement) -> bool:
-    return is_negated(one.words) or bool(lexicon("statements.over").labels(one.words))
-
-
-def _as_allergy(one: Statement) -> Statement:
-    """An allergy ends only when the words say so outright."""
-    said = words_of(one.words)
-    sign = next((at for at, word in enumerate(said) if word in word_set("statements.allergy_signs")), None)
-    is_denied = sign is not None and _denies(said[:sign], one) and not _is_set_apart(one.words, said[sign])
-    # "Hasn't gone away" and "isn't as bad as it was" negate something else.
-    is_beside_it = sign is not None and is_negated(one.words) and not is_denied and _NO_MORE.isdisjoint(said)
-    is_an_attack = not {"reaction", "attack", "shock"}.isdisjoint(said) and not is_denied
-    if one.change in _OVER and (is_beside_it or is_an_attack or not _says_it_is_over(one)):
-        return one._replace(change=Change.HOLDS, value=one.value or one.old, old="")
-    return one._replace(change=Change.DENIES) if is_denied and one.holds and not (one.old and one.value) else one
-
-
-def _denies(before: Sequence[str], one: Statement) -> bool:
-    """Whether a negation among these words bears on what follows them, as that of "don't forget she is" doesn't."""
-    at = next((at for at in reversed(range(len(before))) if before[at] in word_set("things.negations")), None)
-    between = set(before[at + 1 :]) if at is not None else set()
-    return at is not None and between <= {*_WITHIN_A_DENIAL, *words_of(f"{one.value} {one.old}")}
-
-
-def _as_diet(one: Statement) -> Statement:
-    said = words_of(one.words)
-    diet = next(lexicon("foods.diet_names").find(said), None)
-    if diet and one.change in _OVER and not _says_it_is_over(one):
-        return one._replace(change=Change.HOLDS, old="")
-    if (
-        diet
-        and one.change is Change.DENIES
-        and diets_in(one.old)
-        and "not" in said[diet.end :]
-        and not is_negated(" ".join(said[: diet.start]))
-    ):
-        return one._replace(change=Change.HOLDS)  # "Vegetarian, not vegan"
-    if diet and one.holds and not one.old and _denies(said[: diet.start], one):
-        return one._replace(change=Change.DENIES)
-    if not diet and one.change is Change.DENIES and (said[0] == "no" or _SHUNS.search(" ".join(said))):
-        return one._replace(change=Change.HOLDS)
-    return one._replace(change=Change.STARTS) if one.change is Change.HOLDS and {"again", "now"} & {*said} else one
-
-
-def _is_set_apart(words: str, sign: str) -> bool:
-    """In "No nuts, she's allergic" the negation isn't the allergy's."""
-    return bool(re.search(r"[,;(:–—]|\s-\s", words.lower().partition(sign)[0])) or words.lower().startswith("can")
-
-
 def _values(one: Statement, clause: Clause) -> list[str]:
     spans = [span for span in clause.all(Mark.ITEM) if one.attribute is not Attribute.NONE and span.text != one.old]
     spans = [span for span in spans if span.text.lower() not in word_set("people.possessives")]
@@ -382,40 +236,3 @@ def _values(one: Statement, clause: Clause) -> list[str]:
 
 def _is_in_a_list(between: str) -> bool:
     return "," in between or not {"and", "or", "plus"}.isdisjoint(words_of(between))
-
-
-def _allergens(one: Statement, clause: Clause, own: Collection[str]) -> list[str]:
-    """The parser's, and any more that the words list, since one that is missed may be served."""
-    spans, signs = Spans(one.words), word_set("statements.allergy_signs")
-    found = [
-        "gluten" if words_of(item)[0] in ("coeliac", "celiac") else _FREE.sub("", item)
-        for item in clause.items
-        if words_of(item) and item != one.old
-    ]
-    at = next((at for at, word in enumerate(spans.words) if word in signs), None)
-    if at is not None and not one.old:
-        if spans.words[at] in ("coeliac", "celiac"):
-            listed = "gluten"
-        elif spans.words[at + 1 : at + 2] == ("to",) or not allergen_in(spans.text_of(0, at), own):
-            listed = _ASIDE.split(spans.after(at + 1))[0]
-        else:
-            listed = spans.text_of(0, at).rstrip(" (") if one.is_own or not found else ""
-        parts = (part for item in items_of(listed) for part in _BETWEEN_ALLERGENS.split(item))
-        named = [allergen_in(core_of(part.strip()), own) for part in parts if not is_negated(part)]
-        known = {word for item in found for word in words_of(item)}
-        found += [name for name in named if 0 < len(name.split()) <= 2 and known.isdisjoint(name.split())]
-        if not found and at and is_known_food(spans.words[at - 1]):
-            return [spans.words[at - 1]]
-    return found
-
-
-def allergen_in(text: str, own: Collection[str] = ()) -> str:
-    """What is left of "has a severe nut allergy" or "is allergic to nuts"."""
-    lists = (
-        "statements.allergy_signs",
-        "statements.allergy_words",
-        "things.light",
-        "things.grammar",
-        "things.negations",
-    )
-    return " ".join(word for word in words_of(text) if word not in own and not any(word in word_set(x) for x in lists))

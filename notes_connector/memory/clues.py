@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from rapidfuzz.distance import OSA
 
 from notes_connector.core.encoder import shared_encoder
-from notes_connector.memory.kinship import owners_relatives, role_at
+from notes_connector.memory.kinship import owners_relatives
 from notes_connector.memory.name_sounds import CLOSE, SoundMatcher
 from notes_connector.memory.profile import profile_of
+from notes_connector.memory.ties import role_at
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.things import detail_words, is_negated
 from notes_connector.text.words import words_of

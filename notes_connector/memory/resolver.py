@@ -8,8 +8,10 @@ from notes_connector.core.messages import Role as SenderRole
 from notes_connector.core.proposals import Lesson
 from notes_connector.memory.clues import described
 from notes_connector.memory.conversation import people_spoken_of
-from notes_connector.memory.kinship import formerly_called, gender_of, owners_relatives, role_at
+from notes_connector.memory.family import gender_of
+from notes_connector.memory.kinship import formerly_called, owners_relatives
 from notes_connector.memory.near_names import near_names
+from notes_connector.memory.ties import role_at
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.words import Spans, capitalised, words_of
 from notes_connector.vault.turn import Turn

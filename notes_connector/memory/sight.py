@@ -9,8 +9,8 @@ from notes_connector.core.messages import Role
 from notes_connector.journal.journal import Journal
 from notes_connector.markdown.inert import item_key, plain
 from notes_connector.memory.census import Depth, Found, by_person, census_of
-from notes_connector.memory.clause_meanings import allergen_in
 from notes_connector.memory.dossier import Dossier
+from notes_connector.memory.food_meanings import allergen_in
 from notes_connector.memory.profile import profile_of
 from notes_connector.memory.statement import TASTES, Statement
 from notes_connector.parse.labels import Attribute, Change

@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from notes_connector.memory.conversation import last_thing, recalled
 from notes_connector.memory.dealings import is_yet_to_meet
+from notes_connector.memory.family import gender_of
 from notes_connector.memory.hearsay import about_the_one_told_of, told_of
-from notes_connector.memory.kinship import gender_of, relatives_of, role_at
+from notes_connector.memory.kinship import relatives_of
 from notes_connector.memory.lapses import pet_names
 from notes_connector.memory.resolver import Found, is_pronoun, is_speaker, last_spoken_of
 from notes_connector.memory.scene import Scene
 from notes_connector.memory.sight import Sight
+from notes_connector.memory.ties import role_at
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.excuses import idle_spans, says_nothing
 from notes_connector.parse.guards import DEALINGS, TASTES

@@ -6,7 +6,8 @@ from datetime import date
 from notes_connector.memory.debts import debts_of
 from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.encounters import A_WHILE_DAYS, first_words, interval_of, last_contact, overdue
-from notes_connector.memory.kinship import THE_OWNER, family_of
+from notes_connector.memory.family import THE_OWNER
+from notes_connector.memory.kinship import family_of
 from notes_connector.memory.restrictions import restrictions_of
 from notes_connector.memory.sight import Sight
 from notes_connector.memory.statement import HAPPENINGS, Statement

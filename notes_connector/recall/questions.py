@@ -8,7 +8,8 @@ from typing import NamedTuple
 from notes_connector.core.plans import Ask, RetrievalPlan, Topic
 from notes_connector.core.proposal_forms import doing
 from notes_connector.core.proposals import Proposal
-from notes_connector.memory.kinship import THE_OWNER, family_of
+from notes_connector.memory.family import THE_OWNER
+from notes_connector.memory.kinship import family_of
 from notes_connector.memory.resolver import is_pronoun
 from notes_connector.memory.scene import Scene
 from notes_connector.memory.ties import FORMER, role_at

@@ -11,8 +11,9 @@ from notes_connector.core.proposals import Proposal
 from notes_connector.core.rights import Permission
 from notes_connector.markdown.inert import item_key, plain
 from notes_connector.memory.clause_meanings import is_a_newcomer, statements_in
+from notes_connector.memory.family import THE_OWNER
 from notes_connector.memory.hearsay import told_of
-from notes_connector.memory.kinship import THE_OWNER, family_of
+from notes_connector.memory.kinship import family_of
 from notes_connector.memory.lapses import ended_by, is_to_come, says_no_more, was_given
 from notes_connector.memory.parsed_lines import parsed_lines
 from notes_connector.memory.profile import profile_of

@@ -7,11 +7,12 @@ from notes_connector.core.plans import InboxPlan, MemoryPlan, Topic
 from notes_connector.core.proposal_forms import doing, joined, to_inbox
 from notes_connector.core.proposals import Proposal
 from notes_connector.markdown.headings import PRIVATE
-from notes_connector.memory.kinship import hosts_of, role_at
+from notes_connector.memory.kinship import hosts_of
 from notes_connector.memory.resolver import is_speaker
 from notes_connector.memory.scene import Scene, Subject
 from notes_connector.memory.sections import SIDES, read_heading
 from notes_connector.memory.subjects import others_in
+from notes_connector.memory.ties import role_at
 from notes_connector.parse.categories import between_things
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Attribute, Change, Intent, Role

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from notes_connector.core.encoder import shared_encoder
 from notes_connector.core.plans import Topic
 from notes_connector.core.proposals import Lesson
-from notes_connector.memory.kinship import role_at
 from notes_connector.memory.resolver import is_pronoun
 from notes_connector.memory.scene import Scene, Subject
 from notes_connector.memory.sections import SIDES, read_heading
+from notes_connector.memory.ties import role_at
 from notes_connector.parse.labels import Category
 from notes_connector.text.lexicon import word_set
 from notes_connector.text.things import same_thing

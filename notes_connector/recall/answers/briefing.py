@@ -5,7 +5,8 @@ from datetime import date
 from notes_connector.core.messages import Reply
 from notes_connector.memory.debts import debts_of
 from notes_connector.memory.dossier import Dossier
-from notes_connector.memory.kinship import THE_OWNER, family_of
+from notes_connector.memory.family import THE_OWNER
+from notes_connector.memory.kinship import family_of
 from notes_connector.memory.restrictions import restrictions_of
 from notes_connector.memory.statement import HAPPENINGS, TASTES, Statement
 from notes_connector.memory.ties import group, kind_of

@@ -6,7 +6,8 @@ from dataclasses import replace
 from notes_connector.core.messages import Reply
 from notes_connector.core.plans import Ask
 from notes_connector.memory.dossier import Dossier
-from notes_connector.memory.kinship import THE_OWNER, Family, Kin, Someone, family_of
+from notes_connector.memory.family import THE_OWNER, Family, Kin, Someone
+from notes_connector.memory.kinship import family_of
 from notes_connector.memory.lapses import ended_by
 from notes_connector.memory.statement import Statement
 from notes_connector.memory.ties import FORMER, Role, group, kind_of, role_at, roles_in

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from notes_connector.core.messages import Reply
-from notes_connector.memory.clause_meanings import allergen_in
 from notes_connector.memory.dossier import Dossier
+from notes_connector.memory.food_meanings import allergen_in
 from notes_connector.memory.lapses import are_alike, gives, shuns
 from notes_connector.memory.restrictions import allergies_of, clashes, restrictions_of
 from notes_connector.memory.statement import HAPPENINGS, TASTES, Statement
