@@ -23,7 +23,9 @@ SURE_OF_ATTRIBUTE = 0.4  # its nearest rival is mostly one that is treated alike
 SURE_OF_CHANGE = 0.55
 SURE_OF_A_TASTE = 0.9
 _NOT_THAT = re.compile(r"\w+ \w+,? not (\w+(?: \w+)?)$")
-_JOINT = re.compile(r"^(?:[\s,;:–—-]|(?:and|but|so|also|plus|who)\b)+|[\s,;:.]+$", re.IGNORECASE)
+_JOINT = re.compile(
+    r"^(?:[\s,;:–—-]|(?:and|but|so|also|plus|who|no(?=,? (?:s?he|they)\b))\b)+|[\s,;:.]+$", re.IGNORECASE
+)
 _LEFT_A_THING = re.compile(r"(?i)\bleft (?:his|her|their|my|an?|the) (?!job|role|post|position|career|team)\w+ at\b")
 _BREAK_UP = frozenset(
     {"broke", "broken", "split", "divorced", "separated", "dumped", "widowed", "widow", "widower", "single"}
@@ -166,7 +168,7 @@ def _with_ties(one: Statement, own: Collection[str]) -> Statement:
 def _guarded(one: Statement, clause: Clause) -> Statement:
     said = words_of(one.words)
     if one.is_own and one.intent is not Intent.TASK:
-        attribute, change = as_dealing(one.attribute, one.change, one.words)
+        attribute, change = as_dealing(one.attribute, one.change, one.words, one.others)
         one = one._replace(attribute=attribute, change=change)
     if one.attribute is Attribute.CONTACT and is_yet_to_meet(one.words):
         return one._replace(change=Change.POSSIBLE)
@@ -185,7 +187,7 @@ def _guarded(one: Statement, clause: Clause) -> Statement:
     if one.change in (Change.HOLDS, Change.STARTS) and one.attribute not in (Attribute.DISLIKE, Attribute.DEATH):
         value = clause.all(Mark.ITEM)
         before = clause.message[clause.start : value[0].start] if value else " ".join(said[:3])
-        if is_negated(before) and not lexicon("statements.tastes").labels(before):
+        if is_negated(_JOINT.sub("", before)) and not lexicon("statements.tastes").labels(before):
             return one._replace(change=Change.DENIES, sure=False)
     return one
 

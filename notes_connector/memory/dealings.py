@@ -1,6 +1,7 @@
 """Which way a present or a loan went. The parser finds the dealing; its pronouns say the way more surely."""
 
 import re
+from collections.abc import Collection
 
 from notes_connector.parse.labels import Attribute, Change
 from notes_connector.text.things import is_negated
@@ -11,9 +12,10 @@ _LENDING = r"(?:lent|lend|loaned|loan|spotted)"
 _WAYS = [
     (attribute, re.compile(rf"\b(?:{pattern})\b"))
     for attribute, pattern in (
+        (Attribute.LENT, r"(?:am i|are we|i am|im) owed"),
         (Attribute.BORROWED, rf"(?:i|we)(?: \w+)? (?:owed?|borrow(?:ed)?)|^(?:still )?owe|{_LENDING} (?:me|us)"),
         (Attribute.LENT, rf"owe[sd]? (?:me|us)|owes|(?:borrowed|has|have|got) (?:my|our)|of mine|from me|{_LENDING}"),
-        (Attribute.BORROWED, r"borrowed (?:his|her|their)|borrowed [a-z]+s \w+|borrowed .*from"),
+        (Attribute.BORROWED, r"borrowed (?:his|her|their)|borrowed [a-z]+s \w+|borrowed .*(?:from|off)"),
         (Attribute.LENT, r"borrowed"),
         (Attribute.GOT, rf"{_GIVING} (?:me|us)|(?:i|we) (?:got|get|received?) .*from|received"),
         (Attribute.GAVE, rf"(?:i|we|ive)(?: \w+)? {_GIVING}|^{_GIVING}"),
@@ -22,6 +24,7 @@ _WAYS = [
 _OWING = re.compile(
     r"\b(?:owes?|lent|loaned|borrowed|repaid|(?:are|were|all) (?:square|quits))\b|\b(?:paid|gave)\b.*\bback\b"
 )
+_TO_ANOTHER = re.compile(r"\bowes (?!me|us|\d)(?!.*\b(?:me|us)\b)(\w+)")
 _REPAID = re.compile(
     r"\b(?:repaid|returned|settled|square|quits|paid (?:me|us|him|her|them|off|up))\b"
     r"|\b(?:paid|gave|got|brought|sent|given)\b.*\bback\b"
@@ -46,9 +49,12 @@ def way_of(attribute: Attribute, text: str) -> Attribute:
     return next((way for way, pattern in _WAYS if way in kind and pattern.search(said)), attribute)
 
 
-def as_dealing(attribute: Attribute, change: Change, text: str) -> tuple[Attribute, Change]:
+def as_dealing(attribute: Attribute, change: Change, text: str, others: Collection[str]) -> tuple[Attribute, Change]:
     """A balance is only right if no line is missed or read the wrong way."""
     said = " ".join(words_of(text))
+    owed = _TO_ANOTHER.search(said)
+    if owed and owed[1] in ("his", "her", "their", *words_of(" ".join(others))):
+        return Attribute.NONE, Change.HOLDS
     if attribute in (Attribute.NONE, *_PRESENTS) and _OWING.search(said):
         attribute = Attribute.LENT
     if attribute in _LOANS and _REPAID.search(said) and not _STILL_DUE.search(said):

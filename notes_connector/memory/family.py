@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from notes_connector.memory.census import Found
+from notes_connector.memory.partings import names_in_passing
 from notes_connector.memory.profile import profile_of
 from notes_connector.memory.statement import TASTES, Statement
 from notes_connector.memory.ties import (
@@ -220,7 +221,9 @@ def _is_earlier(kin: Kin, file: str, new: Statement) -> bool:
     def is_before(one: Statement) -> bool:
         return not (one.day and new.day) or one.day < new.day or (one.day == new.day and one.change is Change.HOLDS)
 
-    return not kin.ended and all(source != file and is_before(one) for source, one in kin.lines)
+    return not kin.ended and all(
+        (source != file or names_in_passing(one)) and is_before(one) for source, one in kin.lines
+    )
 
 
 def _has_details(role: Role, kin: Kin) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from notes_connector.memory.census import TIES, Depth, Found, census_of
 from notes_connector.memory.family import THE_OWNER, Family, Kin
+from notes_connector.memory.lapses import pet_names
 from notes_connector.memory.statement import HAPPENINGS, TASTES
 from notes_connector.memory.ties import (
     Role,
@@ -86,7 +87,9 @@ def hosts_of(name: str, view: View) -> list[tuple[Person, str]]:
         named = [
             one
             for one in said
-            if one.is_own and not one.ended and name.title() in one.words.replace(",", " ").split()[1:]
+            if one.is_own
+            and not one.ended
+            and (name.title() in one.words.replace(",", " ").split()[1:] or name.lower() in pet_names(one))
         ]
         found += [(host, named[0].value or "pet")] if named and (host := view.person_at(file)) else []
     return found

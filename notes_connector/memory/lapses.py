@@ -30,8 +30,10 @@ _RIVAL_DIETS = frozenset({"vegan", "vegetarian", "pescatarian"})
 _RESIDING = re.compile(r"(?i)\b(?:mov|liv|based|relocat|emigrat|settl|shift|downsiz|home|house|flat|apartment|place)")
 _WORKING = re.compile(r"(?i)\b(?:job|work|role|post|hired|employ|start)")
 _MOVES_A_THING = re.compile(r"(?i)\bmoved (?:the|his|her|their|some) (?!(?:whole )?family|home|house)\w+ to\b")
+_MOVER = re.compile(r"(?i)(?:\w+['’]s |his |her |their )?(\w+) (?:has )?(?:moved|relocated)\b")
 _HAVING = re.compile(r"(?i)(?:already (?:has|owns)(?: got)?|(?:bought|got) (?:himself|herself|themselves)) ")
-_CALLED = re.compile(r"(?:called|named|[,:(]) ?([A-Z]\w+)")
+_OWNED = re.compile(r"\b(?:his|her|their|the) (.+)")
+_CALLED = re.compile(r"^([A-Z]\w+)(?= \([a-z]| the |, an? )|(?:called|named|[,:(]) ?([A-Z]\w+)")
 _NO_VALUE = {Attribute.STUDY: "uni university college school course degree", **dict.fromkeys(_WORK, "job work")}
 _SEVERAL = frozenset({"two", "three", "four", "five", "2", "3", "4", "5", "both", "several"})
 _NO_PLACE = frozenset(
@@ -60,7 +62,7 @@ def settled(statements: Sequence[Statement]) -> list[Statement]:
             near = [
                 other for kind, others in kinds.items() if _may_bear_on(new, kind) for other in others[-MOST_WEIGHED:]
             ]
-        earlier = {other: found[other] for other in near if not found[other].ended and _is_later(new, found[other])}
+        earlier = {other: found[other] for other in near if not found[other].ended and is_later(new, found[other])}
         gone = ended_by(new, list(earlier.values())) if earlier else []
         for other in (other for other, one in earlier.items() if one in gone):
             until = None if new.vague else new.day
@@ -131,7 +133,7 @@ def _may_end_another(one: Statement) -> bool:
     return one.change is not Change.POSSIBLE and not (one.ended and one.change is not Change.STARTS)
 
 
-def _is_later(new: Statement, old: Statement) -> bool:
+def is_later(new: Statement, old: Statement) -> bool:
     """By dates, then by words of change, and last by the order of lines."""
     if new.day and old.day and new.day != old.day and not (new.day.year == old.day.year and (new.vague or old.vague)):
         return new.day > old.day
@@ -162,6 +164,13 @@ def _is_retirement(one: Statement) -> bool:
     )
 
 
+def _is_now_their_own_boss(one: Statement) -> bool:
+    is_new = (
+        one.attribute in _WORK and one.change is Change.STARTS and not lexicon("statements.besides").labels(one.words)
+    )
+    return is_new and bool(lexicon("statements.own_boss").labels(one.words))
+
+
 def _named_as_over(new: Statement, standing: list[Statement]) -> list[Statement]:
     """ "Quit smoking", "isn't vegetarian any more", "cashews, not peanuts", "left her job"."""
     stops = new.change in (Change.ENDS, Change.DENIES, Change.PAST)
@@ -175,9 +184,12 @@ def _named_as_over(new: Statement, standing: list[Statement]) -> list[Statement]
         return [one for one in sides if same_thing(gone, one.value)]
     if _is_retirement(new):
         return [one for one in alike if one.attribute in _WORK and one.holds and not _is_retirement(one)]
+    if not gone and _is_now_their_own_boss(new):
+        new = new._replace(change=Change.ENDS)
     if not gone and new.change is Change.ENDS and new.attribute in (*_WORK, Attribute.STUDY):
         kind = Attribute.STUDY if new.attribute is Attribute.STUDY else Attribute.EMPLOYER
         held = [one for one in alike if one.attribute is kind and one.holds]
+        held = held or [one for one in alike if kind in _WORK and one.holds and " at " in one.words]
         return held if len({one.line for one in held}) == 1 else []
     if not gone and stops and new.attribute is Attribute.PET:
         gone = next((word for word in words_of(new.words) if implies(word, "pet")), "")
@@ -185,7 +197,8 @@ def _named_as_over(new: Statement, standing: list[Statement]) -> list[Statement]
         said = _substance(new.words)
         alike += [one for one in standing if one.change is Change.POSSIBLE or new.attribute is Attribute.NONE]
         said -= detail_words(new.subject)
-        return [one for one in alike if said and _substance(one.words) - detail_words(one.subject) == said]
+        same = [one for one in alike if said and _substance(one.words) - detail_words(one.subject) == said]
+        return same or _owned(new, alike)
     found = [one for one in alike if any(gives(one, part, new) for part in gone.split(" and "))]
     if new.attribute is Attribute.PET:
         return _one_pet(new, found)
@@ -194,6 +207,12 @@ def _named_as_over(new: Statement, standing: list[Statement]) -> list[Statement]
         after = new.words.lower().partition(gone.lower())[2]
         return [one for one in found if _substance(after) <= detail_words(one.words)]
     return found
+
+
+def _owned(new: Statement, standing: list[Statement]) -> list[Statement]:
+    """ "Shaved off his beard" ends "Has a beard"."""
+    thing = _OWNED.search(new.words) if new.change is Change.ENDS else None
+    return [one for one in standing if thing and _substance(one.words) == _substance(thing[1])]
 
 
 def gives(one: Statement, value: str, new: Statement) -> bool:
@@ -222,13 +241,17 @@ def gives(one: Statement, value: str, new: Statement) -> bool:
 def pet_names(one: Statement) -> set[str]:
     """In lower case: "biscuit", of "Has a spaniel called Biscuit"."""
     is_kept = one.attribute is Attribute.PET and one.is_own and one.holds
-    return {name.lower() for name in _CALLED.findall(one.words)} if is_kept else set()
+    return {(first or last).lower() for first, last in _CALLED.findall(one.words)} if is_kept else set()
+
+
+def is_of_several(one: Statement) -> bool:
+    return not _SEVERAL.isdisjoint(words_of(one.words))
 
 
 def _pets_named(new: Statement, standing: list[Statement]) -> list[Statement]:
     said = set(words_of(new.words))
     found = [one for one in standing if pet_names(one) & said and " and " not in one.words]
-    return found if len({one.words for one in found}) == 1 and _SEVERAL.isdisjoint(words_of(found[0].words)) else []
+    return found if len({one.words for one in found}) == 1 and not is_of_several(found[0]) else []
 
 
 def _one_pet(new: Statement, kept: list[Statement]) -> list[Statement]:
@@ -238,7 +261,7 @@ def _one_pet(new: Statement, kept: list[Statement]) -> list[Statement]:
     chosen = named or kept
     # "A spaniel called Fig" may be read as two statements; "a dog and a cat" is two pets.
     is_one = len(chosen) == 1 or (len({one.words for one in chosen}) == 1 and " and " not in chosen[0].words)
-    is_one = is_one and _SEVERAL.isdisjoint(words_of(chosen[0].words))
+    is_one = is_one and not is_of_several(chosen[0])
     is_one &= "one" not in words_of(new.words)
     return chosen if is_one or (new.change is Change.DENIES and not named) else []
 
@@ -259,7 +282,7 @@ def _replaced(new: Statement, standing: list[Statement]) -> list[Statement]:
     rivals = [one for one in rivals if one.value and not (covers(one.words, new.value) or covers(new.words, one.value))]
     if new.change is Change.STARTS and not lexicon("statements.starting").labels(new.words):
         return []
-    if _MOVES_A_THING.search(new.words) or (new.attribute is Attribute.EMPLOYER and _may_be_no_job(new)):
+    if _is_a_things_move(new) or (new.attribute is Attribute.EMPLOYER and _may_be_no_job(new)):
         return []
     if new.attribute is Attribute.HOME and not (is_dated or new.old or _RESIDING.search(new.words)):
         return []  # "is in Spain now" may be a holiday
@@ -274,10 +297,19 @@ def _replaced(new: Statement, standing: list[Statement]) -> list[Statement]:
     )
 
 
+def _is_a_things_move(new: Statement) -> bool:
+    """ "Moved his boat to Poole", "office moved to Slough"."""
+    mover = _MOVER.match(new.words)
+    people = detail_words(f"{new.subject} {new.about} {new.named} {' '.join(new.others)} family then since")
+    is_a_thing = mover and _substance(mover[1]) - people and not mover[1].endswith(("ly", " and"))
+    return bool(is_a_thing or _MOVES_A_THING.search(new.words))
+
+
 def _may_be_no_job(new: Statement) -> bool:
     """ "Joined a gym", "moved to the Dublin office"."""
     said = new.value.split()
-    return said[0] in ("a", "an", "the") and said[-1].islower() and not (new.old or _WORKING.search(new.words))
+    is_no_name = said[-1].islower() and (said[0] in ("a", "an", "the") or not new.value.islower())
+    return is_no_name and not (new.old or _WORKING.search(new.words))
 
 
 def _is_a_place(value: str) -> bool:

@@ -20,6 +20,8 @@ from notes_connector.text.things import is_negated
 from notes_connector.text.words import words_of
 
 LONGEST_BARE_WORDS = 4
+NOTES_REMEMBERED = 4
+_Context = tuple[str, bool, tuple[str, ...], Statement | None]  # all that a line's statements hang on
 _OF_TOPIC = {Topic.LIKE: Attribute.LIKE, Topic.DISLIKE: Attribute.DISLIKE, Topic.GIFT: Attribute.WISH}
 _OF_ASPECT = {
     "allergy": Attribute.ALLERGY,
@@ -36,6 +38,7 @@ _TO_COME = frozenset({"next", "will", "soon", "starts", "starting", "joining"})
 _REMARKS = frozenset({"used", "formerly"})
 _GIVING = frozenset({"gave", "given", "got", "bought", "sent", "received", "gifted"})
 _TO_DO = frozenset({"ask", "todo", "todos", "tasks", "follow", "discuss", "action", "points"})
+_DEAD = ("deceased", "dead", "died", "passed away", "in-memoriam")
 _NOT_DEAD = ("false", "no", "0")
 
 
@@ -52,7 +55,7 @@ def text_to_parse(line: Line) -> str | None:
 
 def statements_of(lines: Sequence[Line], name: str, parsed: Mapping[str, Sequence[Clause]]) -> list[Statement]:
     """A line that `parsed` lacks is taken by its words alone."""
-    own = frozenset(words_of(name))
+    own, known = frozenset(words_of(name)), _last_read(name)
     found: list[Statement] = []
     subjects: dict[int, Statement] = {}  # by line: the relative whom it spoke of last
     for line in lines:
@@ -64,9 +67,10 @@ def statements_of(lines: Sequence[Line], name: str, parsed: Mapping[str, Sequenc
         if text is None:
             said = list(_as_placed(line, own))
         else:
-            said = _under_heading(
-                line, list(_stated(tuple(parsed.get(text) or [_unread(text)]), own, line.links, leaning))
-            )
+            key = (text, text in parsed, line.links, leaning)
+            stated = known.get(key) or statements_in(parsed.get(text) or [_unread(text)], own, line.links, leaning)
+            known[key] = stated
+            said = _under_heading(line, stated)
         if text and is_a_role(line.label):  # "Kids: Ada (6), Obi (3)"
             told = [one._replace(ties=()) for one in said if one.about and one.attribute not in _SAID_BY_THE_LABEL]
             said = [*_as_placed(line._replace(purpose=Purpose()), own), *told]
@@ -91,12 +95,17 @@ def attribute_of_key(key: str) -> Attribute | None:
     return Attribute.ALLERGY if "allergy" in purpose.aspects else _OF_TOPIC.get(purpose.topic or Topic.DETAIL)
 
 
-@lru_cache(maxsize=1024)
-def _stated(
-    clauses: tuple[Clause, ...], own: frozenset[str], links: tuple[str, ...], leaning: Statement | None
-) -> tuple[Statement, ...]:
+@lru_cache(maxsize=NOTES_REMEMBERED)
+def _last_read(name: str) -> dict[_Context, list[Statement]]:
     """A note is read again after each change, and most of its lines are the same."""
-    return tuple(statements_in(clauses, own, links, leaning))
+    return {}
+
+
+def keep_only(texts: Collection[str], name: str) -> None:
+    """Forget the lines that their note no longer has."""
+    known = _last_read(name)
+    for key in [key for key in list(known) if key[0] not in texts]:
+        known.pop(key, None)
 
 
 def _unread(text: str) -> Clause:
@@ -135,6 +144,9 @@ def _plain_taste(line: Line) -> Statement:
 def _as_placed(line: Line, own: Collection[str]) -> Iterator[Statement]:
     """What a line says by its label or its heading alone."""
     words, label = line.words, line.label
+    if line.is_field and words.lower().rpartition("/")[2] in _DEAD:  # "status: deceased", or a tag
+        yield Statement(Attribute.DEATH, "Has died")
+        return
     attribute = attribute_of_key(label) or _OF_TOPIC.get(line.purpose.topic or Topic.DETAIL, Attribute.PROPERTY)
     if attribute is Attribute.RELATION or (attribute is Attribute.PROPERTY and is_a_role(label)):
         stated = words if attribute is Attribute.RELATION else f"{label}: {words}"
@@ -234,7 +246,7 @@ def _placed(one: Statement, line: Line, *, alone: bool) -> Statement:
         about=SOMEONE_ELSE if relative else one.about,
         named=relative or one.named,
         day=one.day if is_older else line.day,
-        vague=one.vague and is_older,
+        vague=one.vague if is_older else line.vague,
         is_noted=line.is_noted and not is_older,
         ended=line.struck or is_done,
         until=line.until,

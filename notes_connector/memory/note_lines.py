@@ -25,6 +25,10 @@ _DECORATION = re.compile(r"^(?:\[[a-z]{3,20}\]\s+|[^\w\s\"“'‘(\[$£€₹¥@
 _BOUND = re.compile(r"\s*\((until|till|ended|since|as of|noted) ([^()]{4,30})\)\.?$", re.IGNORECASE)
 _DASHED_DATE = re.compile(r"\s+(?:[-–—,]\s+|on\s+)?\[?(\d{4}-\d\d-\d\d)\]?\.?$")
 _YEAR_FIRST = re.compile(r"((?:[A-Z][a-z]{2,8} )?(?:19|20)\d\d)(?::| [-–—]) (.+?)\.?")
+_MONTH_OR_YEAR = re.compile(r"(?:[A-Z][a-z]{2,8} )?(?:19|20)\d\d")
+_YEARS = re.compile(
+    r"(?i)(?:^|,? \(?|\()(?:from )?((?:19|20)\d\d) ?(?:[-–—]|to) ?(?:((?:19|20)\d\d)|present|now|today)\b\)?[:,.]?"
+)
 _LINK = re.compile(r"\[\[[^\[\]]{1,300}\]\]")
 _WRAP = re.compile(r"\n(?=[a-z])(?![\w -]+::)")
 _EMBED = re.compile(r"!\[\[[^\[\]]*\]\]|`=[^`]*`")
@@ -43,6 +47,7 @@ class Line(NamedTuple):
     parent: int = 0  # the number of the bullet that it is nested in
     day: date | None = None
     until: date | None = None
+    vague: bool = False  # only the year or month of `day` is known
     is_noted: bool = False  # `day` is only when it was told
     struck: bool = False
     checked: bool | None = None
@@ -63,12 +68,20 @@ def lines_of(parts: Iterable[Part], properties: Iterable[Property], date_order: 
         headed = find_day(" ".join(part.section.path), date_order)
         found = sorted([*_in_prose(part), *_in_bullets(part)], key=lambda line: line.number)
         days: dict[int, date | None] = {0: headed.day.as_date() if headed else None}
+        month = None if days[0] else _month_of(part.section.path)
         for line in (piece for whole in found for piece in _unstruck(whole)):
             if days.get(line.parent) or not line.words.replace(" ", "").isalpha():
                 line = _unstamped(line, days.get(line.parent), date_order)
             days[line.number] = line.day
+            line = line._replace(day=month, vague=True) if month and not line.day else line
             lines += [line] if any(map(str.isalnum, line.words)) or (line.words and line.is_bullet) else []
     return lines
+
+
+def _month_of(path: tuple[str, ...]) -> date | None:
+    """For a heading that is only "June 2022" or "2022"."""
+    found = find_day(f"in {path[-1]}", vague=True) if path and _MONTH_OR_YEAR.fullmatch(path[-1]) else None
+    return date(found.day.year, found.day.month or 1, 1) if found and found.day.year else None
 
 
 def _in_bullets(part: Part) -> Iterator[Line]:
@@ -155,6 +168,9 @@ def _unstamped(line: Line, headed: date | None, date_order: str) -> Line:
             words, (year, month, number) = words[: bound.start()], found.day
             edge = date(year, month or 1, number or 1) if year else None
             day, until = (edge, None) if bound[1].lower() in ("since", "as of", "noted") else (None, edge)
+        if (years := _YEARS.search(words)) and (not years.start() or years.end() == len(words)):
+            until = date(int(years[2]), 12, 31) if years[2] else None
+            words = words if years.start() else f"{words[years.end() :].lstrip(' -–—')} ({years[0].strip(':,.')})"
         if year_first := _YEAR_FIRST.fullmatch(words):
             words = f"{year_first[2]} in {year_first[1]}"
         words, stamp = without_stamp(words, date_order)

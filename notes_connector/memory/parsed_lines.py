@@ -78,7 +78,6 @@ def _stored(clauses: Sequence[Clause]) -> str:
     return json.dumps(rows, separators=(",", ":"))
 
 
-@lru_cache(maxsize=1024)
 def _clauses(text: str, stored: str) -> tuple[Clause, ...]:
     found = []
     for (start, end, intent, attribute, change, mine), chances, marked in json.loads(stored):

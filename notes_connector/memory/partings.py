@@ -2,7 +2,7 @@
 
 from notes_connector.memory.statement import Statement
 from notes_connector.memory.ties import SELF, UNNAMED, Tie, group, is_couple, kind_of, other_end
-from notes_connector.parse.labels import Change
+from notes_connector.parse.labels import Attribute, Change
 from notes_connector.text.things import covers
 from notes_connector.text.words import words_of
 
@@ -12,8 +12,14 @@ def _is_same_one(tie: Tie, other: Tie) -> bool:
     return ours == theirs or not set(words_of(ours)).isdisjoint(words_of(theirs)[:1])
 
 
+def names_in_passing(one: Statement) -> bool:
+    """ "Lives in Ghent with her partner Bas" still gives her home once they have parted."""
+    is_of_a_place = one.attribute in (Attribute.HOME, Attribute.EMPLOYER) and bool(one.value)
+    return is_of_a_place and not any(covers(one.value, other_end(tie)) for tie in one.ties)
+
+
 def ties_ended(new: Statement, standing: list[Statement]) -> list[Statement]:
-    held = [(one, tie) for one in standing for tie in one.ties if len(one.ties) == 1]
+    held = [(one, tie) for one in standing for tie in one.ties if len(one.ties) == 1 and not names_in_passing(one)]
     couples = [(one, tie) for one, tie in held if is_couple(tie)]
     gone: list[Statement] = []
     for tie in new.ties:
@@ -33,6 +39,7 @@ def ties_ended(new: Statement, standing: list[Statement]) -> list[Statement]:
             wrong = new.words.rpartition(" not ")[2] if " not " in new.words else new.old
             gone += [one for one, old in rivals if covers(other_end(old), wrong) and (one, old) not in same]
             gone += [one for one, old in held if covers(one.words, new.old) and not covers(one.words, new.value or "?")]
+            gone += [one for one, old in unnamed if covers(one.words, new.old)]  # "two brothers, not three"
     return list(dict.fromkeys(gone))
 
 

@@ -14,7 +14,7 @@ from notes_connector.core.text_cache import text_cache
 from notes_connector.markdown.outline import Outline, Section
 from notes_connector.markdown.properties import Property
 from notes_connector.memory.lapses import settled
-from notes_connector.memory.line_meanings import statements_of, text_to_parse
+from notes_connector.memory.line_meanings import keep_only, statements_of, text_to_parse
 from notes_connector.memory.note_lines import Line, lines_of
 from notes_connector.memory.parsed_lines import parsed_lines
 from notes_connector.memory.sections import THINGS, Part, Purpose, purpose_within, read_heading
@@ -131,6 +131,7 @@ class Profile:
         texts, store = self._texts if lines is self._lines else _texts_of(lines), parsed_lines(self._folder)
         parsed = store.read(texts, _is_urgent if skim else bool, most)
         unread = [text for text in texts if text not in parsed]
+        keep_only({*self._texts}, self._name)
         statements = tuple(settled(statements_of(lines, self._name, parsed)))
         return Reading(statements, len(unread), not any(map(_is_urgent, unread)))
 

@@ -46,7 +46,8 @@ def _in_all(one: Statement, others: list[Dossier]) -> list[tuple[Dossier, Statem
             return tastes.match(one.value, other) in (Match.SAME, Match.QUALIFIED)
         return same_thing(one.value, other.value) or same_detail(one.words, other.words)
 
-    found = [(who, next(filter(is_alike, who.now(one.attribute)), None)) for who in others]
+    kinds = (Attribute.LIKE, Attribute.HABIT) if one.attribute is Attribute.LIKE else (one.attribute,)
+    found = [(who, next(filter(is_alike, who.now(*kinds)), None)) for who in others]
     return [(who, other) for who, other in found if other] if all(other for _, other in found) else []
 
 

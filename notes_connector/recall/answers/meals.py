@@ -5,7 +5,7 @@ from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.lapses import is_had, was_given
 from notes_connector.memory.restrictions import allergies_of, clashes, restrictions_of, unclaimed_allergies
 from notes_connector.memory.statement import Statement
-from notes_connector.parse.labels import Attribute
+from notes_connector.parse.labels import Attribute, Change
 from notes_connector.recall.answers import tastes
 from notes_connector.recall.answers.inquiry import Asking, Said, Verdict
 from notes_connector.recall.answers.sentences import does, name, some_of, tell, tell_all
@@ -98,9 +98,10 @@ def gifts(asking: Asking, who: Dossier) -> Reply:
     given = who.now(Attribute.GAVE)
     ideas = [one for one in who.now(Attribute.WISH) if not any(was_given(one, gift) for gift in given)]
     ideas = [one for one in ideas if one.value and not any(is_had(one, other) for other in who.statements)]
-    likes = tastes.varied([one for one in who.now(Attribute.LIKE) if one.value], LIKES_WITH_GIFTS)
-    history = tell_all(who, sorted(given, key=lambda one: (one.day is not None, one.day, one.line))[-PAST_GIFTS:])
+    likes = [one for one in who.now(Attribute.LIKE) if one.value and not _is_given_up(one.value, who)]
+    likes = tastes.varied(likes, LIKES_WITH_GIFTS)
     if not ideas and not likes:
+        history = tell_all(who, sorted(given, key=lambda one: (one.day is not None, one.day, one.line))[-PAST_GIFTS:])
         return asking.unknown(
             f"your notes have no {'gift ideas or ' * (not asking.sight.is_narrow)}likes for {name(who)}", *history
         )
@@ -119,4 +120,8 @@ def gifts(asking: Asking, who: Dossier) -> Reply:
         said.insert(2, Said("", who.file, restriction))
     has_food = any(tastes.category_of(one) == "food" for one in likes)
     unsaid = [one for one in allergies_of(who) if has_food and one not in (statement for _, statement in risks)]
-    return asking.answer(*said, *tell_all(who, unsaid), *history)
+    return asking.answer(*said, *tell_all(who, unsaid))
+
+
+def _is_given_up(thing: str, who: Dossier) -> bool:
+    return any(clash.content and clash.statement.change is Change.ENDS for clash in clashes(thing, who))

@@ -1,12 +1,14 @@
 """Balances and open loans, with one person or with everyone."""
 
+from decimal import Decimal
+
 from notes_connector.core.messages import Reply
 from notes_connector.memory.debts import Debts, debts_of, is_money, spoken_sum
 from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.statement import LOANS, Statement
 from notes_connector.parse.labels import Attribute, Change
 from notes_connector.recall.answers.inquiry import Asking, Said, Verdict
-from notes_connector.recall.answers.sentences import tell, tell_all
+from notes_connector.recall.answers.sentences import some_of, tell, tell_all
 from notes_connector.text.lexicon import word_set
 from notes_connector.text.partial_dates import spoken_date
 from notes_connector.text.things import covers, detail_words
@@ -65,10 +67,26 @@ def with_everyone(asking: Asking) -> Reply:
     wants_things = not asking.words & _OF_MONEY
     said = [part for who, debts in people for part in standing(who, debts, side, things=wants_things)]
     if said:
-        return asking.answer(*said)
+        return asking.answer(*_in_all([debts for _, debts in people], side) if "much" in asking.words else (), *said)
     nothing = "nobody owes you anything" if side is Attribute.LENT else "you owe nobody anything"
     closed = [Said("", who.file, one) for who, debts in people for one in debts.closed[-1:]]
     return (asking.answer if closed else asking.unknown)(f"going by your notes, {nothing}", *closed)
+
+
+def whereabouts(asking: Asking) -> Reply:
+    people = asking.sight.everyone_with(asking.item, LOANS)
+    whole = [who for one in people if (who := asking.dossier(one.file))]
+    said = [_loan(who, one) for who in whole for one in debts_of(who).loans if covers(one.words, asking.item)]
+    return asking.answer(*said) if said else asking.unknown()
+
+
+def _in_all(everyones: list[Debts], side: Attribute) -> list[str]:
+    owed: dict[str, list[Decimal]] = {}
+    for currency, balance in (pair for debts in everyones for pair in debts.balances.items()):
+        if balance.amount and (balance.amount > 0) == (side is Attribute.LENT):
+            owed.setdefault(currency, []).append(balance.amount)
+    total = some_of(spoken_sum(sum(amounts, Decimal(0)), currency) for currency, amounts in owed.items())
+    return [f"{total} in all"] if any(len(amounts) > 1 for amounts in owed.values()) else []
 
 
 def _loan(who: Dossier, one: Statement) -> Said:

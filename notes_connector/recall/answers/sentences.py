@@ -6,6 +6,7 @@ from datetime import date
 
 from notes_connector.core.descriptions import listed
 from notes_connector.memory.dossier import Dossier
+from notes_connector.memory.lapses import pet_names
 from notes_connector.memory.statement import TASTES, Statement
 from notes_connector.memory.ties import OWNER, SELF, UNNAMED, role_at
 from notes_connector.parse.labels import Attribute, Change, Intent
@@ -124,6 +125,8 @@ def _as_noted(who: Dossier, one: Statement) -> str:
     if (one.attribute in _BY_THE_OWNER and "you" not in said[:2] and not is_a_reaction) or _is_the_owners_doing(
         one, said
     ):
+        if one.attribute is Attribute.GAVE and not _opens_with_verb(said, one):
+            return f"you gave {name(owner)} {lowered(words)}"
         together = f" {name(owner)}" if said[0] == "met" and one.attribute is Attribute.RELATION else ""
         verb, space, rest = _lower(words).partition(" ")
         return f"you {verb}{together}{space}{rest}" if _opens_with_verb(said, one) else f"with {name(owner)}: {words}"
@@ -173,6 +176,7 @@ def _bare(one: Statement) -> str | None:
     if one.attribute is Attribute.ALLERGY and not word_set("statements.allergy_signs").isdisjoint(words_of(one.value)):
         return None
     is_plain = one.attribute in (Attribute.JOB, Attribute.PET, Attribute.ALLERGY)
+    is_plain &= not pet_names(one) & {*words_of(one.value)[:1]}
     value = lowered(one.value) if is_plain else one.value
     return str(form.format(_with_article(value) if one.attribute is Attribute.JOB else value))
 

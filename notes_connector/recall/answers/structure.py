@@ -8,9 +8,10 @@ from notes_connector.core.descriptions import listed
 from notes_connector.core.messages import Reply, Status
 from notes_connector.core.plans import Ask, Topic
 from notes_connector.memory.dossier import Dossier
+from notes_connector.memory.sequels import sequels_of
 from notes_connector.memory.statement import HAPPENINGS, LOANS, TASTES
 from notes_connector.memory.ties import roles_in
-from notes_connector.parse.labels import Attribute
+from notes_connector.parse.labels import Attribute, Change
 from notes_connector.recall.answers import (
     ages,
     briefing,
@@ -31,6 +32,7 @@ from notes_connector.text.things import implies
 
 Answer = Callable[[Asking, Dossier], Reply]
 
+MOST_SEQUELS = 2
 _TIES = (Attribute.RELATION, Attribute.PARTNER)
 _PRESENTS = (Attribute.GAVE, Attribute.GOT)
 _FIELDS = (Attribute.PHONE, Attribute.EMAIL, Attribute.ADDRESS, Attribute.NICKNAME, Attribute.PROPERTY)
@@ -102,13 +104,7 @@ def read_out(subject: Subject, location: tuple[str, ...]) -> Reply:
 def answer(asking: Asking, subject: Subject | None) -> Reply:
     plan = asking.plan
     if not (plan.person or plan.file):
-        if plan.ask in (Ask.WHO, Ask.COUNT):
-            reply = _WHO.get(asking.attribute, who.who)(asking)
-            is_no_role = asking.attribute is Attribute.RELATION and asking.item and not roles_in(asking.item)
-            if reply.status is Status.UNKNOWN and is_no_role:  # "do I know any nurses"
-                return who.who(replace(asking, plan=plan.model_copy(update={"attribute": Attribute.JOB})))
-            return reply
-        return _OF_EVERYONE.get(plan.ask, Asking.unknown)(asking)
+        return _about_everyone(asking)
     if subject and plan.location and subject.person and asking.sight.is_narrow:
         return _shared_under(asking, asking.sight.dossier(subject.person), subject)
     if subject and (plan.location or not (subject.person or plan.property)):
@@ -134,13 +130,51 @@ def answer(asking: Asking, subject: Subject | None) -> Reply:
     return _together([_from_every_note(asking, one) for one in people])
 
 
+def _about_everyone(asking: Asking) -> Reply:
+    plan = asking.plan
+    if plan.ask in (Ask.WHO, Ask.COUNT):
+        if asking.attribute is Attribute.EMPLOYER and (boss := asking.dossier(plan.other or asking.item)):
+            staff = plan.model_copy(update={"attribute": Attribute.RELATION, "item": "report", "other": None})
+            if (reply := relatives.tell_relatives(replace(asking, plan=staff), boss)).status is Status.ANSWERED:
+                return reply
+        reply = _WHO.get(asking.attribute, who.who)(asking)
+        is_no_role = asking.attribute is Attribute.RELATION and asking.item and not roles_in(asking.item)
+        if reply.status is Status.UNKNOWN and is_no_role:  # "do I know any nurses"
+            return who.who(replace(asking, plan=plan.model_copy(update={"attribute": Attribute.JOB})))
+        return reply
+    if asking.attribute is Attribute.PLACE and asking.item:  # it may be out on loan
+        return money.whereabouts(asking)
+    return _OF_EVERYONE.get(plan.ask, Asking.unknown)(asking)
+
+
 def _from_every_note(asking: Asking, one: Dossier) -> Reply:
     """Other notes are read only where theirs doesn't answer, or where an allergy in one of them could matter."""
     reply = _about_one(asking, one)
     is_of_safety = asking.attribute in (Attribute.ALLERGY, Attribute.DIET) or asking.plan.ask in _OF_ONE
     if (reply.status is Status.UNKNOWN or is_of_safety) and (whole := relatives.with_hearsay(one, asking)) is not one:
         return _about_one(asking, whole)
-    return reply
+    return _with_sequels(asking, one, reply)
+
+
+def _with_sequels(asking: Asking, one: Dossier, reply: Reply) -> Reply:
+    """What has been said since of a line that the answer rests on. If that may have ended it, there is no verdict."""
+    if asking.plan.ask not in (Ask.WHETHER, Ask.SECTION) or asking.change is Change.PAST:
+        return reply
+    cited = {source.line for source in reply.sources if source.file == one.file}
+    found = [sequel for said in one.own() if said.line in cited for sequel in sequels_of(said, one)]
+    found = [sequel for sequel in found if sequel.statement.line not in cited][-MOST_SEQUELS:]
+    if not found or reply.status is not Status.ANSWERED:
+        return reply
+    since = asking.answer(*tell_all(one, dict.fromkeys(sequel.statement for sequel in found)))
+    is_in_doubt = asking.attribute not in (Attribute.ALLERGY, Attribute.DIET) and any(x.casts_doubt for x in found)
+    text = reply.text.partition(" ")[2] if is_in_doubt and reply.verdict else reply.text
+    return reply.model_copy(
+        update={
+            "text": f"{text} {since.text}",
+            "verdict": None if is_in_doubt else reply.verdict,
+            "sources": best_of([*reply.sources, *since.sources]),
+        }
+    )
 
 
 def _shared_under(asking: Asking, one: Dossier, subject: Subject) -> Reply:

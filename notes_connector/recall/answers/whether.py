@@ -44,7 +44,7 @@ def whether(asking: Asking, who: Dossier) -> Reply:
     said = [*finding.said, *(tell_all(who, allergies_of(who)) if _is_about_food(asking, finding) else ())]
     if finding.verdict or finding.settled:
         return asking.answer(*said, verdict=finding.verdict)
-    verb = _VERBS.get(asking.attribute)
+    verb = asking.item and _VERBS.get(asking.attribute)
     doubt = f" whether {does(who, f'{verb} {asking.item}')}" if verb and not asks_of_eating(asking) else ""
     return asking.unknown(f"your notes don't say{doubt}", *said[:6])
 
@@ -95,7 +95,8 @@ def asks_if_safe(asking: Asking) -> bool:
 
 
 def asks_of_eating(asking: Asking) -> bool:
-    return not word_set("recall/questions.consume").isdisjoint(asking.words | {*words_of(asking.item)[:1]})
+    is_barred = "have" in asking.words and not {"cant", "cannot"}.isdisjoint(asking.words)
+    return is_barred or not word_set("recall/questions.consume").isdisjoint(asking.words | {*words_of(asking.item)[:1]})
 
 
 def _food_asked(asking: Asking) -> str:

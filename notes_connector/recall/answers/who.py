@@ -1,5 +1,7 @@
 """Everyone of whom something is true, named or counted."""
 
+from datetime import date
+
 from notes_connector.core.messages import Reply
 from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.restrictions import restrictions_of
@@ -9,13 +11,15 @@ from notes_connector.recall.answers import tastes, whether
 from notes_connector.recall.answers.inquiry import MOST_SOURCES, Asking, Said
 from notes_connector.recall.answers.sentences import MOST_LISTED, does, name, plural, some_of, tell, tell_all
 from notes_connector.recall.answers.whether import Finding
-from notes_connector.text.lexicon import word_set
+from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.things import Match, covers, is_negated
 from notes_connector.text.words import words_of
 
 MOST_TOLD = 8  # of more people than this, only the names are given
 _VERBS = {Attribute.LIKE: "likes", Attribute.DISLIKE: "dislikes"}
 _VALUES = (Attribute.PHONE, Attribute.EMAIL, Attribute.ADDRESS, Attribute.NICKNAME, Attribute.PROPERTY)
+_WORK = (Attribute.EMPLOYER, Attribute.JOB)
+_CHANGING = {Attribute.HOME: (Attribute.HOME,), **dict.fromkeys(_WORK, _WORK)}
 _PEOPLE = frozenset({"people", "person", "persons", "contacts", "notes"})
 
 Findings = list[tuple[Dossier, Finding]]
@@ -27,6 +31,8 @@ def who(asking: Asking) -> Reply:
         return _everyone(asking) if asking.counts and asking.words & _PEOPLE else asking.unknown()
     if attribute in TASTES and asking.change is not Change.PAST:
         return _by_taste(asking)
+    if not item and attribute in _CHANGING and (changes := _changes(asking)):
+        return asking.answer(*changes)
     findings = _findings(asking)
     if asking.change in (Change.PAST, Change.ENDS):
         sure = [(one, finding) for one, finding in findings if finding.once_held]
@@ -42,6 +48,18 @@ def who(asking: Asking) -> Reply:
     if over := [(one, finding) for one, finding in findings if finding.once_held]:
         return asking.answer("nobody in your notes does now", *(said for _, found in over[:3] for said in found.said))
     return asking.unknown("your notes don't name anyone like that")
+
+
+def _changes(asking: Asking) -> list[Said]:
+    """ "Who changed jobs", "who has moved": the newest first."""
+    is_new = asking.change is Change.STARTS or bool(lexicon("statements.starting").labels(asking.question))
+    change = Change.ENDS if asking.change is Change.ENDS else Change.STARTS if is_new else None
+    first, last = (asking.period() if asking.plan.when else None) or (date.min, asking.today)
+    people = asking.sight.everyone(*_CHANGING[asking.attribute]) if change else []
+    found = [(who, one) for who in people for one in who.own() if one.change is change and not one.ended]
+    found = [(who, one) for who, one in found if first <= (one.day or date.min) <= last]
+    found.sort(key=lambda pair: pair[1].day or date.min, reverse=True)
+    return [tell(who, one) for who, one in found[:MOST_TOLD]]
 
 
 def _findings(asking: Asking) -> Findings:
