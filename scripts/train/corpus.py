@@ -16,7 +16,7 @@ from scripts.train.notation import Grammar, Rule, read_rules
 from scripts.train.public import public_rules
 
 SHARES = {"message": 48, "joined": 7, "sentence": 30, "public-other": 7, "public-request": 3}
-SHARES |= {"public-correction": 2, "public-talk": 2, "public-prose": 2}
+SHARES |= {"public-correction": 2, "public-talk": 2, "public-prose": 2, "bullet": 4}
 NAMES_SWAPPED, THINGS_SWAPPED, LONGEST_SWAPPED = 0.75, 0.3, 3
 
 _NO_NAME = re.compile(
@@ -24,6 +24,7 @@ _NO_NAME = re.compile(
     r"|mum\w*|mom\w*|mama|ma|dad\w*|papa|mother|father|nana?|gran\w*|aunt\w*|uncle|boss|wife|husband|hubby|son|daughter"
     r"|sis|sister|bro|brother|parents|kids|cousin|neighbou?r)\b"
 )
+_BEFORE_A_PREDICATE = re.compile(r" (?!and\b|or\b)[a-z]")
 _MAY_FOLLOW = (
     Intent.FACT,
     Intent.NEWS,
@@ -58,7 +59,8 @@ class Corpus:
     def clean(self) -> Iterator[Example]:
         while True:
             (source,) = self._random.choices(list(SHARES), list(SHARES.values()))
-            example = self._joined() if source == "joined" else self._drawn(source)
+            derived = {"joined": self._joined, "bullet": self._bullet}.get(source)
+            example = derived() if derived else self._drawn(source)
             if any(mark.isalnum() for mark in example.text):
                 yield example
 
@@ -101,6 +103,21 @@ class Corpus:
             ending = [replace(last, text=last.text.rstrip(".! ")), Piece(f"{mark} ", last.clause), Piece(word, clause)]
             whole = replace(whole, pieces=[*whole.pieces, *ending, *more.pieces], names=whole.names + more.names)
         return whole
+
+    def _bullet(self) -> Example:
+        """A fact as it is filed, without its subject. A note is read from such lines, and must mean what was said."""
+        while True:
+            example = self._statement()
+            first, *rest = example.pieces
+            labels = first.clause
+            is_plain = labels.allowed == (Intent.FACT,) and labels.attribute is not Attribute.NONE
+            is_alone = all(one.clause is labels and not (one.who and one.who.role is Role.PERSON) for one in rest)
+            opening = rest and _BEFORE_A_PREDICATE.match("".join(one.text for one in rest))
+            if is_plain and is_alone and opening and not rest[0].who:
+                labels = replace(labels, mine=None)
+                is_dropped = rest[0].text.startswith(" is ") and self._random.random() < 0.6
+                rest[0] = replace(rest[0], text=rest[0].text.removeprefix(" is" * is_dropped).lstrip())
+                return replace(example, pieces=[replace(one, clause=labels) for one in rest if one.text])
 
     def _statement(self) -> Example:
         """One that opens with the name of its subject."""

@@ -35,7 +35,7 @@ class Labels:
     intents: tuple[Intent, ...] = ()  # any of these is right
     attribute: Attribute = Attribute.NONE
     change: Change = Change.HOLDS
-    mine: bool = False
+    mine: bool | None = False  # None if the words don't say
     rough: bool = False  # only its intent, its subject and the words to leave out are known
     bare: bool = False  # not even its subject, nor whether it is one clause
 
@@ -72,7 +72,7 @@ class Example:
             spans = [_span(mark.role, start + first, start + last, text) for mark, first, last in runs if mark]
             ordered = tuple(sorted(spans, key=lambda span: span.start))
             found.append(
-                Clause(text, start, end, labels.allowed[0], labels.attribute, labels.change, ordered, labels.mine)
+                Clause(text, start, end, labels.allowed[0], labels.attribute, labels.change, ordered, bool(labels.mine))
             )
         return tuple(found)
 
@@ -141,5 +141,5 @@ def _pooled(labels: Labels) -> dict[str, int]:
         "intents": any_of(map(list(Intent).index, labels.allowed)),
         "attributes": any_of(map(list(Attribute).index, attributes)),
         "changes": UNLABELLED if is_unknown else any_of([list(Change).index(labels.change)]),
-        "mine": UNLABELLED if is_unknown else any_of([int(labels.mine)]),
+        "mine": UNLABELLED if is_unknown or labels.mine is None else any_of([int(labels.mine)]),
     }
