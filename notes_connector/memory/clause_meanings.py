@@ -107,7 +107,7 @@ def _borne_out(one: Statement, clause: Clause) -> Statement:
         is_shown = bool(lexicon("statements.dying").labels(one.words))
     elif one.attribute is Attribute.PARTNER:
         signs = lexicon("statements.courting").labels(one.words) + lexicon("kin.couples").labels(one.words)
-        is_shown = bool(signs or roles_in(one.words) or (one.others and "with" in words_of(one.words)))
+        is_shown = bool(signs or roles_in(one.words) or (one.others and {"with", "left"} & {*words_of(one.words)}))
     else:
         return one
     return one if is_shown else one._replace(attribute=Attribute.NONE, sure=False)

@@ -14,6 +14,7 @@ _WAYS = [
     for attribute, pattern in (
         (Attribute.LENT, r"(?:am i|are we|i am|im) owed"),
         (Attribute.BORROWED, rf"(?:i|we)(?: \w+)? (?:owed?|borrow(?:ed)?)|^(?:still )?owe|{_LENDING} (?:me|us)"),
+        (Attribute.BORROWED, r"(?:covered|paid for) (?:me|my)"),
         (Attribute.LENT, rf"owe[sd]? (?:me|us)|owes|(?:borrowed|has|have|got) (?:my|our)|of mine|from me|{_LENDING}"),
         (Attribute.BORROWED, r"borrowed (?:his|her|their)|borrowed [a-z]+s \w+|borrowed .*(?:from|off)"),
         (Attribute.LENT, r"borrowed"),
@@ -26,7 +27,7 @@ _OWING = re.compile(
 )
 _TO_ANOTHER = re.compile(r"\bowes (?!me|us|\d)(?!.*\b(?:me|us)\b)(\w+)")
 _REPAID = re.compile(
-    r"\b(?:repaid|returned|settled|square|quits|paid (?:me|us|him|her|them|off|up))\b"
+    r"\b(?:repaid|returned|settled|square|quits|paid (?:off|up|(?!for )\w+ (?:another )?\d+|me|us|him|her|them))\b"
     r"|\b(?:paid|gave|got|brought|sent|given)\b.*\bback\b"
 )
 _STILL_DUE = re.compile(r"\b(?:owes?|lent|loaned|borrowed|will|hell|shell|ill|going to|needs? to|promised|yet)\b")

@@ -151,7 +151,7 @@ class Dossier:
         words, host = words_of(said), self.host or self
         role = found[0] if (found := role_at(words)) else None
         name = words[found[1] :] if found else words
-        ties = [tie for one in host.statements if not one.is_past for tie in one.ties if tie.of == SELF]
+        ties = [tie for one in host.statements if one.about or not one.is_past for tie in one.ties if tie.of == SELF]
         ties = [tie for tie in ties if (_is_called(tie.holder, name) if name else role and fits(role, tie))]
         names = list(dict.fromkeys(tie.holder for tie in ties if tie.holder != UNNAMED))
         # "Her son is five" is about Otto only if she has no other.

@@ -85,8 +85,7 @@ def ended_by(new: Statement, standing: Sequence[Statement]) -> list[Statement]:
         return _of_the_dead(new, lasting)
     same = [one for one in lasting if one.about == new.about and new.named in ("", one.named or new.named)]
     if new.attribute in (Attribute.PARTNER, Attribute.RELATION) or (new.ties and new.attribute is Attribute.NONE):
-        is_a_birth = new.change is Change.STARTS and "baby" in words_of(new.words)
-        expecting = [one for one in same if is_a_birth and {"pregnant", "expecting"} & {*words_of(one.words)}]
+        expecting = [one for one in same if is_a_birth(new) and {"pregnant", "expecting"} & {*words_of(one.words)}]
         is_paired = new.holds and any(map(is_couple, new.ties))
         single = [one for one in same if is_paired and not one.holds and words_of(one.words)[-1:] == ("single",)]
         return [*ties_ended(new, [one for one in same if one.holds]), *expecting, *single] if new.is_own else []
@@ -99,6 +98,10 @@ def ended_by(new: Statement, standing: Sequence[Statement]) -> list[Statement]:
         # "Moved to Leeds" settles "Moving to Leeds", and "Smokes again" settles "Quit smoking".
         gone += [one for one in same if not one.holds and one.change is not Change.PAST and _is_of_it(new, one)]
     return list(dict.fromkeys(gone))
+
+
+def is_a_birth(one: Statement) -> bool:
+    return one.change is Change.STARTS and "baby" in words_of(one.words)
 
 
 def is_had(idea: Statement, other: Statement) -> bool:
@@ -138,7 +141,8 @@ def is_later(new: Statement, old: Statement) -> bool:
     if new.day and old.day and new.day != old.day and not (new.day.year == old.day.year and (new.vague or old.vague)):
         return new.day > old.day
     if new.line == old.line:
-        return new.change is not Change.HOLDS and old.change is Change.HOLDS and new.words != old.words
+        follows = old.change is not new.change and 0 <= old.raw.find(old.words[:8]) < new.raw.find(new.words[:8])
+        return new.change is not Change.HOLDS and (old.change is Change.HOLDS or follows) and new.words != old.words
     is_denial = old.change is Change.DENIES and old.attribute is Attribute.PARTNER  # "Single" is no word of change
     if not is_denial and new.location != old.location and (new.change is Change.HOLDS) != (old.change is Change.HOLDS):
         return old.change is Change.HOLDS and not (new.vague and new.change is Change.STARTS)
@@ -274,7 +278,9 @@ def _replaced(new: Statement, standing: list[Statement]) -> list[Statement]:
         return []
     if new.attribute is Attribute.DIET:
         now = set(diets_in(new.value or new.words)) & _RIVAL_DIETS
-        eats_meat = "meat" in families_of(new.value) and "eat" in detail_words(new.words) and not shuns(new)
+        eats = families_of(new.value) if "eat" in detail_words(new.words) and not shuns(new) else ()
+        now |= {"pescatarian"} if "fish" in eats else set()
+        eats_meat = "meat" in eats
         again = [one for one in rivals if shuns(one) and not shuns(new) and same_thing(new.value, one.value)]
         return again + [one for one in rivals if (now or eats_meat) and set(diets_in(one.value)) & _RIVAL_DIETS - now]
     if new.attribute not in ONE_AT_A_TIME or not new.value or lexicon("statements.besides").labels(new.words):
@@ -282,7 +288,7 @@ def _replaced(new: Statement, standing: list[Statement]) -> list[Statement]:
     rivals = [one for one in rivals if one.value and not (covers(one.words, new.value) or covers(new.words, one.value))]
     if new.change is Change.STARTS and not lexicon("statements.starting").labels(new.words):
         return []
-    if _is_a_things_move(new) or (new.attribute is Attribute.EMPLOYER and _may_be_no_job(new)):
+    if _is_a_things_move(new) or (new.attribute is Attribute.EMPLOYER and may_be_no_job(new)):
         return []
     if new.attribute is Attribute.HOME and not (is_dated or new.old or _RESIDING.search(new.words)):
         return []  # "is in Spain now" may be a holiday
@@ -305,10 +311,10 @@ def _is_a_things_move(new: Statement) -> bool:
     return bool(is_a_thing or _MOVES_A_THING.search(new.words))
 
 
-def _may_be_no_job(new: Statement) -> bool:
+def may_be_no_job(new: Statement) -> bool:
     """ "Joined a gym", "moved to the Dublin office"."""
     said = new.value.split()
-    is_no_name = said[-1].islower() and (said[0] in ("a", "an", "the") or not new.value.islower())
+    is_no_name = bool(said) and said[-1].islower() and (said[0] in ("a", "an", "the") or not new.value.islower())
     return is_no_name and not (new.old or _WORKING.search(new.words))
 
 

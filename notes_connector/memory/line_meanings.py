@@ -1,5 +1,6 @@
 """What each line of a person's note states. Its label or heading says, or else the parser does."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 
@@ -9,7 +10,7 @@ from notes_connector.memory.lapses import shuns
 from notes_connector.memory.note_lines import Line, is_a_role
 from notes_connector.memory.sections import SIDES, THINGS, Purpose, read_heading
 from notes_connector.memory.statement import HAPPENINGS, SOMEONE_ELSE, TASTES, Statement
-from notes_connector.memory.ties import OWNER, SELF, Role, role_at, ties_in
+from notes_connector.memory.ties import OWNER, SELF, Role, role_at, roles_in, ties_in
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Attribute, Change, Intent
 from notes_connector.text.foods import diets_in
@@ -35,7 +36,11 @@ _LISTS = (*TASTES, Attribute.WISH, Attribute.ALLERGY, Attribute.DIET, Attribute.
 _SAID_BY_THE_LABEL = (Attribute.NONE, Attribute.RELATION, Attribute.PARTNER, Attribute.AGE)
 _NO_THINGS = frozenset({Attribute.HEALTH, Attribute.WISH, *HAPPENINGS})
 _TO_COME = frozenset({"next", "will", "soon", "starts", "starting", "joining"})
-_REMARKS = frozenset({"used", "formerly"})
+_REMARKS = frozenset({"used", "formerly", "anymore", "longer", "more"})
+_ONCE = re.compile(r"(?i)\b(?:used to|formerly)\b|[(,–—-] ?(?:but )?(?:not any ?more|no longer)\)?$")
+_PAST = frozenset({"past", "former", "previous", "previously"})
+_OF_A_TIME = (Attribute.EMPLOYER, Attribute.JOB, Attribute.HOME, Attribute.STUDY, Attribute.PARTNER, Attribute.PET)
+_ONE_NAME = re.compile(r"[A-Z]\w+(?: \((?:\d[^()]+|current)\))?")
 _GIVING = frozenset({"gave", "given", "got", "bought", "sent", "received", "gifted"})
 _TO_DO = frozenset({"ask", "todo", "todos", "tasks", "follow", "discuss", "action", "points"})
 _DEAD = ("deceased", "dead", "died", "passed away", "in-memoriam")
@@ -148,6 +153,8 @@ def _as_placed(line: Line, own: Collection[str]) -> Iterator[Statement]:
         yield Statement(Attribute.DEATH, "Has died")
         return
     attribute = attribute_of_key(label) or _OF_TOPIC.get(line.purpose.topic or Topic.DETAIL, Attribute.PROPERTY)
+    if label.lower() == "role" and not roles_in(words):  # "role: manager" may be a tie, but "role: engineer" is a job
+        attribute = Attribute.JOB
     if attribute is Attribute.RELATION or (attribute is Attribute.PROPERTY and is_a_role(label)):
         stated = words if attribute is Attribute.RELATION else f"{label}: {words}"
         ties = ties_in(
@@ -167,7 +174,7 @@ def _as_placed(line: Line, own: Collection[str]) -> Iterator[Statement]:
             continue
         if attribute in (Attribute.DEATH, Attribute.CONTACT) and (dated := find_day(value)):
             one = one._replace(day=dated.day.as_date())
-        if attribute in TASTES and ("used to" in " ".join(said) or "formerly" in said):
+        if attribute in TASTES and _ONCE.search(value):
             one = one._replace(change=Change.PAST)
         if attribute is Attribute.ALLERGY and (is_negated(value) or said == ("n", "a")):
             one = one._replace(change=Change.DENIES, value="")
@@ -225,6 +232,8 @@ def _as_implied(line: Line, said: list[Statement], whole: Statement) -> list[Sta
         return [whole._replace(attribute=side, category=purpose.category)] if is_a_thing else []
     if "home" in purpose.aspects and len(line.words.split()) <= 2 and line.words.istitle():
         return [whole._replace(attribute=Attribute.HOME, key=line.location[-1])]
+    if aspect is Attribute.JOB and _ONE_NAME.fullmatch(line.words) and Attribute.JOB not in attributes:
+        return [whole._replace(attribute=Attribute.EMPLOYER, key=line.location[-1])]
     if aspect is Attribute.DIET and is_bare and attributes <= {Attribute.NONE, aspect}:
         return [whole._replace(attribute=aspect, key=line.location[-1])]
     if purpose.topic is Topic.RELATIONSHIP and not any(one.ties for one in said):
@@ -241,6 +250,8 @@ def _placed(one: Statement, line: Line, *, alone: bool) -> Statement:
     is_to_come = (
         (line.is_noted or not line.day) and not _TO_COME.isdisjoint(words_of(one.words)) and "door" not in one.words
     )
+    is_filed_as_past = one.attribute in _OF_A_TIME and _is_of_the_past(line)
+    one = one._replace(change=Change.PAST) if is_filed_as_past and one.holds else one
     return one._replace(
         change=Change.POSSIBLE if is_to_come and one.change in (Change.STARTS, Change.ENDS) else one.change,
         about=SOMEONE_ELSE if relative else one.about,
@@ -259,6 +270,12 @@ def _placed(one: Statement, line: Line, *, alone: bool) -> Statement:
         and line.is_bullet
         and not (line.label and line.purpose.topic not in THINGS and one.key != line.label),
     )
+
+
+def _is_of_the_past(line: Line) -> bool:
+    """ "Past jobs", but not "Past and present"."""
+    heading = words_of(" ".join(line.location[-1:]))
+    return not _PAST.isdisjoint(heading[:1]) and len(heading) <= 2
 
 
 def _headed_relative(line: Line) -> str:

@@ -41,6 +41,8 @@ def subject_of(
     # In "her son is Otto" and "mother of twins" the relative is the value.
     is_the_value = clause.attribute is Attribute.RELATION and (len(roles_in(words)) < 2 or "of" in said[:3])
     relative = () if is_the_value else clause.all(Mark.RELATIVE)
+    if relative and _is_with_them(clause, own):
+        return "", ""  # "Ines and her family", "lives in Porto with her partner"
     if relative and not (opening and implies(relative[0].text, "pet")):  # in "Mum's dog" it is Mum's
         role = next(iter(roles_in(relative[0].text)), None)
         about = role.name if role else relative[0].text.lower()
@@ -66,6 +68,7 @@ def subject_of(
         and not is_of_both
         and all(is_a_name(one, own) for one in people)
         and words[len(people[0]) :][:1] in (" ", "'", "’")
+        and not (words.endswith(")") and words[len(people[0]) :].startswith(" ("))  # "Kiwi (mild)"
     ):
         is_short_for_it = any(word[:3] == first[0][:3] for word in own)  # "Tommy", in Tom's note
         return ("", "") if is_short_for_it else (SOMEONE_ELSE, people[0])
@@ -91,3 +94,9 @@ def _is_a_subject(role: Role, following: str) -> bool:
 def _is_other(before: Statement, gender: str) -> bool:
     """After "His wife is Ana", "she" is the wife. After "Her sister is Ana", she stays the note's own person."""
     return gender not in lexicon("people.pronouns").labels(before.words)[:1]
+
+
+def _is_with_them(clause: Clause, own: Collection[str]) -> bool:
+    first, *rest = words_of(clause.message[clause.start : clause.all(Mark.RELATIVE)[0].start]) or [""]
+    is_conjoined = (first in own or _is_pronoun(first)) and rest[:1] == ["and"] and len(rest) <= 2
+    return is_conjoined or (clause.attribute is Attribute.HOME and "with" in rest[-2:])

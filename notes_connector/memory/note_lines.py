@@ -29,6 +29,7 @@ _MONTH_OR_YEAR = re.compile(r"(?:[A-Z][a-z]{2,8} )?(?:19|20)\d\d")
 _YEARS = re.compile(
     r"(?i)(?:^|,? \(?|\()(?:from )?((?:19|20)\d\d) ?(?:[-–—]|to) ?(?:((?:19|20)\d\d)|present|now|today)\b\)?[:,.]?"
 )
+_BEFORE_A_NAME = re.compile(r"\w+ (?:in|at|for) ")
 _LINK = re.compile(r"\[\[[^\[\]]{1,300}\]\]")
 _WRAP = re.compile(r"\n(?=[a-z])(?![\w -]+::)")
 _EMBED = re.compile(r"!\[\[[^\[\]]*\]\]|`=[^`]*`")
@@ -156,7 +157,12 @@ def _unstruck(line: Line) -> list[Line]:
     if not any(map(str.isalpha, rest)) or (not plain(opening) and is_remark):
         return [line._replace(struck=True)]
     was = plain(f"{opening} {pieces[0]}")
-    return [line._replace(words=was, struck=True, is_bullet=False), line._replace(words=rest.lstrip("-–—→>,; "))]
+    now = rest.lstrip("-–—→>,; ")
+    if (
+        now.istitle() and len(now.split()) <= 2 and (verb := _BEFORE_A_NAME.match(was)) and not plain(opening)
+    ):  # "~~Lives in Perth~~ Darwin"
+        now = f"{verb[0]}{now}"
+    return [line._replace(words=was, struck=True, is_bullet=False), line._replace(words=now)]
 
 
 def _unstamped(line: Line, headed: date | None, date_order: str) -> Line:

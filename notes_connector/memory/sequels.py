@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from notes_connector.memory.dossier import Dossier
-from notes_connector.memory.lapses import ONE_AT_A_TIME, are_alike, is_later, is_of_several, pet_names
+from notes_connector.memory.lapses import ONE_AT_A_TIME, are_alike, is_later, is_of_several, may_be_no_job, pet_names
+from notes_connector.memory.partings import names_in_passing
 from notes_connector.memory.statement import HAPPENINGS, TASTES, Statement
 from notes_connector.parse.labels import Attribute, Change
 from notes_connector.text.lexicon import lexicon
@@ -28,11 +29,15 @@ def sequels_of(one: Statement, who: Dossier) -> list[Sequel]:
         if later.ended or later.attribute in _TIMELESS or not is_told or later.line == one.line:
             continue
         is_over = later.change is Change.ENDS or bool(later.holds and later.old)
-        is_of_its_kind = one.attribute in _FEW and are_alike(later, one) and not later.ties
+        is_over &= not (later.ties and names_in_passing(one))
+        is_of_its_kind = one.attribute in _FEW and are_alike(later, one) and not (one.ties and later.others)
         is_new = later.change is Change.STARTS and not lexicon("statements.besides").labels(later.words)
         is_next = is_of_its_kind and (is_new or (is_over and not (later.old or later.value)))
         if (is_next or _names_it(later, one)) and is_later(later, one):
-            is_rival = is_next and is_new and later.attribute is one.attribute is Attribute.EMPLOYER
+            is_left = (one.attribute is Attribute.EMPLOYER and not may_be_no_job(later)) or "with" in words_of(
+                one.words
+            )
+            is_rival = is_next and is_new and later.attribute is one.attribute and is_left
             found.append(Sequel(later, (is_over or is_rival) and not (later.hedged or is_of_several(one))))
     return found
 

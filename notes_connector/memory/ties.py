@@ -39,6 +39,8 @@ _NAMES = r"N(?:[,adp]*[,a]N)*"
 _FORMS = [
     (form, re.compile(pattern))
     for form, pattern in (
+        ("each other's", r"^Sa(?P<names>N)iw?(?P<roles>R)"),
+        ("each other's", r"^(?P<names>N)aSiw?(?P<roles>R)"),
         ("owner's", rf"^[S,io]*w?Mw{{0,2}}(?P<roles>R(?:[,a]+M?R)*)(?:{_END}(?!,N)|[i,]*S)"),
         ("owner's named", rf"^M(?P<roles>R)[i,]*(?P<names>{_NAMES})"),
         ("owner's named", rf"^(?P<names>{_NAMES})iM(?P<roles>R){_END}"),
@@ -182,7 +184,10 @@ def ties_in(text: str, own: Collection[str], names: Collection[str] = (), *, is_
 def _ties(form: str, parts: dict[str, list[_Unit]]) -> Iterator[Tie]:
     names = [unit.text for unit in parts.get("names", ()) if unit.letter in "NP"]
     for _, role, details in (unit for unit in parts["roles"] if unit.letter in "RQV"):
-        if form == "owner's" or (form == "bare" and "only" not in details and role != "child"):
+        if form == "each other's":  # two who are twins are siblings, and two who are parents are nothing to each other
+            role = "sibling" if "twins" in details else role
+            yield from (Tie(SELF, role, name) for name in names if kind_of(role) in group("mutual"))
+        elif form == "owner's" or (form == "bare" and "only" not in details and role != "child"):
             yield Tie(SELF, role, OWNER, details)
         elif form == "owner's named":
             yield from (Tie(name, role, OWNER, details) for name in names)
@@ -209,7 +214,8 @@ def _units(spans: Spans, own: Collection[str], names: Collection[str]) -> Iterat
             end = couple.end
         elif found := role_at(words, at):
             role, end = found
-            yield _Unit("Q" if _is_owning(spans, end) else "R", role.name, tuple(sorted(role.details)))
+            details = {*role.details, *{"twins"} & {words[end - 1]}}
+            yield _Unit("Q" if _is_owning(spans, end) else "R", role.name, tuple(sorted(details)))
             yield from [_Unit("o")] if words[end - 1] == "with" else ()
         elif words[at] in own or words[at].removesuffix("s") in own or _is_name(spans, at, known):
             while end < len(words) and _gap(spans, end) in (" ", "-") and _is_name(spans, end, known):

@@ -204,8 +204,13 @@ def _about(plan: RetrievalPlan, one: Meant) -> RetrievalPlan:
 
 def _people(clause: Clause, scene: Scene) -> list[Meant]:
     """Relatives who have no notes are found here, since the resolver knows only people who have."""
-    people, relatives = [], clause.all(Role.RELATIVE)
+    people: list[Meant] = []
+    relatives = clause.all(Role.RELATIVE)
     for span, following in zip_longest(clause.people, clause.people[1:]):
+        owner, _, role = span.text.partition(" ")
+        if people and is_pronoun(owner) and role_at(words_of(role)) and not (span.means or people[-1].relative):
+            people.append(people[-1]._replace(relative=role))  # "my sister and her husband"
+            continue
         meant = _without_a_note(span, scene)
         if not meant and _is_the_speaker(span):
             person = scene.find("I").person

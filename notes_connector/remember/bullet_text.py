@@ -19,6 +19,9 @@ _BEFORE_THE_PREDICATE = re.compile(
 )
 _LINK = re.compile(r"https?://\S+")
 _IS_THAT = re.compile(r"(?i)(?:is (?:that )?)?s?he\b")
+_PAST = re.compile(r"\b(?:\w{2,}[^e\W]ed|was|had|got|went|came|broke|fell|flew|left|lost|won|ran|took|began|bought)\b")
+_TO_COME = re.compile(r"\b(?:will|starts|flies|leaves|goes|arrives|moves)\b|s \w+ing\b|\bis$")
+_ABOUT_A_DAY = re.compile(r"\b(?:booked|invited|asked|planned|arranged|said|tickets?)\b|\b(?:for|until|by|to) \w+$")
 _JOINING = frozenset({"and", "but", "also", "so", "that", "about", "for", "plus"})
 _DAY_WORDS = frozenset({"today", "yesterday", "on", "last", "the", "day", "before", "days", "ago"})
 
@@ -87,13 +90,18 @@ def whole_text(clause: Clause, scene: Scene) -> str:
 
 
 def day_meant(clause: Clause, scene: Scene) -> date | None:
-    """None where the words are vague, or could look back or ahead, as "on Friday" may."""
+    """None where the words are vague, or could look back or ahead, as "on Friday" may where no tense settles it."""
     when = clause.first(Role.WHEN)
     if when is None or lexicon("wording.present").label(words_of(when)):
         return scene.today
     behind, ahead = scene.day_of(when), scene.day_of(when, past=False)
     is_behind = clause.attribute in (*DEALINGS, Attribute.DEATH) or clause.change is Change.ENDS
-    return behind if behind == ahead or is_behind else None
+    if behind == ahead or is_behind:
+        return behind
+    before = " ".join(words_of(clause.message[clause.start : clause.all(Role.WHEN)[0].start]))
+    is_past, is_to_come = bool(_PAST.search(before)), bool(_TO_COME.search(before))
+    is_about_it = _ABOUT_A_DAY.search(f"{before} {words_of(when)[0]}")  # "booked a table for Friday"
+    return None if is_past == is_to_come or is_about_it else behind if is_past else ahead
 
 
 def _contact(clause: Clause, scene: Scene) -> str:

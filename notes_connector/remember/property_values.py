@@ -1,6 +1,7 @@
 """Sets a person's property under the key, and in the form, that the note already uses."""
 
 import re
+from calendar import monthrange
 
 from notes_connector.core.plans import MemoryPlan
 from notes_connector.core.proposal_forms import doing, joined
@@ -14,6 +15,7 @@ from notes_connector.remember.bullet_text import tidy
 from notes_connector.text.birthdates import Birthday, order_proved_by, read_birthday, write_birthday
 from notes_connector.text.lexicon import entry, lexicon, split
 from notes_connector.text.numbers import digits_at, email_address, number_at, phone_number, with_house_number
+from notes_connector.text.partial_dates import find_day
 from notes_connector.text.words import capitalised, words_of
 
 PROPERTIES = {
@@ -139,10 +141,16 @@ def _value(kind: str | None, said: str, old: str) -> str | None:
 
 
 def _birthday(said: str, old: str, scene: Scene, *, day_first: bool) -> str | None:
+    is_a_correction = any(clause.change is Change.CORRECTS for clause in scene.clauses)
     new, held = (read_birthday(text, scene.today, day_first=day_first) for text in (said, old))
-    if new is None and held and not lexicon("numbers.months").labels(said):  # "it's the 15th"
-        month = write_birthday(held, "May 1", day_first=False).split()[0]
-        new = read_birthday(f"{said} {month}", scene.today, day_first=True)
+    found = find_day(f"in {said}", vague=True) if not new and is_a_correction else None
+    part = found.day if found else None
+    if held and part and not part.day:  # "July, not June"; "1993, not 1992"
+        month, year = part.month or held.month, part.year or held.year
+        new = Birthday(month, held.day, year) if held.day <= monthrange(year or 2000, month)[1] else None
+    elif new is None and held and not lexicon("numbers.months").labels(said):  # "it's the 15th"
+        named = write_birthday(held, "May 1", day_first=False).split()[0]
+        new = read_birthday(f"{said} {named}", scene.today, day_first=True)
     if new is None:
         return None
     if held and not new.year and (new.month, new.day) != (2, 29):

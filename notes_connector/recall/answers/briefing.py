@@ -34,7 +34,10 @@ def brief(asking: Asking, who: Dossier) -> Reply:
     kin = [one for one in family.all_of(someone) if not one.ended and one.who != THE_OWNER]
     kin.sort(key=lambda one: kind_of(one.role) not in group("family"))
     lasting = [one for one in who.statements if not one.ended and one.intent is not Intent.TASK]
+    losses = [one for one in lasting if one.attribute is Attribute.DEATH and one.about and one.holds]
     lasting = [one for one in lasting if one.attribute not in (*HAPPENINGS, *TASTES, Attribute.WISH, Attribute.DEATH)]
+    lasting = [one for one in lasting if not any(_is_of_one_relative(one, loss) for loss in losses)] + losses
+    kin = [one for one in kin if one.who.name or all(one.role != loss.about for loss in losses)]
     coming = [one for one in lasting if _is_to_come(one, who.today)]
     restrictions = restrictions_of(who)
     news = [one for one in lasting if _is_news(one) and one not in (*coming, *restrictions)]
@@ -57,6 +60,10 @@ def brief(asking: Asking, who: Dossier) -> Reply:
         *listing(who, "likes", tastes.varied([one for one in who.now(Attribute.LIKE) if one.value], BRIEFED_LIKES)),
     ]
     return asking.answer(*said) if said else asking.unknown(f"{whose(who)} note has nothing to tell yet")
+
+
+def _is_of_one_relative(one: Statement, other: Statement) -> bool:
+    return one.about == other.about and (one.named == other.named or not (one.named and other.named))
 
 
 def _is_news(one: Statement) -> bool:

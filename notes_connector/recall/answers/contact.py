@@ -14,7 +14,7 @@ from notes_connector.memory.encounters import (
     last_contacts,
     overdue,
 )
-from notes_connector.memory.statement import Statement
+from notes_connector.memory.statement import HAPPENINGS, Statement
 from notes_connector.parse.labels import Attribute
 from notes_connector.recall.answers.inquiry import Asking, Said
 from notes_connector.recall.answers.sentences import lowered, name, on, shortened, some_of, tell_all, to_second_person
@@ -77,7 +77,10 @@ def talks(asking: Asking, who: Dossier, *, yes_or_no: bool = False) -> Reply:
     if not is_when and not asking.words & {"last", "latest"}:
         talked = [one for one in met if one.file == who.file] or met
         return asking.answer(*(_told(on(one.day, who), one) for one in talked[:TALKS_TOLD]))
-    return asking.answer(*_latest(asking, who, met), *(mentions if not found[0].is_sure else ()))
+    news = [one for one in who.statements if one.day == met[0].day and one.attribute not in HAPPENINGS and not is_when]
+    return asking.answer(
+        *_latest(asking, who, met), *tell_all(who, news[:TALKS_TOLD]), *(mentions if not found[0].is_sure else ())
+    )
 
 
 def _latest(asking: Asking, who: Dossier, met: list[Encounter]) -> list[Said]:

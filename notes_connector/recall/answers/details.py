@@ -136,6 +136,15 @@ def by_words(asking: Asking, who: Dossier) -> Reply:
     return asking.answer(*tell_all(who, list(dict.fromkeys(lines))[-MOST_LINES:])) if lines else asking.unknown()
 
 
+def when_changed(asking: Asking, who: Dossier) -> Reply:
+    """ "When did she leave Arup": the day of the strike, which search passes over."""
+    said = _substance(asking, who).split()
+    rest = " ".join(word for word in said if word not in word_set("statements.stopping"))
+    is_of_an_end = "when" in asking.words and len(rest.split()) < len(said)
+    struck = _with_words([one for one in who.own() if one.ended and one.until], rest) if is_of_an_end else []
+    return asking.answer(*tell_all(who, struck[-1:])) if struck else asking.unknown()
+
+
 def _narrowed(asking: Asking, who: Dossier, lines: list[Statement]) -> list[Statement]:
     """ "What does he drink" asks for one of his habits, and "what is her dog called" for one of her pets."""
     if asking.attribute is Attribute.PET:

@@ -8,9 +8,9 @@ from notes_connector.core.plans import Ask
 from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.family import THE_OWNER, Family, Kin, Someone
 from notes_connector.memory.kinship import family_of
-from notes_connector.memory.lapses import ended_by
+from notes_connector.memory.lapses import ended_by, is_a_birth
 from notes_connector.memory.statement import Statement
-from notes_connector.memory.ties import FORMER, Role, group, kind_of, role_at, roles_in
+from notes_connector.memory.ties import FORMER, Role, group, inverse_of, kind_of, role_at, role_of, roles_in
 from notes_connector.parse.labels import Attribute, Change
 from notes_connector.recall.answers.ages import died
 from notes_connector.recall.answers.inquiry import Asking, Said, Verdict
@@ -82,9 +82,14 @@ def _retold(one: Statement, name: str, file: str) -> Statement:
 def role_asked(asking: Asking) -> Role | None:
     is_from_work = set(words_of(asking.item or asking.question)) & _FROM_WORK
     roles = [*roles_in(asking.item)] or ([Role("colleague")] if is_from_work else [])
+    if len(roles) == 2 and roles[0].kind == roles[1].kind:  # "brothers or sisters"
+        roles = [Role(role_of(roles[0].kind, None))]
     if not roles and asking.attribute is Attribute.PARTNER:
         named = [role for role in roles_in(asking.question) if role.kind in group("couple")]
         roles = named or [Role(next(iter(lexicon("kin.couples").labels(asking.question)), "partner"))]
+    if not roles and (verb := next(lexicon("kin.verbs").find(words_of(asking.question)), None)):
+        is_last = verb.end == len(words_of(asking.question))  # "who does Quin report to", or "who reports to Quin"
+        roles = [Role((inverse_of(verb.label) or verb.label) if is_last else verb.label)]
     if not roles and "ex" in words_of(asking.item):
         roles = [Role("partner", frozenset({"ex"}))]
     is_former = roles and any(one.name == roles[0].name and one.details & FORMER for one in roles_in(asking.question))
@@ -119,7 +124,9 @@ def tell_relatives(asking: Asking, who: Dossier) -> Reply:
         said = [*tell_all(who, lines), *(part for kin in found if not lines for part in _lines(kin, asking))]
         return asking.answer(*said) if any(one.day for one in lines) else asking.unknown("your notes don't say", *said)
     if found:
-        return asking.answer(*_count(asking, found), *relatives_told(who, found, family, asking))
+        born = [one for one in who.now() if role.kind == "child" and is_a_birth(one) and not one.ties]
+        told = relatives_told(who, found, family, asking)
+        return asking.answer(*([] if born else _count(asking, found)), *told, *tell_all(who, born))
     former = family.of(someone, Role(role.name, frozenset({"former"})))
     over = [part for kin in former for part in _lines(kin, asking, last=True)]
     over = over or tell_all(who, [one for one in who.own(Attribute.RELATION) if one.is_denial and _names(one, role)])
@@ -223,7 +230,10 @@ def who_is_related(asking: Asking) -> Reply:
     if role and (other := _other(asking, family)):
         lines = [part for kin in family.all_of(other) if not kin.ended for part in _lines(kin, asking)]
         said = [part for part in lines if _has_role(part, role)]
-    elif role and (asking.attribute is Attribute.PARTNER or asking.words & {"has", "got"}):
+    elif role and (
+        asking.attribute is Attribute.PARTNER
+        or (asking.words & {"has", "have", "got"} and not asking.words & {"i", "we"})
+    ):
         people = [(one, family.of(family.someone(one), role)) for one in sight.view.people()]
         is_parted = bool(asking.words & (_SINGLE | _PARTED))
         parted = [part for one in sight.everyone(Attribute.PARTNER) for part in _parted(one, asking)]
@@ -243,6 +253,8 @@ def who_is_related(asking: Asking) -> Reply:
     ):
         people_met = sight.everyone_with(words, (Attribute.RELATION,))
         said = [tell(one, line) for one in people_met for line in one.own(Attribute.RELATION) if not line.ended]
+    if not said and not role and (known := asking.dossier(asking.plan.other or "")):  # "who introduced me to Hal"
+        said = to_the_owner(known, family, asking)
     return asking.answer(*said) if said else asking.unknown()
 
 

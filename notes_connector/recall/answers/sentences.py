@@ -212,9 +212,12 @@ def _as_a_noun(who: Dossier, one: Statement, words: str) -> str:
     if (
         one.attribute in (Attribute.JOB, Attribute.EMPLOYER)
         and ":" not in words
+        and (one.sure or len(words.split()) > 1)
         and not {"is", "was"} & {*words_of(words)}
     ):
         return does(who, f"is {_with_article(lowered(words))}")
+    if one.is_past and one.attribute in (Attribute.JOB, Attribute.EMPLOYER):
+        return f"{name(who)}, formerly: {words}"
     if one.attribute is Attribute.ALLERGY and re.match(r"[\w -]+ (?:allergy|intolerance)\b", words):
         return does(who, f"has {_with_article(lowered(words))}")
     if one.attribute is Attribute.ALLERGY and words_of(words)[:2] == ("allergy", "is"):

@@ -162,15 +162,16 @@ def _with_sequels(asking: Asking, one: Dossier, reply: Reply) -> Reply:
         return reply
     cited = {source.line for source in reply.sources if source.file == one.file}
     found = [sequel for said in one.own() if said.line in cited for sequel in sequels_of(said, one)]
-    found = [sequel for sequel in found if sequel.statement.line not in cited][-MOST_SEQUELS:]
+    rests_on_them = reply.verdict != "yes" or asking.change is Change.ENDS
+    found = [sequel for sequel in found if sequel.statement.line not in cited or not rests_on_them][-MOST_SEQUELS:]
     if not found or reply.status is not Status.ANSWERED:
         return reply
-    since = asking.answer(*tell_all(one, dict.fromkeys(sequel.statement for sequel in found)))
+    since = asking.answer(*tell_all(one, dict.fromkeys(x.statement for x in found if x.statement.line not in cited)))
     is_in_doubt = asking.attribute not in (Attribute.ALLERGY, Attribute.DIET) and any(x.casts_doubt for x in found)
     text = reply.text.partition(" ")[2] if is_in_doubt and reply.verdict else reply.text
     return reply.model_copy(
         update={
-            "text": f"{text} {since.text}",
+            "text": f"{text} {since.text}".rstrip(),
             "verdict": None if is_in_doubt else reply.verdict,
             "sources": best_of([*reply.sources, *since.sources]),
         }
@@ -198,7 +199,7 @@ def _about_one(asking: Asking, one: Dossier) -> Reply:
     if attribute is Attribute.NONE and plan.ask is Ask.SECTION and not (plan.question or plan.item):
         return briefing.brief(asking, one) if plan.topic in (None, Topic.DETAIL) else unknown()
     if attribute is Attribute.NONE and plan.ask is Ask.SEARCH and not one.host:
-        return unknown()
+        return details.when_changed(asking, one)
     if attribute is Attribute.NONE and {"how", "know"} <= asking.words and not asking.item:
         return relatives.tell_relatives(asking, one)
     reply = _WHAT.get(attribute, details.tell_attribute)(asking, one)
@@ -206,6 +207,9 @@ def _about_one(asking: Asking, one: Dossier) -> Reply:
         one.host and reply.status is Status.UNKNOWN and not reply.sources and attribute not in HAPPENINGS
     ):  # "Wife: Sana (dentist)"
         return asking.unknown(reply.text, *tell_all(one, [said for said in one.statements if not said.ended][:2]))
+    if attribute is Attribute.HOME and {"who", "with"} <= asking.words and reply.status is Status.UNKNOWN:
+        housemates = plan.model_copy(update={"attribute": Attribute.RELATION, "item": "flatmate"})
+        return relatives.tell_relatives(replace(asking, plan=housemates), one)
     is_who = (
         attribute is Attribute.RELATION
         and not (asking.item or plan.other)

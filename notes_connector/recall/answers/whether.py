@@ -207,7 +207,7 @@ def _is_of_food(one: Statement, food: str) -> bool:
 def _of_allergy(who: Dossier, thing: str) -> Finding:
     lines = who.own(Attribute.ALLERGY)
     if thing in _ANYTHING:
-        denials = [one for one in lines if one.is_denial and not (one.value or one.old)]
+        denials = [one for one in lines if one.is_denial and (one.value or one.old) in _ANYTHING]
         return _weighed(who, allergies_of(who) or denials)
 
     def is_to_it(one: Statement) -> bool:

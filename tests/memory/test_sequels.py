@@ -1,0 +1,110 @@
+"""Changes told in roundabout words, and notes in other people's shapes."""
+
+import pytest
+
+from tests.memory.test_true_today import KIM, check
+
+
+@pytest.mark.parametrize(
+    ("line", "said", "question", "says"),
+    [
+        ("Lives with her parents", "Ines moved in with her boyfriend", "does Ines live with her parents", "boyfriend"),
+        ("Works at Arup; Works at the mill", "Ines got a new job at Tate", "does Ines work at Arup", "Arup|Tate"),
+        ("Has a bad knee", "Ines's knee has healed", "does Ines have a bad knee", "healed"),
+    ],
+)
+def test_what_may_have_ended_gets_no_yes(people, talk, line, said, question, says):
+    people(Ines=line)
+    reply = talk(said, question)
+    check(reply, says)
+    assert reply.verdict != "yes"
+
+
+@pytest.mark.parametrize(
+    ("line", "said", "question"),
+    [
+        ("Works at Arup", "Ines got promoted to partner", "does Ines still work at Arup"),
+        ("Works at Arup", "Ines left her umbrella at Arup", "does Ines still work at Arup"),
+        ("Lives in Porto", "Ines's office moved to Braga", "does Ines live in Porto"),
+        ("Lives in Porto with her partner Rui", "Ines and Rui have separated", "does Ines live in Porto"),
+        ("Works at Arup", "Ines joined Harriers running club", "does Ines work at Arup"),
+    ],
+)
+def test_a_near_miss_leaves_the_line_and_its_verdict(people, talk, note, line, said, question):
+    people(Ines=line)
+    assert talk(said, question).verdict == "yes"
+    assert "~~" not in note("Ines")
+
+
+@pytest.mark.parametrize(
+    ("notes", "said", "says", "omits"),
+    [
+        ({"Ines": "Works at Arup"}, "Ines has gone freelance / does Ines work at Arup", "no.|freelance", ""),
+        ({"Ines": "Has a beard"}, "Ines shaved off her beard / does Ines have a beard", "no.", ""),
+        ({"Ines": "Vegetarian"}, "Ines started eating fish / can Ines eat salmon", "fish", "no."),
+        ({"Ines": "Pets:: Fig (dog)\n"}, "Fig died this morning / does Ines have a dog", "no.", ""),
+        ({"Ines": "## Past jobs\n- Arup\n## Current job\n- Tate\n"}, "where does Ines work", "Tate", "Arup"),
+        ({"Ines": "## Career\n- 2015-2019 Arup\n- 2019-present Tate\n"}, "where does Ines work", "Tate", "Arup"),
+        (
+            {"Ines": "# June 2022\nMoved to Braga.\n# May 2018\nMoved to Faro.\n"},
+            "where does Ines live",
+            "Braga",
+            "Faro",
+        ),
+        ({"Ines": "~~Lives in Porto~~ → Braga"}, "where does Ines live", "Braga", "Porto"),
+        ({"Ines": "~~Works at Arup~~ (until 2024-05-01)"}, "when did Ines leave Arup", "2024", ""),
+        ({"Ines": "---\nrole: Engineer\n---\n"}, "what does Ines do for a living", "engineer", ""),
+        ({"Ines": "## Likes\n- Sushi (not anymore)\n"}, "does Ines like sushi", "no.", ""),
+        ({"Ines": "Her late husband Rui was a painter"}, "is Ines married", "", "yes"),
+        ({"Ines": "---\nbirthday: 1931-03-05\nstatus: deceased\n---\n"}, "whose birthday is next", "", "Ines"),
+        ({"Ines": "Her mum lives in Bari"}, "Ines's mum died last week / brief me on Ines", "died", "Bari"),
+        ({"Ines": "Husband Rui works at Fiat"}, "Ines's husband joined Audi / where does Rui work", "Audi", "Fiat"),
+        (
+            {"Ines": "Works at Arup", "Rui": "Works at Tate"},
+            "Ines started at Audi / who changed jobs recently",
+            "Ines",
+            "Rui",
+        ),
+        ({"Ines": "", "Rui": "His boss is [[Ines]]"}, "who works for Ines", "Rui", ""),
+        ({"Ines": "", "Rui": ""}, "Ines and Rui are twins / who is Rui's sister", "Ines", ""),
+        ({"Ines": "My aunt", "Rui": "[[Ines]]'s husband; Likes jazz"}, "what does my uncle like", "jazz", ""),
+        ({"Ines": "Owes me 30", "Rui": "Owes me 45"}, "how much am I owed altogether", "75", ""),
+        ({"Ines": "", "Rui": ""}, "Ines owes Rui 30 / does Ines owe me money", "", "owes you"),
+        ({"Ines": ""}, "Ines lent me 200 / I've paid Ines 50 / what do I owe Ines", "150", ""),
+        ({"Ines": ""}, "borrowed a ladder off Ines / what have I borrowed", "Ines's ladder", ""),
+        ({"Ines": ""}, "Ines borrowed my sander / where's my sander", "Ines has", ""),
+        ({"Ines": "Likes coffee; Likes figs"}, "Ines gave up coffee / what should I get Ines", "figs", "coffee"),
+        ({"Ines": "Likes figs"}, "does Ines like it", "", "likes ."),
+        ({"Ines": "Allergic to dairy", "Rui": "Likes figs"}, "who can't have cheese", "Ines", "Rui"),
+        (
+            {"Ines": "My sister; Vegan", "Rui": "Married to [[Ines]]; Allergic to soy"},
+            "my sister and her husband are coming for lunch, what can I make",
+            "vegan|soy",
+            "",
+        ),
+    ],
+)
+def test_the_answer_is_true_today(people, talk, notes, said, says, omits):
+    people(**notes)
+    check(talk(*said.split(" / ")), says, omits)
+
+
+@pytest.mark.parametrize(
+    ("said", "written"),
+    [
+        ("Ines got back from Japan on Sunday", "(2031-03-02)"),
+        ("Ines's exam is this Saturday", "(2031-03-08)"),
+        ("Ines booked a table for Friday", "(noted 2031-03-04)"),
+        ("Ines's birthday is in July not June", "1992-07-14"),
+        ("Ines was born in 1993 not 1992", "1993-06-14"),
+    ],
+)
+def test_the_day_meant_is_written(people, talk, note, said, written):
+    people(Ines="---\nbirthday: 1992-06-14\n---\n")
+    talk(said)
+    assert written in note("Ines")
+
+
+def test_a_member_isnt_told_that_there_are_no_gift_ideas(people, talk):
+    people(Ines="## Likes\n- Jazz\n## Gift ideas\n- A trowel\n")
+    check(talk("what should I get Ines", sender=KIM), "jazz", "trowel|gift ideas")
