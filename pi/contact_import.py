@@ -7,12 +7,10 @@ import typer
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from notes_connector.actions.address_book.card_notes import NEW, Entry, Importer
-from notes_connector.actions.address_book.vcards import BrokenCard, Contact, read_cards
+from notes_connector.api import NEW_NOTE, BrokenCard, Contact, Importer, Pipeline, PlannedNote, read_cards
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Command, Status
 from notes_connector.core.plans import ImportPlan
-from notes_connector.pipeline.pipeline import Pipeline
 from pi.cli.common import print_reply, print_text
 
 MOST_LISTED = 20
@@ -75,8 +73,8 @@ def _which(contact: Contact, files: Sequence[str]) -> str | None:
     print_text(f"Who is the card for {contact.name}{f' ({about})' if about else ''}?")
     options = {str(number): file for number, file in enumerate(files, 1)}
     print_text("\n".join(f"  {number}. {file}" for number, file in options.items()))
-    meanings: dict[str, str | None] = {**options, NEW: NEW, _SKIP: None}
-    while (answer := _ask(f"A number, {NEW} or {_SKIP} [{_SKIP}]", _SKIP).lower()) not in meanings:
+    meanings: dict[str, str | None] = {**options, NEW_NOTE: NEW_NOTE, _SKIP: None}
+    while (answer := _ask(f"A number, {NEW_NOTE} or {_SKIP} [{_SKIP}]", _SKIP).lower()) not in meanings:
         pass
     return meanings[answer]
 
@@ -88,8 +86,8 @@ def _ask(question: str, default: str) -> str:
         raise NotesError("Nothing was changed.", "To import without being asked, add --yes.") from None
 
 
-def _show(contacts: list[Contact], importer: Importer, changing: list[Entry]) -> None:
-    def with_keys(entry: Entry) -> str:
+def _show(contacts: list[Contact], importer: Importer, changing: list[PlannedNote]) -> None:
+    def with_keys(entry: PlannedNote) -> str:
         return f"{entry.file}: {', '.join(entry.added)}" if entry.added else entry.file
 
     print_text(f"Read {_counted(len(contacts), 'contact')}.")

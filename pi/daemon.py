@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
+from notes_connector.api import Pipeline
 from notes_connector.core.errors import NotesError, Unavailable
 from notes_connector.core.services import Service, Supervisor
-from notes_connector.pipeline.pipeline import Pipeline
 from pi.doctor.examine import examine_running
 from pi.hearing.ears import Ears
 from pi.hearing.meeting_transcriber import MeetingListener

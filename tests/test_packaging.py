@@ -1,5 +1,6 @@
 """The wheel works on its own, away from the checkout."""
 
+import ast
 import os
 import re
 import subprocess
@@ -8,10 +9,12 @@ import sysconfig
 import tomllib
 import zipfile
 from collections import Counter
+from importlib import import_module
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
+from notes_connector import api
 from tests.conftest import ROOT
 
 
@@ -40,7 +43,15 @@ def test_the_trained_models_fit_in_45_mb():
 def test_no_two_python_files_share_a_name():
     folders = ("notes_connector", "webhook", "pi", "scripts", "tests")
     names = Counter(path.name for folder in folders for path in (ROOT / folder).rglob("*.py"))
-    assert {name for name, count in names.items() if count > 1} <= {"__init__.py", "conftest.py"}
+    assert {name for name, count in names.items() if count > 1} <= {"__init__.py", "__main__.py", "conftest.py"}
+
+
+def test_the_facade_loads_the_names_that_it_declares():
+    statements = ast.parse((ROOT / "notes_connector/api.py").read_text()).body
+    declared = next(statement for statement in statements if isinstance(statement, ast.If)).body
+    homes = {name.name: line.module for line in declared for name in line.names}
+    assert set(homes) == {name for names in api.NAMES_BY_HOME.values() for name in names.split()}
+    assert all(getattr(api, name) is getattr(import_module(home), name) for name, home in homes.items())
 
 
 def test_every_dependency_is_pinned():

@@ -3,11 +3,10 @@
 import threading
 from collections.abc import Callable, Iterator
 
+from notes_connector.api import Pipeline, Workspace
 from notes_connector.core.errors import NotesError
 from notes_connector.core.services import Health, Service
 from notes_connector.core.transcriber import Transcriber
-from notes_connector.pipeline.pipeline import Pipeline
-from notes_connector.vault.workspace import Workspace
 from webhook.access.credentials import Credentials
 from webhook.http.app import create_app
 from webhook.http.command import command_routes

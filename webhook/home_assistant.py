@@ -15,10 +15,10 @@ from wyoming.info import Attribution, Describe, HandleModel, HandleProgram, Info
 from wyoming.ping import Ping, Pong
 from wyoming.server import AsyncEventHandler, AsyncTcpServer
 
+from notes_connector.api import Pipeline
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import ROOM, Command, Status
 from notes_connector.core.services import Health
-from notes_connector.pipeline.pipeline import Pipeline
 from webhook.http.bodies import whole_characters
 from webhook.plain_text import with_choices
 

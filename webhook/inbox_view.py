@@ -1,8 +1,8 @@
 """The inbox note, as a sender may see it."""
 
+from notes_connector.api import Workspace
 from notes_connector.core.messages import Sender
 from notes_connector.markdown.outline import Bullet
-from notes_connector.vault.workspace import Workspace
 
 
 def inbox_items(workspace: Workspace, sender: Sender) -> list[tuple[tuple[str, ...], Bullet]]:

@@ -9,9 +9,9 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field, StringConstraints
 
+from notes_connector.api import Pipeline
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Command, Role, Sender, Source, Status
-from notes_connector.pipeline.pipeline import Pipeline
 
 ASSISTANT = Sender(role=Role.ASSISTANT)
 

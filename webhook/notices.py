@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from notes_connector.api import Outbox
 from notes_connector.core.messages import Notice
-from notes_connector.journal.outbox import Outbox
 
 SCREEN_DOORS = ("telegram", "page")
 _ANSWER_ONLY_DOORS = ("webhook", "sms")  # their caller has hung up by the time a late reply is ready

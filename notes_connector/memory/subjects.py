@@ -15,7 +15,7 @@ from notes_connector.memory.scene import Scene
 from notes_connector.memory.sight import Sight
 from notes_connector.memory.ties import role_at
 from notes_connector.parse.clauses import Clause, Span
-from notes_connector.parse.excuses import idle_spans, says_nothing
+from notes_connector.parse.excuses import idle_spans, says_nothing, words_between
 from notes_connector.parse.guards import DEALINGS, TASTES
 from notes_connector.parse.labels import WHO, Act, Attribute, Change, Intent, Role
 from notes_connector.text.lexicon import lexicon, word_set
@@ -45,6 +45,9 @@ def with_subjects(clauses: Sequence[Clause], scene: Scene) -> tuple[Clause, ...]
         clause = _with_whole_names(_as_hearsay(clause, scene), scene)
         if before and _belongs_to(clause, before, scene):
             done[-1] = _joined(before, clause)
+        elif before and _only_names(before, clause):
+            whole = replace(clause, start=before.start).with_spans(*before.spans, without=clause.people)
+            done[-1] = _settled(whole.with_spans(without=before.all(Role.ITEM)), done[:-1], scene)
         elif before and before.act is Act.SMALL_TALK and clause.act is Act.STATE and not says_nothing(before.text):
             done[-1] = _settled(replace(clause, start=before.start), done[:-1], scene)
         else:
@@ -139,6 +142,13 @@ def _belongs_to(clause: Clause, before: Clause, scene: Scene) -> bool:
     if before.all(Role.RELATIVE) and not clause.all(Role.RELATIVE):
         return gender is None or _relatives_gender(before) in (None, gender)
     return gender is not None and len(_fitting(others_in(before), gender, scene)) > 1
+
+
+def _only_names(before: Clause, clause: Clause) -> bool:
+    """In "about Rafael. He dances", the first part only says who "he" is."""
+    rest = words_between(before, before.start, before.end, without=before.people)
+    is_of_them = clause.intent in _OF_PEOPLE and all(is_pronoun(span.text) for span in clause.people)
+    return before.act is Act.STATE and bool(others_in(before)) and is_of_them and not words_of(rest)
 
 
 def _leans_on(clause: Clause, before: Clause) -> bool:

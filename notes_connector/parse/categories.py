@@ -25,7 +25,7 @@ def categorise(item: str, context: str = "") -> dict[Category, float]:
 
 def between_things(item: str) -> tuple[int, int] | None:
     """Where one listed thing ends and the next begins, as in "plums pears" or "fish and chips and cider"."""
-    for gap in re.finditer(r"(?<=[^s]s) (?!and )| and ", item):
+    for gap in re.finditer(r"(?<=[^su]s) (?=\w+[^su]s\b)| and ", item):
         before, after = item[: gap.start()], item[gap.end() :]
         is_a_gap = gap[0] == " " or " and " in f"{before}|{after}"
         if is_a_gap and _listed_as(before) and (_listed_as(after) or between_things(after)) and not _listed_as(item):

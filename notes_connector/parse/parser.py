@@ -15,7 +15,7 @@ from notes_connector.core.encoder import Vectors
 from notes_connector.parse.classifier import Classifier
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import WHAT, WHO, Act, Attribute, Change, Intent, Role
-from notes_connector.parse.tags import tagged_words
+from notes_connector.parse.span_tags import tagged_words
 from notes_connector.parse.tokens import Tokens, name_words
 from notes_connector.parse.tuned_encoder import TunedEncoder
 from notes_connector.text.lexicon import lexicon

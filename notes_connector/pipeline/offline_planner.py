@@ -20,7 +20,7 @@ from notes_connector.pipeline.cover import with_every_word
 from notes_connector.pipeline.handlers import handler_of
 from notes_connector.pipeline.vault_rules import with_notes
 from notes_connector.remember.follow_ups import Again
-from notes_connector.remember.who import asking_who
+from notes_connector.remember.who_question import asking_who
 from notes_connector.vault.turn import Turn
 from notes_connector.vault.view import Person, View
 from notes_connector.vault.workspace import Workspace

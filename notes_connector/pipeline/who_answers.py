@@ -12,7 +12,7 @@ from notes_connector.parse.labels import Act, Attribute, Intent
 from notes_connector.pipeline.answers import DECLINED, LONGEST_ANSWER, chosen, is_only
 from notes_connector.pipeline.offline_planner import OfflinePlanner
 from notes_connector.remember.lessons import name_lessons
-from notes_connector.remember.who import Who, asking_who
+from notes_connector.remember.who_question import Who, asking_who
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.things import is_negated
 from notes_connector.text.words import Spans, words_of

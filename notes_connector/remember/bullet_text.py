@@ -14,7 +14,7 @@ from notes_connector.text.things import is_negated
 from notes_connector.text.words import Spans, capitalised, words_of
 
 _BEFORE_THE_PREDICATE = re.compile(
-    r"(?i)(?:['’]s\b|['’](?= ))?[ ,:]*(?:(?:is that|is|who|and) +(?=s?he\b))?"
+    r"(?i)(?:['’]s\b|['’](?= ))?[ ,:.]*(?:(?:is that|is|who|and) +(?=s?he\b))?"
     r"(?:s?he(?:['’]?s)?\b *)?(?:(?:also|who) +)?"
 )
 _LINK = re.compile(r"https?://\S+")

@@ -29,8 +29,8 @@ from notes_connector.remember.bullet_text import (
 from notes_connector.remember.daily_notes import to_daily_note
 from notes_connector.remember.endings import consequences
 from notes_connector.remember.filing import Bullet, adding, file_bullet
+from notes_connector.remember.heading_choice import ledger_section, place_named
 from notes_connector.remember.links import links_in
-from notes_connector.remember.places import ledger_section, place_named
 from notes_connector.remember.property_values import as_property
 from notes_connector.text.lexicon import lexicon
 from notes_connector.text.words import Spans, capitalised, words_of

@@ -11,8 +11,8 @@ from notes_connector.memory.scene import Scene, Subject
 from notes_connector.memory.sections import SIDES, opposite, read_heading
 from notes_connector.parse.categories import categorise
 from notes_connector.parse.labels import Category
+from notes_connector.remember.heading_choice import Location, has_section_for, place, place_named
 from notes_connector.remember.lessons import NO_SUBHEADING, learned_heading
-from notes_connector.remember.places import Location, has_section_for, place, place_named
 from notes_connector.text.things import (
     Match,
     compare,

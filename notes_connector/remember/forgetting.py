@@ -16,7 +16,7 @@ from notes_connector.parse.labels import Attribute, Role
 from notes_connector.remember import lists
 from notes_connector.remember.bullet_text import thing_of
 from notes_connector.remember.facts import TOPICS
-from notes_connector.remember.places import named_section
+from notes_connector.remember.heading_choice import named_section
 from notes_connector.remember.property_values import PROPERTIES
 from notes_connector.text.things import Match, compare, covers, is_negated, same_detail
 

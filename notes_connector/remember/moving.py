@@ -16,9 +16,9 @@ from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Intent, Role
 from notes_connector.remember.bullet_text import thing_of
 from notes_connector.remember.facts import TOPICS
+from notes_connector.remember.heading_choice import NEW_HEADINGS, place, place_named
 from notes_connector.remember.lessons import NO_SUBHEADING, heading_lesson
 from notes_connector.remember.named_notes import add, adding_to
-from notes_connector.remember.places import NEW_HEADINGS, place, place_named
 from notes_connector.text.lexicon import lexicon
 from notes_connector.text.things import same_thing
 from notes_connector.text.words import capitalised

@@ -15,7 +15,7 @@ def backup(
     as_json: JsonOption = False,
 ) -> None:
     """Save the config, secrets, journal and learned corrections in one file. Notes are not in it."""
-    from notes_connector.vault.backups import make_backup
+    from notes_connector.api import make_backup
 
     make_backup(file.expanduser(), vault)
     _report(f"Saved {file}. It holds your keys and history, so keep it private.", as_json)
@@ -27,7 +27,7 @@ def restore(
     as_json: JsonOption = False,
 ) -> None:
     """Bring a backup onto this machine. Give --vault if the vault is at another path here."""
-    from notes_connector.vault.backups import restore_backup
+    from notes_connector.api import restore_backup
 
     root, held_back = restore_backup(file.expanduser(), vault)
     lines = [f"Restored the settings and the history of {root}. Any that were here are kept beside them."]

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
+    from notes_connector.api import Pipeline
     from notes_connector.core.messages import Reply
-    from notes_connector.pipeline.pipeline import Pipeline
 
 VaultOption = Annotated[Path | None, typer.Option("--vault", metavar="DIR", help="The vault to use.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
@@ -25,8 +25,7 @@ _CONTROLS = dict.fromkeys({*range(32), *range(127, 160)} - {ord("\n"), ord("\t")
 
 @contextmanager
 def open_pipeline(vault: Path | None) -> Iterator[Pipeline]:
-    from notes_connector.pipeline.pipeline import Pipeline
-    from notes_connector.vault.workspace import Workspace
+    from notes_connector.api import Pipeline, Workspace
 
     with closing(Pipeline(Workspace.open(vault))) as pipeline:
         if pipeline.workspace.is_starter:

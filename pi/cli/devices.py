@@ -36,7 +36,7 @@ def add(
     """Make a webhook token for one device. It is shown only this once."""
     from notes_connector.config.settings import load_settings
     from webhook.access.device_tokens import Tokens
-    from webhook.addresses import as_running, webhook_url
+    from webhook.phone_addresses import as_running, webhook_url
     from webhook.tasker import write_task
 
     url = webhook_url(as_running(_home(), load_settings(_home())))

@@ -10,7 +10,7 @@ from notes_connector.core.messages import OWNER_AT_TERMINAL, Command, Reply, Sta
 from pi.cli.common import DryRunOption, JsonOption, VaultOption, finish_with, open_pipeline, print_json, print_text
 
 if TYPE_CHECKING:
-    from notes_connector.journal.entries import Entry
+    from notes_connector.api import Entry
 
 
 def history(

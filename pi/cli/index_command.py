@@ -16,9 +16,8 @@ def index(vault: VaultOption = None, as_json: JsonOption = False, rebuild: Rebui
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
+    from notes_connector.api import shared_reader, shared_reranker
     from notes_connector.core.encoder import shared_encoder
-    from notes_connector.recall.search.reader import shared_reader
-    from notes_connector.recall.search.reranker import shared_reranker
 
     with open_pipeline(vault) as pipeline:
         pipeline.workspace.vault.refresh()

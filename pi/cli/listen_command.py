@@ -18,7 +18,7 @@ from pi.cli.common import DryRunOption, JsonOption, VaultOption, open_pipeline, 
 from pi.hearing.mute import Mute
 
 if TYPE_CHECKING:
-    from notes_connector.pipeline.pipeline import Pipeline
+    from notes_connector.api import Pipeline
     from pi.hearing.ears import Ears
 
 

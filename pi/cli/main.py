@@ -17,8 +17,8 @@ from notes_connector.core.errors import NotesError, unwritable
 
 # Each subcommand is the function, or the Typer group, of its name in that module.
 SUBCOMMANDS = {
-    "say": "talk",
-    "chat": "talk",
+    "say": "say_command",
+    "chat": "say_command",
     "listen": "listen_command",
     "mute": "listen_command",
     "unmute": "listen_command",

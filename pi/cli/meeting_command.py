@@ -18,9 +18,7 @@ from notes_connector.core.errors import NotesError
 from pi.cli.common import JsonOption, VaultOption, finish_with, open_pipeline, print_json, print_text
 
 if TYPE_CHECKING:
-    from notes_connector.meetings.meeting_records import Line, Meeting
-    from notes_connector.meetings.meetings import Meetings
-    from notes_connector.pipeline.pipeline import Pipeline
+    from notes_connector.api import Line, Meeting, Meetings, Pipeline
 
     Hearing = Callable[[Meetings, Meeting], Iterator[Line]]
 
@@ -38,7 +36,7 @@ def meeting(
     as_json: JsonOption = False,
 ) -> None:
     """Transcribe a meeting, suggest things to do, and leave a note of it."""
-    from notes_connector.meetings.meetings import Meetings
+    from notes_connector.api import Meetings
     from pi.upkeep.instance import is_serving
 
     with open_pipeline(vault) as pipeline:
@@ -71,7 +69,7 @@ def _stop(meetings: Meetings, as_json: bool) -> None:
 
 
 def _attend(pipeline: Pipeline, meetings: Meetings, file: Path | None, title: str, as_json: bool) -> None:
-    from notes_connector.meetings import cues
+    from notes_connector.api import cues
 
     interrupted = threading.Event()
     if file and cues.is_transcript(file):
@@ -117,7 +115,7 @@ def _signals_setting(interrupted: threading.Event) -> Iterator[None]:
 
 
 def _reading(file: Path, interrupted: threading.Event) -> Hearing:
-    from notes_connector.meetings.cues import read_cues
+    from notes_connector.api import read_cues
 
     cues = read_cues(file)
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from notes_connector.actions.reminders.clock import is_clock_right
+from notes_connector.api import Workspace, is_clock_right
 from notes_connector.core.errors import NotesError
-from notes_connector.vault.workspace import Workspace
 from pi.doctor.findings import Finding, failure, ok, warning
 
 
@@ -23,8 +22,7 @@ def check(workspace: Workspace) -> Iterator[Finding]:
 
 
 def _reading(workspace: Workspace) -> str:
-    from notes_connector.actions.mail.account import mail_account
-    from notes_connector.actions.mail.mailbox import open_mailbox
+    from notes_connector.api import mail_account, open_mailbox
 
     account = mail_account(workspace.settings.mail, workspace.secrets)
     with open_mailbox(account):
@@ -32,8 +30,7 @@ def _reading(workspace: Workspace) -> str:
 
 
 def _sending(workspace: Workspace) -> str:
-    from notes_connector.actions.mail.account import mail_account
-    from notes_connector.actions.mail.smtp import open_smtp
+    from notes_connector.api import mail_account, open_smtp
 
     account = mail_account(workspace.settings.mail, workspace.secrets)
     with open_smtp(account):
@@ -41,14 +38,14 @@ def _sending(workspace: Workspace) -> str:
 
 
 def _weather(workspace: Workspace) -> str:
-    from notes_connector.actions.weather.open_meteo import forecast
+    from notes_connector.api import forecast
 
     forecast(workspace.settings.weather)
     return "Open-Meteo gave the forecast."
 
 
 def _calendar(workspace: Workspace) -> str:
-    from notes_connector.actions.calendar.calendars import open_calendar
+    from notes_connector.api import open_calendar
 
     settings, now = workspace.settings.calendar, datetime.now(workspace.settings.zone)
     open_calendar(workspace).between(now, now + timedelta(1))

@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from notes_connector.journal.entries import Entry
+from notes_connector.api import Entry, Workspace, read_text
 from notes_connector.markdown.patches import Patch, is_applied
-from notes_connector.vault.notes import read_text
-from notes_connector.vault.workspace import Workspace
 from pi.doctor.findings import Finding, failure, ok, warning
 
 _MARKERS = re.compile(r"^<{7} .*?^={7}\s.*?^>{7} ", re.MULTILINE | re.DOTALL)

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 
 import httpx
 
+from notes_connector.api import Workspace
 from notes_connector.core.errors import NotesError
-from notes_connector.vault.workspace import Workspace
 from pi.doctor.findings import Finding, failure, ok, warning
 from pi.upkeep.instance import is_serving
 from webhook.access.device_tokens import Tokens
 from webhook.access.login import Login
 from webhook.access.pairings import Pairings
-from webhook.addresses import EVERY_INTERFACE, as_running, http_url
 from webhook.home_assistant import allowed_networks
 from webhook.http.http_server import listen
 from webhook.http.sms import last_block, sms_url
 from webhook.http.tunnel import auth_token
+from webhook.phone_addresses import EVERY_INTERFACE, as_running, http_url
 from webhook.secret_names import TELEGRAM_TOKEN, WEBHOOK_TOKEN
 from webhook.telegram.connection import bot_name
 

@@ -7,8 +7,8 @@ from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
 
+from notes_connector.api import Workspace
 from notes_connector.core.errors import NotesError
-from notes_connector.vault.workspace import Workspace
 from pi.doctor.checklist import ONLY_AT_THE_TERMINAL, PARTS
 from pi.doctor.findings import Finding, failure
 

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
 
+from notes_connector.api import Workspace, missing_lines, where_it_was
 from notes_connector.core.errors import Unavailable
-from notes_connector.pipeline.vanished import missing_lines, where_it_was
-from notes_connector.vault.workspace import Workspace
 from pi.doctor.findings import Finding, failure, ok, warning
 
 LOOKED_BACK = timedelta(days=14)

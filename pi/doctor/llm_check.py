@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from notes_connector.vault.workspace import Workspace
+from notes_connector.api import Workspace
 from pi.doctor.findings import Finding, ok, warning
 
 
@@ -10,8 +10,7 @@ def check(workspace: Workspace) -> Iterator[Finding]:
     settings = workspace.settings.llm
     if settings.mode == "off":
         return
-    from notes_connector.llm.exchange import calls_today
-    from notes_connector.llm.probe import try_llm
+    from notes_connector.api import calls_today, try_llm
 
     trial = try_llm(settings, workspace.home)
     yield ok(f"{settings.model} answers, in {trial.seconds:.1f} s.")

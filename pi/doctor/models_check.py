@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
+from notes_connector.api import Workspace, parse
 from notes_connector.core import downloads
 from notes_connector.core.errors import Unavailable
-from notes_connector.parse.parser import parse
-from notes_connector.vault.workspace import Workspace
 from pi.doctor.findings import Finding, failure, ok, warning
 
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 
-from notes_connector.vault.workspace import Workspace
+from notes_connector.api import Workspace
 from pi.doctor.findings import Finding, failure, ok, warning
 from pi.upkeep.alerts import DAEMON_STORE, LOOK_SECONDS, VAULT
 from pi.upkeep.instance import is_serving

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from notes_connector.vault.workspace import Workspace
+from notes_connector.api import Workspace
 from pi.doctor.findings import Finding, ok, warning
 from pi.upkeep.instance import is_serving
 from pi.upkeep.sync.link import open_link

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from notes_connector.vault.workspace import Workspace
+from notes_connector.api import Workspace
 from pi.doctor.findings import Finding, failure, ok, warning
 from pi.upkeep.alerts import free_megabytes
 

@@ -6,10 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 
+from notes_connector.api import OUR_TEMPLATE, Workspace
 from notes_connector.core.messages import Role
 from notes_connector.text.names import twin_key
-from notes_connector.vault.new_notes import OUR_TEMPLATE
-from notes_connector.vault.workspace import Workspace
 from pi.doctor.findings import Finding, failure, ok, warning
 
 

@@ -6,9 +6,9 @@ from importlib.util import find_spec
 
 import numpy as np
 
+from notes_connector.api import Workspace
 from notes_connector.config.settings import update_settings
 from notes_connector.core.errors import NotesError
-from notes_connector.vault.workspace import Workspace
 from pi.doctor.findings import Finding, failure, ok, warning
 from pi.hearing.audio import RATE, decibels
 from pi.hearing.ears import Ears

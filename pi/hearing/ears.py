@@ -9,17 +9,17 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from notes_connector.api import Workspace
 from notes_connector.config.voice_settings import VoiceSettings, WhisperSize
 from notes_connector.core.errors import NotesError, Unavailable
 from notes_connector.core.messages import Role
-from notes_connector.vault.workspace import Workspace
 from pi.hearing.audio import Samples, frames_in, read_frames
 from pi.hearing.engines import vosk_files
 from pi.hearing.engines.protocols import Engine
 from pi.hearing.known_names import Names, names_in
 from pi.hearing.listener import Heard, Listener
 from pi.hearing.rescoring import Candidate, choose
-from pi.hearing.stretches import stretches
+from pi.hearing.speech_stretches import stretches
 from pi.hearing.transcripts import WakePhrase
 
 if TYPE_CHECKING:

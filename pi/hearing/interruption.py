@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from notes_connector.memory.name_sounds import WORD
+from notes_connector.api import WORD
 from pi.hearing.audio import Samples, frames_in
 from pi.hearing.engines.protocols import Engine
 from pi.hearing.engines.sphinx import SphinxSpotter

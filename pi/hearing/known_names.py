@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from notes_connector.api import FAINT, SAME, WORD, SoundMatcher, View, matcher_for
 from notes_connector.core.proposals import Lesson
-from notes_connector.memory.name_sounds import FAINT, SAME, WORD, SoundMatcher, matcher_for
 from notes_connector.text.sounds.letter_sounds import plain_letters
-from notes_connector.vault.view import View
 
 MOST_IN_PROMPT = 40
 SHORTLIST = 20

@@ -8,8 +8,8 @@ from functools import cache
 
 from pocketsphinx import LogMath, NGramModel, get_model_path
 
+from notes_connector.api import WORD
 from notes_connector.core.assets import MODELS
-from notes_connector.memory.name_sounds import WORD
 from notes_connector.text.sounds.letter_sounds import plain_letters
 
 START, END, NAME = "<s>", "</s>", "<name>"

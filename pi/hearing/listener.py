@@ -9,10 +9,10 @@ import numpy as np
 
 from notes_connector.core.messages import Command, Reply, Status
 from pi.hearing.audio import FRAME, RATE, Samples, frames_in
+from pi.hearing.continuations import goes_on, is_same_voice, may_go_on
 from pi.hearing.engines.protocols import Engine, Wake
 from pi.hearing.known_names import Names
 from pi.hearing.openings import Opening, Openings
-from pi.hearing.sequels import goes_on, is_same_voice, may_go_on
 from pi.hearing.tape import Tape
 from pi.hearing.transcripts import WakePhrase, as_meant, is_passing_remark, is_unfinished
 from pi.hearing.utterance import TAIL, Utterance

@@ -6,18 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
+from notes_connector.api import Line, Meeting, Meetings, Pipeline, may_raise_a_card
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Notice
 from notes_connector.core.services import Health
-from notes_connector.meetings.highlights import may_raise_a_card
-from notes_connector.meetings.meeting_records import Line, Meeting
-from notes_connector.meetings.meetings import Meetings
-from notes_connector.pipeline.pipeline import Pipeline
 from pi.hearing.audio import Samples
 from pi.hearing.ears import Ears
 from pi.hearing.mute import Mute
 from pi.hearing.rehearing import Rehearing
-from pi.hearing.stretches import stretches
+from pi.hearing.speech_stretches import stretches
 
 if TYPE_CHECKING:
     from pi.hearing.room import RoomDoor

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from notes_connector.api import SAME, WORD, SoundMatcher
 from notes_connector.core.assets import MODELS
-from notes_connector.memory.name_sounds import SAME, WORD, SoundMatcher
 from pi.hearing.known_names import Names
 from pi.hearing.likelihood import is_known
 

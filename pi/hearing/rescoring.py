@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice, pairwise
 
-from notes_connector.memory.name_sounds import WORD
+from notes_connector.api import WORD
 from pi.hearing.engines.protocols import Transcript
 from pi.hearing.known_names import Names
 from pi.hearing.likelihood import NAME, is_known, log_likelihood, tokens_of

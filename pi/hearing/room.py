@@ -10,10 +10,10 @@ from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
 
+from notes_connector.api import Pipeline
 from notes_connector.core.errors import NotesError, Unavailable
 from notes_connector.core.messages import ROOM, Notice, Reply, Status
 from notes_connector.core.services import Health
-from notes_connector.pipeline.pipeline import Pipeline
 from pi.hearing.audio import Samples, frames_in, write_wav
 from pi.hearing.ears import Ears
 from pi.hearing.interruption import Interruption

@@ -1,6 +1,6 @@
 """Reads a transcript for the wake phrase, and for signs that its speaker hasn't finished."""
 
-from notes_connector.memory.name_sounds import WORD, SoundMatcher
+from notes_connector.api import WORD, SoundMatcher
 from notes_connector.text.sounds.letter_sounds import plain_letters
 from notes_connector.text.sounds.pronounce import pronounce, syllables
 

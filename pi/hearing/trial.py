@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from notes_connector.api import WORD
 from notes_connector.config.voice_settings import VoiceSettings
-from notes_connector.memory.name_sounds import WORD
 from pi.hearing.audio import RATE, Samples, into_frames
 from pi.hearing.ears import Ears
 from pi.hearing.known_names import Names

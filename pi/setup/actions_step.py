@@ -2,9 +2,7 @@
 
 import re
 
-from notes_connector.actions.connections import tls_context
-from notes_connector.actions.contacts import ADDRESS
-from notes_connector.actions.mail import account
+from notes_connector.api import ADDRESS, account, tls_context
 from notes_connector.config.action_settings import MailSettings, known_zone
 from notes_connector.core.errors import NotesError
 from pi.setup.guide import Guide
@@ -50,8 +48,7 @@ def _time_zone(guide: Guide) -> None:
 
 
 def _mail(guide: Guide) -> None:
-    from notes_connector.actions.mail.mailbox import open_mailbox
-    from notes_connector.actions.mail.smtp import open_smtp
+    from notes_connector.api import open_mailbox, open_smtp
 
     old = guide.settings.mail
     address = guide.ask("mail.address", "Your email address", old.address)
@@ -85,7 +82,7 @@ def _port(answer: str) -> int:
 
 
 def _caldav(guide: Guide) -> None:
-    from notes_connector.actions.calendar import caldav
+    from notes_connector.api import caldav
 
     old = guide.settings.calendar
     url = guide.ask("calendar.caldav_url", "The address of the server, or of one calendar", old.caldav_url)
@@ -108,7 +105,7 @@ def _caldav(guide: Guide) -> None:
 
 
 def _weather(guide: Guide) -> None:
-    from notes_connector.actions.weather.open_meteo import forecast, towns_called
+    from notes_connector.api import forecast, towns_called
 
     old = guide.settings.weather
     guide.say("Forecasts come from Open-Meteo.com, which is sent only coordinates. A town is looked up there, once.")
@@ -135,7 +132,7 @@ def _weather(guide: Guide) -> None:
 
 
 def _google(guide: Guide) -> None:
-    from notes_connector.actions.calendar import google_login
+    from notes_connector.api import google_login
     from pi.setup.google_consent import consent
 
     guide.say("In Google Cloud, turn on the Calendar API and make an OAuth client of the type Desktop app.")

@@ -8,7 +8,7 @@ import segno
 from notes_connector.config.home import Home
 from notes_connector.config.settings import load_settings
 from webhook.access.login import TICKET_MINUTES, Login
-from webhook.addresses import as_running, is_loopback, page_url
+from webhook.phone_addresses import as_running, is_loopback, page_url
 
 
 def qr_code(link: str) -> str:

@@ -8,20 +8,19 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import datetime
 
+from notes_connector.api import Pipeline, Workspace
 from notes_connector.core.errors import NotesError
 from notes_connector.core.services import Supervisor
-from notes_connector.pipeline.pipeline import Pipeline
-from notes_connector.vault.workspace import Workspace
 from pi.setup.door_codes import qr_code, show_login
 from pi.setup.guide import Guide
 from pi.upkeep.instance import is_serving
 from webhook.access.device_tokens import Tokens
 from webhook.access.household import OWNER
 from webhook.access.pairings import CODE_MINUTES, Pairings
-from webhook.addresses import is_loopback, lan_address, webhook_url
 from webhook.doors import open_doors
 from webhook.home_assistant import allowed_networks
 from webhook.http.sms import UNREGISTERED, sms_url
+from webhook.phone_addresses import is_loopback, lan_address, webhook_url
 from webhook.secret_names import NGROK_TOKEN, TELEGRAM_TOKEN, TWILIO_AUTH_TOKEN
 from webhook.tasker import TASK_NAME, write_task
 from webhook.telegram.connection import bot_name

@@ -3,7 +3,7 @@
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from notes_connector.actions.calendar.google_login import Client, SignIn
+from notes_connector.api import Client, SignIn
 from pi.setup.guide import Guide
 
 

@@ -6,12 +6,12 @@ from pathlib import Path
 import typer
 from rich.console import Console
 
+from notes_connector.api import Workspace
 from notes_connector.config.home import Home
 from notes_connector.config.secrets import Secrets
 from notes_connector.config.section import tidy_key
 from notes_connector.config.settings import Settings, load_settings, update_settings
 from notes_connector.core.errors import NotesError
-from notes_connector.vault.workspace import Workspace
 
 _TRUTH = dict.fromkeys(("yes", "y", "true", "on", "1"), True) | dict.fromkeys(("no", "n", "false", "off", "0"), False)
 

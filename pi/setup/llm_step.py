@@ -26,7 +26,7 @@ def run(guide: Guide) -> None:
             guide.save({"llm.mode": "off"})
         guide.say("No LLM is used.")
         return
-    from notes_connector.llm.probe import no_model, offered_models, try_llm
+    from notes_connector.api import no_model, offered_models, try_llm
 
     chosen: dict[str, object] = {"base_url": None}
     model = present.model if server == in_use else LlmSettings().model

@@ -3,12 +3,9 @@
 from contextlib import closing
 from pathlib import Path
 
+from notes_connector.api import OUR_TEMPLATE, Pipeline, Vault, Workspace
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Role
-from notes_connector.pipeline.pipeline import Pipeline
-from notes_connector.vault.new_notes import OUR_TEMPLATE
-from notes_connector.vault.vault import Vault
-from notes_connector.vault.workspace import Workspace
 from pi.contact_import import import_contacts
 from pi.setup.guide import Guide
 

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
+from notes_connector.api import find_vault
 from notes_connector.core.errors import NotesError
-from notes_connector.vault.workspace import find_vault
 from pi.setup.guide import Guide
 
 

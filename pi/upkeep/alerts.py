@@ -9,10 +9,10 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from notes_connector.api import Workspace
 from notes_connector.core.errors import Unavailable
 from notes_connector.core.messages import Notice
 from notes_connector.core.services import Health
-from notes_connector.vault.workspace import Workspace
 
 LOOK_SECONDS = 20
 MENDED_SECONDS = 600  # a fault that is back sooner than this is the same fault

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
+from notes_connector.api import Workspace
 from notes_connector.core.errors import NotesError
-from notes_connector.vault.workspace import Workspace
 
 _TRIES = 5  # `is_serving` holds the lock for an instant
 

@@ -3,10 +3,10 @@
 import sys
 from pathlib import Path
 
+from notes_connector.api import find_vault
 from notes_connector.config.home import Home
 from notes_connector.config.settings import load_settings
 from notes_connector.core.errors import NotesError
-from notes_connector.vault.workspace import find_vault
 from pi.upkeep.systemd import UNIT
 
 DROP_IN = f"/etc/systemd/system/{UNIT}.service.d/20-vault.conf"

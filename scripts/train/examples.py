@@ -9,9 +9,9 @@ from tokenizers import Tokenizer
 
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import WHAT, WHO, Attribute, Change, Intent, Role
-from notes_connector.parse.tags import OUTSIDE, tag_of
+from notes_connector.parse.span_tags import OUTSIDE, tag_of
 from notes_connector.parse.tokens import name_words, tokenise
-from scripts.train.targets import UNLABELLED, Targets, any_of
+from scripts.train.token_labels import UNLABELLED, Targets, any_of
 
 Value = TypeVar("Value")
 

@@ -15,7 +15,7 @@ from notes_connector.meetings.spotter import Spot
 from notes_connector.parse.tokens import tokenise
 from notes_connector.text.numbers import number_at
 from scripts.train.notation import Grammar, read_rules
-from scripts.train.targets import UNLABELLED, Targets, any_of
+from scripts.train.token_labels import UNLABELLED, Targets, any_of
 
 FOLDER = MODELS / "meetings" / "talk"
 HELD_OUT_ONE_IN = 16

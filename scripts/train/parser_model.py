@@ -13,12 +13,12 @@ from sklearn.linear_model import LogisticRegression
 from notes_connector.core.assets import MODELS
 from notes_connector.core.encoder import shared_encoder
 from notes_connector.parse.labels import WHAT, WHO, Attribute, Change, Intent
-from notes_connector.parse.tags import tag_count
+from notes_connector.parse.span_tags import tag_count
 from scripts.train import network, tuning
 from scripts.train.classifiers import export_classifier
 from scripts.train.corpus import Corpus, all_rules
 from scripts.train.notation import Rule
-from scripts.train.targets import Targets
+from scripts.train.token_labels import Targets
 
 POOLED = {"intents": len(Intent), "attributes": len(Attribute), "changes": len(Change), "mine": 2}
 OUTPUTS = {"starts": 2, "who": tag_count(WHO), "what": tag_count(WHAT)} | POOLED

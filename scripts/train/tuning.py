@@ -14,7 +14,7 @@ from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor
 
 from scripts.train.network import LAYERS, WIDTH, Deployed, Network
-from scripts.train.targets import UNLABELLED, Targets
+from scripts.train.token_labels import UNLABELLED, Targets
 
 HEAD_RATE, RATE_PER_LAYER = 2e-3, 0.85
 WARM_UP = 0.05

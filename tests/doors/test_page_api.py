@@ -7,7 +7,7 @@ from notes_connector.config.door_settings import DoorSettings
 from notes_connector.config.home import Home
 from tests.doors.harness import TOKEN, TOM, free_port
 from webhook.access.login import Login
-from webhook.addresses import as_running, page_url
+from webhook.phone_addresses import as_running, page_url
 
 FROM_PAGE = {"X-In-My-Notes": "page"}
 FIGS = {"key": "1", "text": "Tom likes figs"}

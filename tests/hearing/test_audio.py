@@ -7,7 +7,7 @@ import pytest
 from notes_connector.core.errors import NotesError
 from pi.hearing.audio import RATE, into_frames, read_frames, write_wav
 from pi.hearing.echoes import without_echo
-from pi.hearing.stretches import stretches
+from pi.hearing.speech_stretches import stretches
 from tests.hearing.clips import noise, scene, spoken
 
 

@@ -1,7 +1,7 @@
 """Whether anybody could get in. Until then nothing listens."""
 
+from notes_connector.api import Workspace
 from notes_connector.core.errors import NotesError
-from notes_connector.vault.workspace import Workspace
 from webhook.access.device_tokens import Tokens
 from webhook.access.login import Login
 

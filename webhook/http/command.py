@@ -6,8 +6,8 @@ from flask import Blueprint, Response, request
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import BadRequest, Unauthorized
 
+from notes_connector.api import Pipeline
 from notes_connector.core.messages import Command, Notice, Reply, Status
-from notes_connector.pipeline.pipeline import Pipeline
 from webhook.access.device_tokens import Tokens
 from webhook.access.household import Device, sender_named
 from webhook.http.bodies import read_body

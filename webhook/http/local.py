@@ -8,8 +8,8 @@ from flask import Flask
 from notes_connector.config.home import Home
 from notes_connector.core.services import Health
 from webhook.access.credentials import CLOSED, REMEDY, Credentials
-from webhook.addresses import announcing, http_url
 from webhook.http.http_server import serving
+from webhook.phone_addresses import announcing, http_url
 
 log = logging.getLogger(__name__)
 

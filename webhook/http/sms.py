@@ -10,12 +10,11 @@ from xml.sax.saxutils import escape, quoteattr
 from flask import Blueprint, Response, request
 from werkzeug.exceptions import BadRequest, Forbidden
 
+from notes_connector.api import Pipeline, Workspace
 from notes_connector.config.secrets import Secrets
 from notes_connector.config.settings import Settings
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Command, Notice, Reply, Role
-from notes_connector.pipeline.pipeline import Pipeline
-from notes_connector.vault.workspace import Workspace
 from webhook.access.household import OWNER, sender_named
 from webhook.http.limits import RateLimit
 from webhook.plain_text import shorten, with_choices

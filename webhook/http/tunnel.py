@@ -19,11 +19,11 @@ from pyngrok.exception import PyngrokError, PyngrokNgrokInstallError
 from pyngrok.log import NgrokLog
 from pyngrok.process import NgrokProcess
 
+from notes_connector.api import Workspace
 from notes_connector.config.secrets import Secrets
 from notes_connector.core.errors import NotesError
 from notes_connector.core.files import write_private
 from notes_connector.core.services import Health
-from notes_connector.vault.workspace import Workspace
 from webhook.http.http_server import serving
 from webhook.secret_names import NGROK_TOKEN
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 from flask import Blueprint, Response, send_file
 from werkzeug.exceptions import NotFound, Unauthorized
 
+from notes_connector.api import Pipeline
 from notes_connector.core.errors import NotesError
-from notes_connector.pipeline.pipeline import Pipeline
 from webhook.access.login import Login
 from webhook.page.guard import session_secret
 

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+from notes_connector.api import Entry, Pipeline
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Role, Source, Status
-from notes_connector.journal.entries import Entry
 from notes_connector.markdown.inert import item_key, plain
 from notes_connector.markdown.outline import Bullet
-from notes_connector.pipeline.pipeline import Pipeline
 from notes_connector.text.names import title_of
 
 Json = dict[str, Any]

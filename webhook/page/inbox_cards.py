@@ -3,15 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from notes_connector.api import Entry, Note, View, Workspace, inboxes
 from notes_connector.core.messages import Role
-from notes_connector.journal.entries import Entry
 from notes_connector.markdown.inert import item_key
 from notes_connector.markdown.lines import Lines
 from notes_connector.markdown.outline import Bullet, Section
-from notes_connector.pipeline.inbox import inboxes
 from notes_connector.text.names import fold
-from notes_connector.vault.view import Note, View
-from notes_connector.vault.workspace import Workspace
 from webhook.page.entry_cards import Json, source_json
 from webhook.page.note_routes import name_of
 from webhook.page.note_tree import inline_tree, section_tree

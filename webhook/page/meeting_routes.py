@@ -7,15 +7,13 @@ from datetime import datetime, timedelta
 from flask import Blueprint, Response, jsonify, request
 from werkzeug.exceptions import Conflict, Unauthorized
 
+from notes_connector.api import Card, Guest, Meeting, Meetings, is_following
 from notes_connector.core.errors import NotesError, Unavailable
 from notes_connector.core.messages import Record
 from notes_connector.core.services import Health
-from notes_connector.meetings.guests import is_following
-from notes_connector.meetings.meeting_records import Card, Guest, Meeting
-from notes_connector.meetings.meetings import Meetings
 from webhook.http.limits import RateLimit
 from webhook.page.guard import check_origin
-from webhook.page.owner_routes import read_json
+from webhook.page.page_requests import read_json
 
 LINES_SHOWN = 12
 NOTE_LINKED_FOR = timedelta(days=1)

@@ -5,12 +5,9 @@ from collections.abc import Iterable, Sequence
 from flask import Blueprint, Response, jsonify, request
 from werkzeug.exceptions import NotFound
 
+from notes_connector.api import Note, Turn, View, Workspace, find_people
 from notes_connector.core.messages import Command, Role
-from notes_connector.memory.resolver import find_people
 from notes_connector.text.names import fold, folder_of, title_of
-from notes_connector.vault.turn import Turn
-from notes_connector.vault.view import Note, View
-from notes_connector.vault.workspace import Workspace
 from webhook.page.note_tree import property_trees, section_tree
 
 LONGEST_QUERY = 200

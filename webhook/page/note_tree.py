@@ -8,13 +8,13 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
 
+from notes_connector.api import Note, View
 from notes_connector.core.errors import NotesError
 from notes_connector.markdown.blocks import MATH_FILLER
 from notes_connector.markdown.frontmatter import Node, read_entries
 from notes_connector.markdown.inline import plain, wikilinks
 from notes_connector.markdown.lines import Lines
 from notes_connector.markdown.outline import Section, lay_out
-from notes_connector.vault.view import Note, View
 
 Tree = list[Any]
 

@@ -5,9 +5,8 @@ from typing import Literal
 
 from flask import Blueprint, Response, jsonify
 
-from notes_connector.actions.reminders.due_tasks import DueTask
+from notes_connector.api import DueTask, Pipeline
 from notes_connector.core.messages import Command, Record, Status
-from notes_connector.pipeline.pipeline import Pipeline
 from webhook.notices import is_for_door
 from webhook.page.entry_cards import Json
 from webhook.page.page_requests import OWNER_ON_PAGE, read_json

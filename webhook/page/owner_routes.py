@@ -8,11 +8,11 @@ from typing import Any
 from flask import Blueprint, Response, jsonify, request
 from werkzeug.exceptions import Conflict, NotFound
 
+from notes_connector.api import Pipeline
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Command, Record, Status
 from notes_connector.core.services import Health
 from notes_connector.markdown.inert import item_key
-from notes_connector.pipeline.pipeline import Pipeline
 from notes_connector.text.names import fold
 from webhook.http.command import http_status, respond
 from webhook.page.checkup import Checkup
@@ -22,8 +22,6 @@ from webhook.page.note_routes import shown_at_most
 from webhook.page.notice_routes import notices
 from webhook.page.page_requests import OWNER_ON_PAGE, read_json
 from webhook.tasker import task_file
-
-__all__ = ["notes_api", "read_json", "status_api"]
 
 
 class _Sent(Record):

@@ -6,9 +6,8 @@ from flask import Blueprint, Response, jsonify, request
 from pydantic_core import to_jsonable_python
 from werkzeug.exceptions import NotFound
 
+from notes_connector.api import Workspace, overdue_people, overview_of
 from notes_connector.core.messages import Role
-from notes_connector.recall.overview import overdue_people, overview_of
-from notes_connector.vault.workspace import Workspace
 from webhook.page.note_routes import shown_at_most
 
 

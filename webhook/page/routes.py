@@ -6,10 +6,9 @@ from pathlib import Path
 from flask import Blueprint, Response, jsonify, request, send_from_directory
 from werkzeug.exceptions import Unauthorized
 
+from notes_connector.api import Meetings, Pipeline
 from notes_connector.core.messages import Record
 from notes_connector.core.services import Health
-from notes_connector.meetings.meetings import Meetings
-from notes_connector.pipeline.pipeline import Pipeline
 from webhook.access.login import SESSION_SECONDS, Login
 from webhook.http.limits import RateLimit
 from webhook.page.checkup import Checkup, Examine

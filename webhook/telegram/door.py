@@ -8,9 +8,9 @@ from contextlib import suppress
 from telegram import Bot, Update
 from telegram.error import Conflict, RetryAfter
 
+from notes_connector.api import Pipeline
 from notes_connector.core.services import Health
 from notes_connector.core.transcriber import Transcriber
-from notes_connector.pipeline.pipeline import Pipeline
 from webhook.access.pairings import Pairings
 from webhook.secret_names import TELEGRAM_TOKEN
 from webhook.telegram.connection import open_bot, seconds_to_wait

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from notes_connector.api import Pipeline
 from notes_connector.core.messages import Reply, Role, Sender, Status
 from notes_connector.core.services import Health
-from notes_connector.pipeline.pipeline import Pipeline
 from webhook.inbox_view import inbox_items
 
 COMMANDS = {

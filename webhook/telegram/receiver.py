@@ -9,9 +9,9 @@ from pathlib import Path
 from telegram import Bot, CallbackQuery, Message, Update
 from telegram.error import BadRequest, TelegramError
 
+from notes_connector.api import Store
 from notes_connector.core.files import write_private
 from notes_connector.core.messages import Attachment
-from notes_connector.journal.store import Store
 from webhook.access.household import OWNER
 from webhook.access.pairings import Pairings
 from webhook.telegram import incoming

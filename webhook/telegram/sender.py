@@ -7,10 +7,10 @@ from collections import Counter
 from telegram import Bot, LinkPreviewOptions
 from telegram.error import BadRequest, Forbidden, NetworkError
 
+from notes_connector.api import Workspace
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Notice
 from notes_connector.core.rights import Permission
-from notes_connector.vault.workspace import Workspace
 from webhook.access.household import sender_named
 from webhook.access.pairings import Pairings
 from webhook.notices import claim_notice

@@ -5,11 +5,10 @@ import re
 from pathlib import Path
 from typing import Any
 
+from notes_connector.api import Pipeline, Store
 from notes_connector.core.errors import NotesError, Unavailable
 from notes_connector.core.messages import Command, Notice, Reply, Sender, Status
 from notes_connector.core.transcriber import Transcriber
-from notes_connector.journal.store import Store
-from notes_connector.pipeline.pipeline import Pipeline
 from webhook.access.household import sender_named
 from webhook.access.pairings import Pairings
 from webhook.telegram.buttons import command_fields

@@ -22,7 +22,7 @@ from notes_connector.text.names import first_name, fold, title_of, twin_key, wit
 from notes_connector.text.words import words_of
 from notes_connector.vault.workspace import Workspace
 
-NEW = "new"
+NEW_NOTE = "new"
 _DIGITS_COMPARED = 9  # what is left of a number without its country code or its leading zero
 _SHORTEST_NUMBER = 5
 _SHORTEST_WITH_A_SLIP = 9
@@ -30,12 +30,12 @@ _NUMBER = re.compile(r"\d[\d\s().-]*\d")
 _MAIL_ADDRESS = re.compile(r"[^\s<>()\[\],;:]+@[^\s<>()\[\],;]+")
 _ONE_VALUE = ("birthday", "company", "address")
 
-# Given a contact and the files that it may belong in: one of those, NEW, or None to skip it.
+# Given a contact and the files that it may belong in: one of those, NEW_NOTE, or None to skip it.
 Decide = Callable[[Contact, Sequence[str]], str | None]
 
 
 @dataclass(eq=False)
-class Entry:
+class PlannedNote:
     """A note that is there or will be, with what the import adds to it."""
 
     file: str
@@ -57,9 +57,9 @@ class Importer:
     def __init__(self, workspace: Workspace) -> None:
         self._vault, self._view = workspace.vault, workspace.view(Role.TRUSTED)
         self._day_first = workspace.settings.date_order != "mdy"
-        self._by_file: dict[str, Entry] = {}
-        self._by_name: dict[str, list[Entry]] = defaultdict(list)
-        self._by_mark: dict[str, list[Entry]] = defaultdict(list)
+        self._by_file: dict[str, PlannedNote] = {}
+        self._by_name: dict[str, list[PlannedNote]] = defaultdict(list)
+        self._by_mark: dict[str, list[PlannedNote]] = defaultdict(list)
         self.skipped: list[tuple[Contact, str]] = []  # each with the reason
         self._store = workspace.journal.store("imported cards")
         # By each card's fingerprint, from this import and earlier ones: its note, or the notes that it may belong in.
@@ -71,7 +71,7 @@ class Importer:
         self._before = list(self._by_file.values())
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[PlannedNote]:
         return [entry for entry in self._by_file.values() if entry.has_card]
 
     def place(self, contacts: Sequence[Contact], decide: Decide, done: Callable[[], None]) -> None:
@@ -99,14 +99,14 @@ class Importer:
         self._store.put("files", self._files)
         self._store.put("doubts", self._doubts)
 
-    def _as_before(self, contact: Contact) -> Entry | None:
+    def _as_before(self, contact: Contact) -> PlannedNote | None:
         file = self._files.get(_fingerprint(contact))
         return self._entry_at(file) if file else None
 
-    def _in_doubt(self, contact: Contact) -> list[Entry]:
+    def _in_doubt(self, contact: Contact) -> list[PlannedNote]:
         return list(filter(None, map(self._entry_at, self._doubts.get(_fingerprint(contact), ()))))
 
-    def _entry_at(self, file: str) -> Entry | None:
+    def _entry_at(self, file: str) -> PlannedNote | None:
         if twin_key(file) not in self._by_file and (self._vault.root / file).exists():
             self._known(file, title_of(file), ())  # a note called by a number isn't listed among the people
         return self._by_file.get(twin_key(file))
@@ -118,24 +118,24 @@ class Importer:
         if not rivals and (entry := self._by_name_and_mark(contact) or self._by_name_alone(contact)):
             return self._fill(entry, contact)
         files = [entry.file for entry in rivals or self._rivals(contact, unclaimed)]
-        choice = decide(contact, files) if files else NEW
+        choice = decide(contact, files) if files else NEW_NOTE
         if choice is None:
             self._doubts[_fingerprint(contact)] = files
             return self.skipped.append((contact, f"It may be {' or '.join(files[:3])}."))
         self._doubts.pop(_fingerprint(contact), None)
-        return self._fill(self._new(contact, file) if choice == NEW else self._by_file[twin_key(choice)], contact)
+        return self._fill(self._new(contact, file) if choice == NEW_NOTE else self._by_file[twin_key(choice)], contact)
 
-    def _rivals(self, contact: Contact, unclaimed: "_Unclaimed") -> list[Entry]:
+    def _rivals(self, contact: Contact, unclaimed: "_Unclaimed") -> list[PlannedNote]:
         namesakes = self._by_name[fold(contact.name)]
         # Two cards of one name, each with its own numbers, are two people as far as the address book knows.
         is_another = _marks(contact) and all(entry.has_card and entry.marks for entry in namesakes)
         sharing = [entry for entry in self._sharing(contact) if not entry.has_card]
         return list(dict.fromkeys([*([] if is_another else namesakes), *sharing, *unclaimed.like(contact)]))
 
-    def _sharing(self, contact: Contact) -> list[Entry]:
+    def _sharing(self, contact: Contact) -> list[PlannedNote]:
         return list(dict.fromkeys(entry for mark in sorted(_marks(contact)) for entry in self._by_mark[mark]))
 
-    def _by_name_and_mark(self, contact: Contact) -> Entry | None:
+    def _by_name_and_mark(self, contact: Contact) -> PlannedNote | None:
         """A shared number alone proves little: a household has one, and so has an office."""
         name, sharing = fold(contact.name), self._sharing(contact)
         if named := [one for one in sharing if name in one.names or name == fold(without_remark(one.name))]:
@@ -148,7 +148,7 @@ class Importer:
             return None
         return sharing[0] if len(sharing) == 1 else None
 
-    def _by_name_alone(self, contact: Contact) -> Entry | None:
+    def _by_name_alone(self, contact: Contact) -> PlannedNote | None:
         name = fold(contact.name)
         full_names = [name, *(fold(alias) for alias in contact.aliases if " " in alias)]
         found = next(filter(None, (self._by_name[one] for one in full_names)), [])
@@ -162,22 +162,22 @@ class Importer:
             return None
         return None if other_marks and (other_birthday or is_only_alike) else entry
 
-    def _has_birthday(self, entry: Entry, contact: Contact) -> bool:
+    def _has_birthday(self, entry: PlannedNote, contact: Contact) -> bool:
         held = (read_birthday(entry.held["birthday"][0], date.today(), day_first=first) for first in (True, False))
         new = contact.birthday
         return any(new and one and (one.month, one.day) == (new.month, new.day) for one in held)
 
     def _known(self, file: str, name: str, aliases: Sequence[str]) -> None:
         note = self._view.read(file)
-        self._list(Entry(file, name, False, {fold(title_of(file))}), aliases, note.properties if note else {})
+        self._list(PlannedNote(file, name, False, {fold(title_of(file))}), aliases, note.properties if note else {})
 
-    def _new(self, contact: Contact, file: str) -> Entry:
+    def _new(self, contact: Contact, file: str) -> PlannedNote:
         name = contact.name
         remarks = iter([*filter(None, [contact.company]), *map(str, range(2, len(self._by_file) + 3))])
         while twin_key(file) in self._by_file or (self._vault.root / file).exists():
             name = f"{contact.name} ({next(remarks)})"
             file = self._vault.new_person_file(name)
-        entry = self._list(Entry(file, name, True, set()), (), self._template_keys)
+        entry = self._list(PlannedNote(file, name, True, set()), (), self._template_keys)
         if fold(title_of(file)) not in (fold(name), fold(" ".join(name.rpartition(" ")[::-1]))):
             self._add(entry, "aliases", contact.name)  # no file can have that name
         return entry
@@ -188,7 +188,7 @@ class Importer:
         text = self._vault.starting_text(self._vault.new_person_file("Somebody"), person=True, now=datetime.now())
         return {key: replace(one, values=()) for key, one in read_properties(text).items()}
 
-    def _list(self, entry: Entry, aliases: Sequence[str], properties: dict[str, Property]) -> Entry:
+    def _list(self, entry: PlannedNote, aliases: Sequence[str], properties: dict[str, Property]) -> PlannedNote:
         self._by_file[twin_key(entry.file)] = entry
         entry.names |= set(map(fold, (entry.name, without_honorific(entry.name), *aliases)))
         for name in entry.names:
@@ -201,12 +201,12 @@ class Importer:
                 self._mark(entry, one.values)
         return entry
 
-    def _mark(self, entry: Entry, values: Iterable[str]) -> None:
+    def _mark(self, entry: PlannedNote, values: Iterable[str]) -> None:
         for mark in _marks_in(values) - entry.marks:
             entry.marks.add(mark)
             self._by_mark[mark].append(entry)
 
-    def _fill(self, entry: Entry, contact: Contact) -> None:
+    def _fill(self, entry: PlannedNote, contact: Contact) -> None:
         entry.has_card = True
         self._files[_fingerprint(contact)] = entry.file
         for alias in (contact.name, *contact.aliases) if contact.has_name else ():
@@ -227,7 +227,7 @@ class Importer:
                 elif not (kind == "birthday" and self._has_birthday(entry, contact)):
                     entry.kept.append(f"{kind} “{entry.held[kind][0]}”, where the card has “{value}”")
 
-    def _add(self, entry: Entry, kind: str, value: str) -> None:
+    def _add(self, entry: PlannedNote, kind: str, value: str) -> None:
         entry.held[kind].append(value)
         entry.added.setdefault(entry.keys.get(kind, kind), []).append(value)
 
@@ -235,9 +235,9 @@ class Importer:
 class _Unclaimed:
     """The vault's people whom no card surely matches, by the parts of their names."""
 
-    def __init__(self, entries: Iterable[Entry]) -> None:
-        self._whole: dict[str, list[Entry]] = defaultdict(list)
-        self._parts: dict[str, list[Entry]] = defaultdict(list)
+    def __init__(self, entries: Iterable[PlannedNote]) -> None:
+        self._whole: dict[str, list[PlannedNote]] = defaultdict(list)
+        self._parts: dict[str, list[PlannedNote]] = defaultdict(list)
         for entry in entries:
             for name in entry.names:
                 self._whole[name].append(entry)
@@ -245,7 +245,7 @@ class _Unclaimed:
                 self._parts[part].append(entry)
         self._names = list(self._whole)
 
-    def like(self, contact: Contact) -> list[Entry]:
+    def like(self, contact: Contact) -> list[PlannedNote]:
         """Marek for Marek Nowak and the other way round, a nickname, or a name that is one letter off."""
         if not contact.has_name:
             return []

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import vosk
 
+from notes_connector.api import WORD
 from notes_connector.core.errors import Unavailable
-from notes_connector.memory.name_sounds import WORD
 from pi.hearing.audio import RATE, Samples
 from pi.hearing.engines.protocols import Dictation, Transcript, Wake, Waker
 from pi.hearing.known_names import Names

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from notes_connector.memory.name_sounds import WORD
+from notes_connector.api import WORD
 from pi.hearing.audio import RATE, Samples, frames_in, into_frames
 from pi.hearing.echoes import without_echo
 from pi.hearing.engines.protocols import Dictation, Transcript, Wake, Waker

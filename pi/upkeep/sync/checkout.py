@@ -5,9 +5,9 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from notes_connector.api import atomic
 from notes_connector.core.errors import NotesError
 from notes_connector.core.files import sync_folder
-from notes_connector.vault.writer import atomic
 from pi.upkeep.sync.merge import conflict_name
 from pi.upkeep.sync.repository import Repository
 

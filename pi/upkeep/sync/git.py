@@ -2,9 +2,8 @@
 
 from contextlib import suppress
 
+from notes_connector.api import ChangedMeanwhile, Workspace
 from notes_connector.core.errors import NotesError, Unavailable
-from notes_connector.vault.workspace import Workspace
-from notes_connector.vault.writer.atomic import ChangedMeanwhile
 from pi.upkeep.sync.checkout import check_out
 from pi.upkeep.sync.merge import merge
 from pi.upkeep.sync.programs import complaint

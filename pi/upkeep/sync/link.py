@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
+from notes_connector.api import Workspace
 from notes_connector.core.errors import NotesError
-from notes_connector.vault.workspace import Workspace
 
 
 class Link(Protocol):

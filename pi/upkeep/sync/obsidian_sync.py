@@ -5,8 +5,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from notes_connector.api import Workspace
 from notes_connector.core.errors import NotesError, Unavailable
-from notes_connector.vault.workspace import Workspace
 from pi.upkeep.sync.programs import TIMEOUT_SECONDS, complaint, run_program
 
 EXAMINE_SECONDS = 60

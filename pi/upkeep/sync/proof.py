@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from notes_connector.api import Workspace
 from notes_connector.core.errors import NotesError, Unavailable
-from notes_connector.vault.workspace import Workspace
 from pi.upkeep.sync.link import Link
 
 LOOK_SECONDS = 1.0

@@ -5,9 +5,9 @@ import threading
 import time
 from contextlib import suppress
 
+from notes_connector.api import Workspace
 from notes_connector.core.errors import NotesError, Unavailable
 from notes_connector.core.services import Health
-from notes_connector.vault.workspace import Workspace
 from pi.upkeep.sync.link import open_link
 
 log = logging.getLogger(__name__)

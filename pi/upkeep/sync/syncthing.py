@@ -11,8 +11,8 @@ from typing import Any
 from urllib.parse import urlencode
 from xml.etree import ElementTree
 
+from notes_connector.api import Workspace
 from notes_connector.core.errors import NotesError, Unavailable
-from notes_connector.vault.workspace import Workspace
 
 TIMEOUT_SECONDS = 60
 START_IT = "Start it with `sudo systemctl enable --now syncthing@$USER`."

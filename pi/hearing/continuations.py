@@ -1,8 +1,6 @@
 """Decides whether what is said just after a statement goes on with it, or is the room's other talk."""
 
-from notes_connector.memory.name_sounds import WORD
-from notes_connector.parse.labels import Act, Attribute, Intent
-from notes_connector.parse.parser import parse
+from notes_connector.api import WORD, Act, Attribute, Intent, parse
 from notes_connector.text.sounds.letter_sounds import plain_letters
 from pi.hearing.audio import RATE, Samples
 from pi.hearing.known_names import Names

@@ -18,7 +18,7 @@ from notes_connector.core.messages import Command, Reply, Status
 from pi.cli.common import DryRunOption, JsonOption, VaultOption, finish_with, open_pipeline, print_reply
 
 if TYPE_CHECKING:
-    from notes_connector.pipeline.pipeline import Pipeline
+    from notes_connector.api import Pipeline
     from pi.hearing.ears import Ears
 
 _LINE_FORM = 'Send {"text": "..."} or {"audio": "clip.wav"}, one to a line.'
@@ -40,7 +40,7 @@ def say(
 
 def _load_the_parser() -> None:
     """While the vault is being opened. Whatever goes wrong here comes up again where it can be reported."""
-    from notes_connector.parse.parser import parse
+    from notes_connector.api import parse
 
     with suppress(Exception):
         parse("")

@@ -1,6 +1,6 @@
 """Times warm questions about everyone, across many people of 100 bullets each and across a tenth as many.
 
-python -m scripts.benchmark.people [--people 1000] [--keep DIR] [--check]
+python -m scripts.benchmark.many_people [--people 1000] [--keep DIR] [--check]
 """
 
 import argparse
