@@ -1,7 +1,7 @@
 """The fixed forms that say where words go, "add to X: …" and "put … under H in X", where X is a note or a day's."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from notes_connector.memory import known_lists
@@ -10,7 +10,7 @@ from notes_connector.memory.note_names import UNSPOKEN, find_notes, is_only_a_ti
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.excuses import EMPTY, unlisted
-from notes_connector.parse.labels import Attribute, Intent, Role
+from notes_connector.parse.labels import Act, Attribute, Intent, Role
 from notes_connector.pipeline.title_spans import span_of
 from notes_connector.remember.clause_items import PLACES
 from notes_connector.remember.note_spots import outline_of
@@ -55,6 +55,16 @@ def colon_in(clause: Clause) -> int | None:
     return found.start() if found and is_early and clause.message[found.end() : clause.end].strip() else None
 
 
+def as_dictated(clauses: Sequence[Clause], scene: Scene) -> Sequence[Clause]:
+    """The statements after "add to today's note:" are all for that note, whomever they are about."""
+    first, *rest = clauses
+    if not rest or first.intent is not Intent.ADD or any(one.act is not Act.STATE or one.all(*PLACES) for one in rest):
+        return clauses
+    whole = replace(first, end=rest[-1].end).with_spans(*(span for one in rest for span in one.all(Role.PRIVATE)))
+    found = addressed(whole, scene) if colon_in(first) is not None else None
+    return [whole] if found and not known_lists.names_a_list(found.first(Role.NOTE) or "") else clauses
+
+
 def addressed(clause: Clause, scene: Scene) -> Clause | None:
     """Only the vault can tell where such an address ends, by its titles and headings or by the date grammar."""
     if clause.intent not in (*WRITES, Intent.FACT, Intent.NEWS, Intent.LOOSE, Intent.OTHER):
@@ -97,12 +107,13 @@ def _readings(clause: Clause, scene: Scene) -> Iterator[tuple[list[Span], Span]]
         if address:
             yield address, span_of(clause, Role.ITEM, joint.end(), end)
     if opening["verb"] and is_asked_for and colon is None and "\n" not in clause.text:
-        is_a_thing = clause.intent is Intent.ADD and not _A_SENTENCE.match(text, opening.end())
+        is_a_thing = not _A_SENTENCE.match(text, opening.end())
         for gap in gaps[-LONGEST_ADDRESS_WORDS:]:
             after = end - len(text[gap:end].lstrip(", "))
             address = _address(clause, after, len(text[:end].rstrip(".!")), scene, is_closed=False)
             # A bare title may only end the sentence: "save that Tom walks to work".
-            if address and (is_a_thing or _OF_THE_VAULT.search(text, after, end)):
+            is_plain = is_a_thing and (clause.intent is Intent.ADD or text.startswith("to my ", after))
+            if address and (is_plain or _OF_THE_VAULT.search(text, after, end)):
                 yield address, span_of(clause, Role.ITEM, opening.end(), gap)
 
 
@@ -150,7 +161,10 @@ def _with_body(clause: Clause, address: list[Span], body: Span) -> Clause:
     things = [one for one in inside if one.role is Role.ITEM]
     title = next((one.text for one in address if one.role is Role.NOTE), None)
     is_list = title is not None and known_lists.names_a_list(title)
-    is_parted = bool(things and (is_list or clause.intent is Intent.TASK or (title and len(things) > 1)))
+    is_parted = bool(
+        things
+        and (is_list or clause.intent is Intent.TASK or (title and len(things) > 1 and things[-1].end + 1 >= body.end))
+    )
     if clause.intent is not Intent.TASK and any(one.role in PLACES for one in inside):
         is_parted = is_list = False  # or the words of that other place would be lost
     kept = [one for one in inside if one.role not in PLACES] if is_parted or is_list else []

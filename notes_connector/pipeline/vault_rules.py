@@ -1,16 +1,14 @@
-"""The rules that tell a clause what the parser can't know: the vault's titles and what its notes hold. One table."""
+"""The rules that tell a clause what the parser can't know, such as the vault's titles and items, in one table."""
 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from notes_connector.memory import known_lists
 from notes_connector.memory.list_items import Fit, best_fits
 from notes_connector.memory.note_names import (
     UNSPOKEN,
     days_meant,
-    files_spoken_of,
     find_notes,
     is_pointer,
     without_kinds,
@@ -20,13 +18,11 @@ from notes_connector.memory.records import Record, records_of
 from notes_connector.memory.resolver import is_speaker
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause, Span
-from notes_connector.parse.guards import guarded
 from notes_connector.parse.labels import Act, Attribute, Intent, Role
-from notes_connector.parse.parser import parse
-from notes_connector.pipeline.addresses import WRITES, addressed, colon_in
+from notes_connector.pipeline.addresses import WRITES, addressed, as_dictated, colon_in
 from notes_connector.pipeline.title_spans import span_of, spans_over, titles_in
-from notes_connector.remember.clause_items import PLACES, rows_of
-from notes_connector.remember.note_properties import settled
+from notes_connector.remember.clause_items import rows_of
+from notes_connector.remember.lists import settled_by
 from notes_connector.remember.shelves import Shelf
 from notes_connector.remember.value_forms import is_of_its_kind, is_score
 from notes_connector.text.lexicon import lexicon, word_set
@@ -35,56 +31,57 @@ from notes_connector.text.words import words_of
 
 _OF_ONE_NOTE = (Intent.SET, Intent.ASK_NOTE, Intent.ASK_TASKS, Intent.CLEAR)
 _OF_NOTES = (*WRITES, *_OF_ONE_NOTE, Intent.CREATE, Intent.TICK, Intent.UNTICK, Intent.FORGET, Intent.ASK_SEARCH)
-_COLON = re.compile(r":(?:\s+|$)")
-_GLUED = re.compile(r"[^\s,:]*[^\s,:.!]")  # the rest of "TCP/IP" or "C#"
-_ANOTHER_THOUGHT = re.compile(r"(?i)\b(?:and|also|then|oh) (?:\w+ )?(?:i|we|remind|remember|don['’]?t)\b")
-_CALLED = re.compile(r"\b(?:called|named|titled) $")
-_TO_THE_END = re.compile(r"[^\n]{0,40}[^\s,.!]")
+_CALLED = re.compile(r"(?i)\b(?:called|named|titled) ((?:(?!:\s|:$)[^\r\n])*[^\s:.!])")
+_AT_A_SHOP = re.compile(r"(?i)\b(?:from|at)(?: the)? $")
 _BEFORE_A_PLACE = re.compile(r"\b(?:to|in|into|on|onto|for)(?: my| the| our)? $", re.IGNORECASE)
 _BEFORE_A_HEADING = re.compile(r"\bunder(?: the)? $", re.IGNORECASE)
 _DAY_AT_END = re.compile(
     r" ((?:(?:by|on|before|this|next) )?(?:today|tomorrow|tonight|[a-z]+day)|every .+)$", re.IGNORECASE
 )
-_BETWEEN_TASKS = re.compile(r"[,;.&+\n]|\b(?:and|then|also|plus)\b")
-_NUMBER = re.compile(r"(?<!\S)\d[\d.]*(?: ?x)? $")
-_RECOMMENDS = re.compile(r"(?i)\b(?:recommend|suggest)\w* $")
-_REST_OF_A_TITLE = re.compile(r"(?i)(?: (?!(?:and|but|because|to|for|as|so|which|it|she|he|they)\b)[\w'’]+)+")
 _NO_VALUE = re.compile(r"(?i)\W*(?:stars?\b|out of\b|$)|/")
-_ARTICLE = re.compile(r"\b(?:[Tt]he|An?) $")
 _OF_MANY = (Intent.ASK_SEARCH, Intent.ASK_WHO, Intent.ASK_WHAT, Intent.ASK_COUNT)
 _OF_ANYTHING = (Intent.OTHER, Intent.ASK_MEAL, Intent.ASK_BRIEFING)
 _ASKS = frozenset(
     {"who", "what", "whats", "when", "where", "which", "how", "is", "was", "have", "did", "tell", "any", "list"}
 )
+_GIVING = frozenset({"give", "gave", "rate", "rated", "i", "we", "id", "ive", "just", "and", "the"})
 _GOES_ON = re.compile(r"(?i)(?:and|also|plus)\b")
 _ABOUT = re.compile(r"(?i)(?:tell me|what do (?:i|you|my notes) (?:know|have|say)) (?:about|on)(?: my| the)? ?\??")
 _OF_A_KIND = re.compile(r"(?i)(?:which|what|how many|any|list)(?: of)?(?: my| our)? (\w+s)\b")
-_BARE_ADD = re.compile(r"(?i)add ((?!\d+ (?:and|plus)\b)(?:(?!(?:to|up|in|on)\b)[\w'’-]+ ?){1,4})[.!]?")
-_NOT_NEEDED = re.compile(
-    r"(?i)(?:(?:i|we) )?(?:don['’]?t|do not|no longer) need(?: the| any| more)*(?: any ?more| now)?\W*"
-)
 _IS_NOW = re.compile(
     r"(?i)(?:['’]?s)?(?: (?P<key>\w+(?: \w+)?)?? ?(?P<is>is)(?: now| due(?: on)?)?)? (?P<value>\S.*?)(?: now)?"
 )
 
 
 def with_notes(clauses: Sequence[Clause], scene: Scene) -> list[Clause]:
-    joined: list[Clause] = []
-    for clause in (part for whole in clauses for part in _parted(whole)):
-        if joined and _runs_on(joined[-1], clause, scene):
-            last = joined[-1].all(Role.ITEM)[-1]
-            whole = span_of(clause, Role.ITEM, last.start, clause.end)
-            joined[-1] = replace(joined[-1], end=clause.end).with_spans(
-                whole, *clause.all(Role.PRIVATE), without=[last]
-            )
-        else:
-            joined.append(clause)
     results = []
-    for clause in joined:
+    for clause in as_dictated(clauses, scene):
         for rule in RULES:
             clause = rule(clause, scene) or clause
         results.append(clause)
     return results
+
+
+def _new_title(clause: Clause, _: Scene) -> Clause | None:
+    """A new note is called all that follows "called", up to a colon or the line's end, unless an item is there."""
+    called = _CALLED.search(clause.message, clause.start, clause.end) if clause.intent is Intent.CREATE else None
+    if not called or not clause.all(Role.NOTE):
+        return None
+    items = [one.start for one in clause.all(Role.ITEM, *UNSPOKEN) if one.start > called.start(1)]
+    if any(start < called.end(1) for start in items):
+        return None
+    title = span_of(clause, Role.NOTE, *called.span(1))
+    return clause.with_spans(title, without=[*clause.all(Role.NOTE), *spans_over(clause, title.start, title.end)])
+
+
+def _item_to_remove(clause: Clause, scene: Scene) -> Clause | None:
+    """A removal that the guards doubted is meant, if each of its things is on the shopping list."""
+    is_doubted = clause.intent is Intent.LOOSE and next(iter(clause.chances), None) is Intent.FORGET
+    if not is_doubted or not clause.items or any(not is_speaker(one.text) for one in clause.people):
+        return None
+    items = known_lists.items_at(known_lists.list_of_kind(known_lists.SHOPPING, scene), scene.view)
+    is_there = all(best_fits(thing, [one for one in items if one.is_open])[0] >= Fit.SAME for thing in clause.items)
+    return replace(clause, intent=Intent.FORGET, attribute=Attribute.SHOPPING) if is_there else None
 
 
 def _is_stated(clause: Clause) -> bool:
@@ -109,7 +106,9 @@ def _notes_value(clause: Clause, scene: Scene) -> Clause | None:
         return None
     key, value = without_kinds(found["key"] or ""), found["value"]
     if not found["is"]:
-        is_given = not before.isdisjoint({"give", "gave", "rate", "rated"}) or (not before and not value.isdecimal())
+        is_given = before <= _GIVING and (
+            not before.isdisjoint({"give", "gave", "rate", "rated"}) or not value.isdecimal()
+        )
         is_meant = is_given and is_score(f"{key} {value}".strip()) and bool(Shelf.of(files[0], scene).key_for("rating"))
     elif not before <= {"the", "my", "our", "and", "so"} or not (held := Record(note).find(key or "status")):
         is_meant = False
@@ -123,15 +122,15 @@ def _notes_value(clause: Clause, scene: Scene) -> Clause | None:
 
 
 def _notes_news(clause: Clause, scene: Scene) -> Clause | None:
-    """With a note of that title, "I started Emma" is no lasting fact about me."""
-    if not _is_stated(clause) or is_negated(clause.text) or not any(titles_in(clause, scene, clause.end)):
+    """With such a note or task, "I started Emma" and "ordered the felt" are neither lasting facts nor loose remarks."""
+    if not _is_stated(clause) or is_negated(clause.text):
         return None
     spans = clause.all(*UNSPOKEN, Role.WHEN)
     news = replace(clause, intent=Intent.NEWS, attribute=Attribute.NONE, mine=True, spans=spans)
     # An unsaid subject may be that of the clause, or of the message, before.
     is_unsaid = not clause.start and not _GOES_ON.match(clause.text)
     is_mine = is_unsaid or any(is_speaker(one.text) for one in clause.people)
-    return news if is_mine and settled(news, scene) else None
+    return news if is_mine and settled_by(news, scene) else None
 
 
 def _is_asked(clause: Clause, intents: Sequence[Intent], scene: Scene) -> bool:
@@ -159,30 +158,6 @@ def _question_of_a_kind(clause: Clause, scene: Scene) -> Clause | None:
         return None
     category = span_of(clause, Role.CATEGORY, *kind.span(1))
     return replace(clause.with_spans(category, without=spans_over(clause, *kind.span(1))), intent=Intent.ASK_RECORDS)
-
-
-def _heading_before_note(clause: Clause, _: Scene) -> Clause | None:
-    notes = clause.all(Role.NOTE) if clause.intent in _OF_NOTES else ()
-    if len(notes) > 1 and _BEFORE_A_HEADING.search(clause.message[: notes[0].start]):
-        return clause.with_spans(replace(notes[0], role=Role.HEADING), without=[notes[0], *clause.all(Role.HEADING)])
-    return None
-
-
-def _new_title_joined(clause: Clause, _: Scene) -> Clause | None:
-    notes = clause.all(Role.NOTE) if clause.intent is Intent.CREATE else ()
-    if len(notes) > 1 and len(clause.message[notes[0].end : notes[1].start].split()) <= 2:
-        return clause.with_spans(span_of(clause, Role.NOTE, notes[0].start, notes[1].end), without=notes[:2])
-    return None
-
-
-def _new_title_whole(clause: Clause, _: Scene) -> Clause | None:
-    notes = clause.all(Role.NOTE) if clause.intent is Intent.CREATE else ()
-    is_all_title = notes and notes[0] is clause.spans[-1] and _CALLED.search(clause.message, 0, notes[0].start)
-    ending = _TO_THE_END if is_all_title and not _COLON.search(clause.text) else _GLUED
-    if notes and (glued := ending.match(clause.message, notes[0].end, clause.end)):
-        whole = span_of(clause, Role.NOTE, notes[0].start, glued.end())
-        return clause.with_spans(whole, without=spans_over(clause, whole.start, whole.end))
-    return None
 
 
 def _whole_title(clause: Clause, scene: Scene) -> Clause | None:
@@ -229,128 +204,41 @@ def _is_the_note(title: Span, clause: Clause, scene: Scene, *, is_addressed: boo
         return False
     if clause.intent in _OF_ONE_NOTE:
         return not any(one.role in (Role.PROPERTY, Role.HEADING, Role.WHEN) and one.text == title.text for one in over)
+    if clause.attribute is Attribute.SHOPPING and _AT_A_SHOP.search(before):
+        return all(
+            known_lists.is_list(note) for note in map(scene.view.read, scene.view.notes_named(title.text)) if note
+        )
+    if clause.intent is Intent.TASK and not is_addressed and before.endswith(" to ") and title.text.islower():
+        return False  # "take the forms to work"
     is_placed = bool(_BEFORE_A_PLACE.search(before)) and (is_addressed or all(one.role is Role.PERSON for one in over))
     return clause.intent in WRITES and (is_placed or (is_addressed and not before[clause.start :].strip()))
 
 
-def _parted(clause: Clause) -> list[Clause]:
-    """In "add figs to the list and I need to ring the vet", the vet is no item: those words are read on their own."""
-    items, places = clause.all(Role.ITEM), clause.all(Role.NOTE)
-    if clause.intent is not Intent.ADD or not (places and items and items[0].end < places[0].start < items[-1].start):
-        return [clause]
-    found = _ANOTHER_THOUGHT.search(clause.message, places[0].end, items[-1].start)
-    if not found or "\n" in clause.text or clause.end < len(clause.message.rstrip()):
-        return [clause]
-    at = found.start()
-    first = replace(clause, end=at, spans=tuple(span for span in clause.spans if span.end <= at))
-    rest = guarded(parse(clause.message[at:]))
-    moved = ((one, tuple(span.moved(at) for span in one.spans)) for one in rest)
-    return [
-        first,
-        *(
-            replace(one, message=clause.message, start=one.start + at, end=one.end + at, spans=spans)
-            for one, spans in moved
-        ),
-    ]
-
-
-def _runs_on(before: Clause, clause: Clause, scene: Scene) -> bool:
-    """What is said after "add to today's note" is for that note, whomever it is about."""
-    places, items = before.all(*PLACES), before.all(Role.ITEM)
-    if before.intent is not Intent.ADD or not (places and items) or places[-1].start > items[0].start:
-        return False
-    if clause.all(*PLACES) or (clause.act is not Act.STATE and colon_in(before) is None):
-        return False
-    return not any(known_lists.names_a_list(span.text) for span in before.all(Role.NOTE))
-
-
-def _with_rows(clause: Clause, _: Scene) -> Clause:
+def _pasted_rows(clause: Clause, _: Scene) -> Clause | None:
     """Nothing in a pasted list's lines is anything but its item."""
     if clause.intent not in (Intent.ADD, Intent.CREATE, Intent.TASK) or "\n" not in clause.text:
-        return clause
+        return None
     rows = rows_of(clause)
     return clause.with_spans(*rows, without=[one for row in rows for one in spans_over(clause, row.start, row.end)])
 
 
-def _with_staples_apart(clause: Clause, _: Scene) -> Clause:
-    """Speech has no commas: "milk eggs and bread"."""
-    is_shopping = is_pointer(said := clause.first(Role.NOTE) or "") or known_lists.kind_of(said) == known_lists.SHOPPING
-    if (
-        not is_shopping
-        or clause.all(Role.DAILY)
-        or "\n" in clause.text
-        or clause.intent not in (Intent.ADD, Intent.TICK)
-    ):
-        return clause
-    for item in clause.all(Role.ITEM):
-        words = list(re.compile(r"\S+").finditer(clause.message, item.start, item.end))
-        cuts = [
-            after.start()
-            for one, after in pairwise(words)
-            if {one[0].lower(), after[0].lower()} <= word_set("notes.staples")
-        ]
-        if cuts:
-            parts = (span_of(clause, Role.ITEM, *ends) for ends in pairwise([item.start, *cuts, item.end]))
-            clause = clause.with_spans(*parts, without=[item])
-    return clause
-
-
-def _with_articles(clause: Clause, _: Scene) -> Clause:
-    """A book's or film's title keeps its "The"."""
-    kind = known_lists.KINDS.get(clause.attribute) or known_lists.kind_of(clause.first(Role.NOTE) or "")
-    for item in clause.all(Role.ITEM) if kind in (known_lists.READING, known_lists.WATCHING) else ():
-        if article := _ARTICLE.search(clause.message, clause.start, item.start):
-            clause = clause.with_spans(span_of(clause, Role.ITEM, article.start(), item.end), without=[item])
-    return clause
-
-
-def _with_whole_things(clause: Clause, _: Scene) -> Clause:
-    """A thing keeps the number before it, and a recommended title its last words."""
-    for item in clause.all(Role.ITEM) if clause.intent is Intent.ADD else ():
-        before = (clause.message, clause.start, item.start)
-        number = _NUMBER.search(*before)
-        rest = _RECOMMENDS.search(*before) and _REST_OF_A_TITLE.match(clause.message, item.end, clause.end)
-        start, end = number.start() if number else item.start, rest.end() if rest else item.end
-        if (number or rest) and spans_over(clause, start, end) == [item]:
-            clause = clause.with_spans(span_of(clause, Role.ITEM, start, end), without=[item])
-    return clause
-
-
-def _with_packing_list(clause: Clause, _: Scene) -> Clause:
-    """ "What do I still need to pack" is not about the shopping."""
-    verb = re.compile(r"(?i)\bpack(?=(?:ed)?\W*$)").search(clause.message, clause.start, clause.end)
-    if clause.intent is not Intent.ASK_NOTE or clause.all(*PLACES) or not verb:
-        return clause
-    return replace(clause, attribute=Attribute.NONE).with_spans(span_of(clause, Role.NOTE, *verb.span()))
-
-
-def _with_whole_tasks(clause: Clause, scene: Scene) -> Clause:
-    """A name in the middle of a task doesn't part it in two."""
-    items = clause.all(Role.ITEM) if clause.intent is Intent.TASK else ()
-    for one, other in pairwise(items):
-        if not _BETWEEN_TASKS.search(clause.message, one.end, other.start):
-            whole = span_of(clause, Role.ITEM, one.start, other.end)
-            return _with_whole_tasks(clause.with_spans(whole, without=[one, other]), scene)
-    return clause
-
-
-def _with_day(clause: Clause, scene: Scene) -> Clause:
+def _day_of_a_task(clause: Clause, scene: Scene) -> Clause | None:
     """A task's day, where its last words are one."""
     if clause.intent is not Intent.TASK or clause.all(Role.WHEN) or len(items := clause.all(Role.ITEM)) != 1:
-        return clause
+        return None
     found = _DAY_AT_END.search(clause.message[: clause.end].rstrip(" .!"), items[0].start)
     if not found or not days_meant(found[1], scene, past=False) or found.start() <= items[0].start:
-        return clause
+        return None
     item = span_of(clause, Role.ITEM, items[0].start, min(items[0].end, found.start()))
     if words_of(item.text)[-1] in word_set("notes.particles"):  # "a cake for Sunday"
-        return clause
+        return None
     return clause.with_spans(item, span_of(clause, Role.WHEN, *found.span(1)), without=items)
 
 
-def _with_value(clause: Clause, scene: Scene) -> Clause:
+def _value_after_title(clause: Clause, scene: Scene) -> Clause | None:
     """What follows a note's title is its value, where the parser marked none or only a part."""
     if clause.intent is not Intent.SET or not (notes := clause.all(Role.NOTE)) or clause.all(Role.OLD):
-        return clause
+        return None
     rest = clause.message[notes[0].end : clause.end].rstrip(" .!")
     if linked := re.search(r"(?: (?:to|as)| ?=) (\S.*)", rest):
         value = span_of(clause, Role.ITEM, notes[0].end + linked.start(1), notes[0].end + len(rest))
@@ -361,61 +249,19 @@ def _with_value(clause: Clause, scene: Scene) -> Clause:
     if not clause.items and (is_score(rest.strip()) or lexicon("notes.states").label(words_of(rest))):
         value = span_of(clause, Role.ITEM, notes[0].end, notes[0].end + len(rest))
         return clause.with_spans(value, without=spans_over(clause, value.start, value.end))
-    return clause
-
-
-def _as_list_change(clause: Clause, scene: Scene) -> Clause | None:
-    """ "Add a hat" straight after a list was spoken of, and "don't need figs" when they are on the shopping list."""
-    if clause.intent is Intent.OTHER and (found := _BARE_ADD.fullmatch(clause.message, clause.start, clause.end)):
-        if any(known_lists.names_a_list(known_lists.Place(file).name) for file in files_spoken_of(scene)[:1]):
-            item = span_of(clause, Role.ITEM, *found.span(1))
-            return replace(clause, intent=Intent.ADD, attribute=Attribute.NONE, spans=(item,))
-    elif clause.intent is Intent.ADD and clause.items and _NOT_NEEDED.fullmatch(words_outside(clause, Role.ITEM)):
-        items = known_lists.items_at(known_lists.list_of_kind(known_lists.SHOPPING, scene), scene.view)
-        if all(best_fits(thing, [one for one in items if one.is_open])[0] >= Fit.SAME for thing in clause.items):
-            return replace(clause, intent=Intent.FORGET)
     return None
-
-
-def _as_marked_setting(clause: Clause, scene: Scene) -> Clause | None:
-    """The parser marked a note and a value but doubted the intent; the note has that property, of that kind."""
-    said = clause.first(Role.NOTE)
-    if clause.intent not in (Intent.LOOSE, Intent.OTHER) or not said or len(clause.items) != 1:
-        return None
-    rest = set(words_of(words_outside(clause, Role.NOTE, Role.PROPERTY, Role.ITEM)))
-    if not rest <= {"the", "my", "our", "s", "is", "now", "put", "set", "to"}:
-        return None
-    files = find_notes(said, scene.view)
-    note = scene.view.read(files[0]) if len(files) == 1 and not scene.view.person_at(files[0]) else None
-    held = note and Record(note).find(clause.first(Role.PROPERTY) or "status")
-    return replace(clause, intent=Intent.SET) if held and is_of_its_kind(clause.items[0], held, scene) else None
-
-
-def _of_a_list_or_week(clause: Clause, scene: Scene) -> Clause:
-    """A week's note is not its days'."""
-    is_of_a_note = clause.intent is Intent.ASK_DAY and clause.all(Role.DAILY) and re.search("week|month", clause.text)
-    return replace(clause, intent=Intent.ASK_NOTE) if is_of_a_note else clause
 
 
 RULES: tuple[Callable[[Clause, Scene], Clause | None], ...] = (
     addressed,
-    _as_list_change,
-    _as_marked_setting,
-    _of_a_list_or_week,
     _notes_value,
     _notes_news,
+    _item_to_remove,
     _question_of_a_note,
     _question_of_a_kind,
-    _heading_before_note,
-    _new_title_joined,
-    _new_title_whole,
     _whole_title,
-    _with_rows,
-    _with_staples_apart,
-    _with_whole_things,
-    _with_articles,
-    _with_packing_list,
-    _with_whole_tasks,
-    _with_day,
-    _with_value,
+    _value_after_title,
+    _new_title,
+    _pasted_rows,
+    _day_of_a_task,
 )

@@ -64,10 +64,13 @@ def things_in(clause: Clause, *, parts_commas: bool = True) -> list[str]:
         parts = _COMMA.split(clause.items[0])
         if all(0 < len(part.split()) <= SHORT_THING_WORDS and not part.startswith("the ") for part in parts):
             return parts
-    items = clause.all(Role.ITEM)
-    if len(items) == 2 and re.fullmatch(r"['’]s ?", clause.message[items[0].end : items[1].start]):
-        return [clause.message[items[0].start : items[1].end]]  # "kid's toothpaste"
-    return list(clause.items)
+    things: list[Span] = []
+    for item in clause.all(Role.ITEM):
+        gap = clause.message[things[-1].end : item.start] if things else ","
+        if re.fullmatch(r"['’]?s ?", gap) or (gap == " " and things[-1].text.isdecimal()):  # "kid's soap", "4 tins"
+            item = replace(item, start=things[-1].start, text=things.pop().text + gap + item.text)
+        things.append(item)
+    return [thing.text for thing in things]
 
 
 def with_ingredients(clause: Clause, scene: Scene) -> Clause:

@@ -1,11 +1,12 @@
 """Goes through the last command again with another thing or person, or corrects it."""
 
+import re
 from dataclasses import dataclass, replace
 
 from notes_connector.core.proposals import Lesson
-from notes_connector.memory.conversation import last_entry, recalled
+from notes_connector.memory.conversation import last_entry, last_task, recalled
 from notes_connector.memory.list_items import with_amount
-from notes_connector.memory.note_names import words_outside
+from notes_connector.memory.note_names import is_only_a_time, words_outside
 from notes_connector.memory.scene import Scene
 from notes_connector.memory.sections import read_heading
 from notes_connector.memory.subjects import others_in
@@ -17,6 +18,7 @@ from notes_connector.text.things import covers, is_negated
 from notes_connector.text.words import words_of
 
 _FOLLOWING_UP = (*EMPTY, "speech.corrections", "conversation.following_up")
+_ADDED = re.compile(r"(?i)add ((?:an?|some) \w+(?: \w+)?)[.!]?")
 _ON_A_LIST = (Intent.TICK, Intent.UNTICK, Intent.CLEAR, Intent.FORGET, Intent.ASK_NOTE, Intent.CREATE)
 
 
@@ -33,7 +35,15 @@ class Again:
 def with_other_things(clause: Clause, scene: Scene) -> Again | None:
     """ "and dates", or "no, I said dates"."""
     earlier, things = recalled(scene.turn), clause.all(Role.ITEM)
-    if clause.intent is Intent.MORE and things and (adding := _onto_a_list(clause, earlier)):
+    if (
+        len(things) == 1
+        and clause.intent is Intent.FIX_ITEM
+        and last_task(scene.turn)
+        and is_only_a_time(things[0].text, scene)
+    ):
+        moving = f"move it to {things[0].text}"  # "make that Saturday" is no new wording for a task
+        return Again((Clause(moving, 0, len(moving), Intent.REMINDER_MOVE),))
+    if clause.intent is Intent.MORE and (adding := _onto_a_list(clause, earlier)):
         return Again((adding,))
     if not (earlier and things and _says_no_more(clause)):
         return None
@@ -68,11 +78,15 @@ def with_other_people(clause: Clause, scene: Scene) -> Again | None:
 
 def _onto_a_list(clause: Clause, earlier: tuple[Clause, ...]) -> Clause | None:
     """ "Add leeks" after a tick is no second tick, and out of the blue it is for the shopping."""
-    if {"add", "put"}.isdisjoint(words_of(words_outside(clause, Role.ITEM))):
+    if (is_unmarked := not clause.items) and (thing := _ADDED.fullmatch(clause.message, clause.start, clause.end)):
+        clause = clause.with_spans(Span(Role.ITEM, *thing.span(1), thing[1]))
+    if not clause.items or {"add", "put"}.isdisjoint(words_of(words_outside(clause, Role.ITEM))):
         return None
     if not earlier:
         return replace(clause, intent=Intent.ADD, attribute=Attribute.SHOPPING)
-    return replace(clause, intent=Intent.ADD) if earlier[-1].intent in _ON_A_LIST else None
+    return (
+        replace(clause, intent=Intent.ADD) if earlier[-1].intent in (*_ON_A_LIST, *[Intent.ADD] * is_unmarked) else None
+    )
 
 
 def _says_no_more(clause: Clause) -> bool:

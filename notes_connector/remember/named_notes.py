@@ -51,6 +51,7 @@ from notes_connector.vault.confinement import valid_name
 
 _SMALL_WORDS = frozenset({"a", "an", "the", "to", "for", "of", "and", "in", "on", "at", "from", "with"})
 _EMPTY_OPENING = re.compile(r"^(?:(?:some )?more|some|an?|the) (?!(?:few|lot|bit|little|dozen|couple|of)\b)")
+_SWAPS = re.compile(r"(?i)^(?:\w+ ){0,3}(?:replace|swap|change|switch) .+ (?:with|for|to) ")
 _NO_NEED = re.compile(
     r"(?i)(?:n['’]?t|\bnot|\bno longer) (?:need|want|out of|low on)\b|\bwants to (?:read|watch|see)\b"
 )
@@ -195,7 +196,10 @@ def _plans(place: Place, clause: Clause, scene: Scene, *, as_list: bool = False)
         plans = [
             _onto_list(place, outline, thing, clause, scene) for thing in dict.fromkeys(map(capitalised, bare)) if thing
         ]
-        for said in (span.text for span in clause.all(Role.OLD)):
+        gone = [span.text for span in clause.all(Role.OLD)]
+        if _SWAPS.search(clause.text) and len(plans) == len(clause.items) == 2:
+            gone, plans = [clause.items[0]], plans[1:]
+        for said in gone:
             old = [item for item in items_of(note, place.location) if item.is_open and is_twin(said, item)]
             plans += (RemovePlan(file=one.file, location=one.location, item=one.bullet.raw) for one in old[:1])
     return [plan.model_copy(update={"create": not note}) if isinstance(plan, MemoryPlan) else plan for plan in plans]

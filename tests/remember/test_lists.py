@@ -34,7 +34,7 @@ def notes(vault):
         ),
         (
             {},
-            "@create make a [n packing list] for [n Oslo]: [i gloves]",
+            "@create make a [n packing list for Oslo]: [i gloves]",
             {"Packing List for Oslo.md": "- [ ] Gloves\n"},
         ),
         ({}, "@create make a note called [n TCP]/IP", {"TCP IP.md": "---\naliases:\n  - TCP/IP\n---\n"}),
@@ -69,7 +69,7 @@ def notes(vault):
         ),
         (
             {"Books.md": "- Emma was good\n"},
-            "@add @reading I want to read The [i Weir]",
+            "@add @reading I want to read [i The Weir]",
             {"Reading List.md": "- [ ] The Weir\n"},
         ),
         (
@@ -113,10 +113,10 @@ def notes(vault):
         ),
         ({"F.md": "Letter.\n"}, "@create make a note called [n F#]", {"F sharp.md": "---\naliases:\n  - F#\n---\n"}),
         ({"C sharp.md": ""}, "@create make a note called [n C#]", {"C sharp 2.md": "---\naliases:\n  - C#\n---\n"}),
-        ({}, "@add add [i oat milk eggs] to the [n list]", {SHOPPING: "- [ ] Oat milk\n- [ ] Eggs\n"}),
+        ({}, "@add add [i oat milk] [i eggs] to the [n list]", {SHOPPING: "- [ ] Oat milk\n- [ ] Eggs\n"}),
         (
             {},
-            "@add add [i figs] to the [n list] and i need to [i ring the vet]",
+            "@add add [i figs] to the [n list] // @task and i need to [i ring the vet]",
             {SHOPPING: "- [ ] Figs\n", "Reminders.md": "- [ ] Ring the vet\n"},
         ),
         ({}, "@add @shopping we don't need [i figs]", {"Inbox.md": "- we don't need figs\n"}),
@@ -137,7 +137,7 @@ def notes(vault):
         ),
         (
             {},
-            "@task I must [i ask] Orla [i about it], [i pay]",
+            "@task I must [i ask Orla about it], [i pay]",
             {"Reminders.md": "- [ ] Ask Orla about it\n- [ ] Pay\n"},
         ),
         ({}, "@task I need to [i book the sweep]", {"Reminders.md": "- [ ] Book the sweep\n"}),
@@ -305,8 +305,8 @@ def test_private_and_unshared_tasks_stay_out_of_reach(write, tell, notes):
         ("@tick got the [i tea] but they had no [i figs]", "- [x] Tea\n- [ ] Figs\n- [ ] Jam\n"),
         ("@clear clear the [n shopping list] apart from [i tea]", "- [ ] Tea\n"),
         ("@forget take everything but the [i jam] off the [n shopping list]", "- [ ] Jam\n"),
-        ("@add @shopping we don't need [i figs]", "- [ ] Tea\n- [ ] Jam\n"),
-        ("@add put 2 [i pies] on the [n shopping list]", "- [ ] Tea\n- [ ] Figs\n- [ ] Jam\n- [ ] 2 pies\n"),
+        ("@forget @shopping we don't need [i figs]", "- [ ] Tea\n- [ ] Jam\n"),
+        ("@add put [i 2] [i pies] on the [n shopping list]", "- [ ] Tea\n- [ ] Figs\n- [ ] Jam\n- [ ] 2 pies\n"),
     ],
 )
 def test_exceptions_denials_and_numbers_are_heeded(write, tell, notes, line, after):
@@ -323,6 +323,16 @@ def test_exceptions_denials_and_numbers_are_heeded(write, tell, notes, line, aft
         (["@forget @shopping scrap the [i tea], we've got loads"], {SHOPPING: "- [ ] Figs\n"}),
         (["@add @shopping get [i oil] instead of [old tea]"], {SHOPPING: "- [ ] Figs\n- [ ] Oil\n"}),
         (["@tick got [i everything] except [old figs], they were sold out"], {SHOPPING: "- [x] Tea\n- [ ] Figs\n"}),
+        (
+            ["@task I need to [i ring Al]", "@fix_item make that [i Monday]"],
+            {"Reminders.md": "- [ ] Ring Al 📅 2031-03-10\n"},
+        ),
+        (["@loose mowed the grass"], {"Todo.md": "> [!todo]\n> - [x] Sweep\n> - [x] Mow grass\n"}),
+        (["@create new note called [n Plans] for [p Al]"], {"Plans for Al.md": ""}),
+        (
+            ["@add add to [w today's] [daily note]: [i tired] // @fact @like [p Al] loves [i it]"],
+            {"2031-03-06.md": "- Tired Al loves it\n"},
+        ),
         (["@tick packed [i everything]"], {"Packing List.md": "- [x] Socks\n"}),
         (["@more add [i oil]"], {SHOPPING: "- [ ] Tea\n- [ ] Figs\n- [ ] Oil\n"}),
         (
@@ -416,3 +426,11 @@ def test_a_list_is_read_out_only_for_what_it_holds(write, tell, line, ending):
     write("Watchlist.md", "- [ ] Heat\n")
     write("Oslo.md", "## To see\n- The fjord\n")
     assert tell(line).text.endswith(ending)
+
+
+@pytest.mark.parametrize(("line", "left"), [("mark the fern reminder as done", 1), ("cancel the fern reminder", 0)])
+def test_a_repeating_reminder_goes_on_if_it_is_done_and_not_if_it_is_cancelled(write, tell, notes, line, left):
+    write("Jobs.md", "- [ ] Water the fern 🔁 every week 📅 2031-03-06\n")
+    tell(f"@reminder_cancel {line}")
+    assert notes()["Jobs.md"].count("- [ ] Water the fern 🔁 every week 📅 2031-03-13") == left
+    assert notes()["Jobs.md"].count("[x]") == 1

@@ -1,5 +1,6 @@
 """Writes, lists, moves and ticks off the tasks that are reminders."""
 
+import re
 from datetime import time, timedelta
 
 from notes_connector.actions.action_plans import (
@@ -33,6 +34,7 @@ from notes_connector.vault.writer.draft import Draft
 
 MOST_CHOICES = 3
 MOST_LISTED = 10
+_IS_DONE = re.compile(r"(?i)^(?!.*\b(?:cancel|stop|delete|remove|any ?more)\b).*\b(?:done|completed?|tick|check off)\b")
 
 
 def add(plan: ReminderAddPlan, request: Request) -> Edit:
@@ -138,14 +140,21 @@ def cancel(plan: ReminderCancelPlan, request: Request) -> Edit:
     if len(titles) > 1 and not plan.confirmed:
         raise Missing(Need.CHOICE, f"Tick off {named}?", [choice("Yes", changed(plan, confirmed=True)), choice("No")])
 
+    # One that is done, and not called off, is followed by the next if it repeats.
+    today = request.now.date() if _IS_DONE.search(request.turn.command.text) else None
+
     def build(draft: Draft) -> Reply:
+        form, again = request.workspace.vault.task_form, None
         notes = listed(list(dict.fromkeys(note_name(task.file) for task in tasks)))
         for task in tasks:
-            if (edit := tick_bullet(draft.read(task.file) or "", task.location, task.bullet.text)).changed:
+            edit = tick_bullet(draft.read(task.file) or "", task.location, task.bullet.text, today=today, form=form)
+            if edit.changed:
                 draft.write(task.file, edit.text)
+                again = again or schedule_of(edit.following or "").day
         if not draft.changed_files():
             return Reply(status=Status.UNKNOWN, text=f"{named} is no longer open in {notes}.")
-        return Reply(status=Status.SAVED, text=f"Ticked off {named} in {notes}, so I won't remind you.")
+        ending = f". It is next due on {spell(again)}" if again else ", so I won't remind you"
+        return Reply(status=Status.SAVED, text=f"Ticked off {named} in {notes}{ending}.")
 
     return build
 
