@@ -8,16 +8,16 @@ from notes_connector.memory.dealings import as_dealing, is_yet_to_meet
 from notes_connector.memory.food_meanings import allergens_of, as_restriction
 from notes_connector.memory.hearsay import about_the_one_told_of, told_of
 from notes_connector.memory.line_subjects import SPEAKER, is_a_name, subject_of
-from notes_connector.memory.statement import HAPPENINGS, SOMEONE_ELSE, TASTES, Statement
-from notes_connector.memory.ties import FORMER, OWNER, SELF, UNNAMED, Tie, role_at, roles_in, ties_in
+from notes_connector.memory.statement import HAPPENINGS, LOANS, SOMEONE_ELSE, TASTES, Statement
+from notes_connector.memory.ties import FORMER, OWNER, SELF, UNNAMED, Tie, is_late, role_at, roles_in, ties_in
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Act, Attribute, Change, Intent
 from notes_connector.parse.labels import Role as Mark
 from notes_connector.text.foods import diets_in
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.partial_dates import find_day
-from notes_connector.text.things import is_negated
-from notes_connector.text.words import words_of
+from notes_connector.text.things import detail_words, implies, is_negated
+from notes_connector.text.words import is_common, words_of
 
 SURE_OF_ATTRIBUTE = 0.4  # its nearest rival is mostly one that is treated alike
 SURE_OF_CHANGE = 0.55
@@ -27,6 +27,12 @@ _JOINT = re.compile(
     r"^(?:[\s,;:–—-]|(?:and|but|so|also|plus|who|no(?=,? (?:s?he|they)\b))\b)+|[\s,;:.]+$", re.IGNORECASE
 )
 _LEFT_A_THING = re.compile(r"(?i)\bleft (?:his|her|their|my|an?|the) (?!job|role|post|position|career|team)\w+ at\b")
+_OF_A_THING = re.compile(
+    r"(?i)(?:\w+['’]s |his |her |their )?(\w+) (?:has )?(?:moved|relocated|broken? up|split|died)\b"
+)
+_NO_THING = ("family", "then", "since", "later", "we", "both", "had", "nearly", "almost", "never", "not")
+_WOULD_BORROW = re.compile(r"(?i)\b(?:to|can|could|might) (?:borrow|lend)\b")
+_BY_CIRCUMSTANCE = ("neighbour", "colleague", "flatmate")
 _BREAK_UP = frozenset(
     {"broke", "broken", "split", "divorced", "separated", "dumped", "widowed", "widow", "widower", "single"}
 )
@@ -61,6 +67,8 @@ def statements_in(
         found += [
             one._replace(value=value, change=Change.HOLDS if value in stated else one.change) for value in values
         ] or [one]
+        if any(tie.holder == SELF and is_late(words, tie) for tie in one.ties):
+            found.append(Statement(Attribute.DEATH, "Has died"))
         if besides and not stated and not is_negated(besides) and one.attribute is Attribute.HABIT:
             found.append(one._replace(words=besides, value=besides, change=Change.HOLDS))
     return found
@@ -115,6 +123,8 @@ def _borne_out(one: Statement, clause: Clause) -> Statement:
 
 def _doubted(one: Statement, own: Collection[str]) -> Statement:
     """What opens with "wants", "might" or "used to" doesn't simply hold, whatever the parser says."""
+    if one.attribute in LOANS and _WOULD_BORROW.search(one.words):
+        return one._replace(change=Change.POSSIBLE)
     if one.attribute in (Attribute.NONE, Attribute.WISH, *HAPPENINGS) or one.change not in (
         Change.HOLDS,
         Change.STARTS,
@@ -160,7 +170,7 @@ def _with_ties(one: Statement, own: Collection[str]) -> Statement:
         is_mine = not SPEAKER.isdisjoint(said) and "my" not in said
         ties = (Tie(OWNER if is_mine else next(iter(one.others), UNNAMED), role, SELF),)
     if not is_relation and one.attribute is not Attribute.NONE:  # "Works with my sister" ties nobody to the owner
-        ties = tuple(tie for tie in ties if tie.of == SELF or tie.role in ("neighbour", "colleague", "flatmate"))
+        ties = tuple(tie for tie in ties if tie.of in (SELF, *one.others) or tie.role in _BY_CIRCUMSTANCE)
     is_former = any(FORMER.difference({"old", "last"}).intersection(tie.details) for tie in ties)
     return one._replace(ties=ties, change=Change.PAST if is_former and is_relation else one.change)
 
@@ -178,7 +188,7 @@ def _guarded(one: Statement, clause: Clause) -> Statement:
     if denial is not None and not word_set("statements.stopping").isdisjoint(said[denial + 1 : denial + 3]):
         return one._replace(change=Change.HOLDS, hedged=True, value=one.value or one.old, old="")  # "hasn't left"
     is_a_change = one.old or one.change not in (Change.HOLDS, Change.POSSIBLE) or one.attribute is Attribute.DEATH
-    if is_a_change and _came_to_nothing(one):
+    if is_a_change and (_came_to_nothing(one) or _befell_a_thing(one)):
         return one._replace(attribute=Attribute.NONE, change=Change.HOLDS, old="", ties=(), sure=False)
     if restriction := as_restriction(one):
         return restriction
@@ -201,6 +211,15 @@ def _came_to_nothing(one: Statement) -> bool:
         not any(word.isdigit() or word in _SPANS_OF_TIME for word in said[hit.end : hit.end + 2])
         for hit in lexicon("statements.in_vain").find(said)
     )
+
+
+def _befell_a_thing(one: Statement) -> bool:
+    """ "Her office moved", "his band broke up", "phone died"."""
+    found = _OF_A_THING.match(one.words) if one.is_own and one.attribute is not Attribute.PET else None
+    thing = found[1].lower() if found else ""
+    is_a_noun = is_common(thing) and detail_words(thing) and not thing.endswith(("ly", "ve", "nt"))
+    is_theirs = thing in (*words_of(one.subject), *_NO_THING) or lexicon("statements.courting").labels(thing)
+    return bool(found and is_a_noun and not (is_theirs or roles_in(thing) or implies(thing, "pet")))
 
 
 def _is_a_taste(one: Statement, clause: Clause) -> bool:

@@ -30,6 +30,9 @@ _REPAID = re.compile(
     r"\b(?:repaid|returned|settled|square|quits|paid (?:off|up|(?!for )\w+ (?:another )?\d+|me|us|him|her|them))\b"
     r"|\b(?:paid|gave|got|brought|sent|given)\b.*\bback\b"
 )
+_FORGIVEN = re.compile(
+    r"\b(?:to forget(?: about)?|wrote off|written off|let \w+ off|forgave|forgiven) (?:\w+ )?(?:\d+$|money|debt|loan)"
+)
 _STILL_DUE = re.compile(r"\b(?:owes?|lent|loaned|borrowed|will|hell|shell|ill|going to|needs? to|promised|yet)\b")
 _YET_TO_MEET = re.compile(
     r"(?:(?:im|i am|were|we are) )?(?:seeing|having|visiting|catching up|going to|meeting(?! with))\b"
@@ -56,6 +59,8 @@ def as_dealing(attribute: Attribute, change: Change, text: str, others: Collecti
     owed = _TO_ANOTHER.search(said)
     if owed and owed[1] in ("his", "her", "their", *words_of(" ".join(others))):
         return Attribute.NONE, Change.HOLDS
+    if attribute in (Attribute.NONE, Attribute.CONTACT, *_LOANS) and _FORGIVEN.search(said) and not is_negated(text):
+        return attribute if attribute in _LOANS else Attribute.LENT, Change.ENDS
     if attribute in (Attribute.NONE, *_PRESENTS) and _OWING.search(said):
         attribute = Attribute.LENT
     if attribute in _LOANS and _REPAID.search(said) and not _STILL_DUE.search(said):
@@ -67,3 +72,11 @@ def as_dealing(attribute: Attribute, change: Change, text: str, others: Collecti
             Change.ENDS if is_negated(text) and "owe" in said else change if change is Change.POSSIBLE else Change.HOLDS
         )
     return way_of(attribute, text), change
+
+
+def in_a_ledger(text: str) -> tuple[Attribute, Change] | None:
+    """For a line under a heading of money that the parser took for something else."""
+    said = " ".join(words_of(text))
+    if re.fullmatch(r"(?:sent|paid|transferred) (?:it|the money)(?: over)?", said):
+        return Attribute.LENT, Change.ENDS
+    return next(((way, Change.HOLDS) for way, pattern in _WAYS if way in _LOANS and pattern.search(said)), None)

@@ -26,7 +26,7 @@ _PAYING = frozenset(
     {"paid", "pay", "repaid", "settled", "square", "even", "quits", "money", "debt", "transferred", "rest"}
 )
 _PRESENTS = (Attribute.GAVE, Attribute.GOT)
-_TRANSFER = re.compile(rf"(?i)\b(?:sent|transferred) \w+ [{_SIGNS}]?[\d.]+(?: (?:quid|pounds|dollars|euros|bucks))?$")
+_TRANSFER = re.compile(r"(?i)\b(?:sent|transferred|gave) (?!.*\b(?:for|as)\b)")
 _EVERYTHING = frozenset({"everything", "both", "them", "all"})
 
 
@@ -51,6 +51,8 @@ def debts_of(dossier: Dossier) -> Debts:
     debts = Debts()
     lines = [*dossier.own(*LOANS), *(one for one in dossier.own(*_PRESENTS) if _TRANSFER.search(one.words))]
     lines = [one for one in lines if not one.ended and one.change not in (Change.POSSIBLE, Change.DENIES)]
+    ledgers = {one.location for one in lines if one.holds}
+    lines.sort(key=lambda one: one.location not in ledgers)  # a repayment under another heading follows its loan
     for one in sorted(lines, key=lambda one: one.day or date.min) if all(one.day for one in lines) else lines:
         money = sum_in(one.value) or (None if one.value and not is_money(one) else sum_in(one.words))
         if one.attribute in _PRESENTS:  # "sent me 20" pays back only what they owe

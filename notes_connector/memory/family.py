@@ -18,6 +18,7 @@ from notes_connector.memory.ties import (
     group,
     inverse_of,
     is_couple,
+    is_late,
     kind_of,
     other_end,
     role_at,
@@ -141,7 +142,9 @@ class Family:
             return
         ended = (one.is_past or one.change is Change.ENDS) if is_tie else one.ended and not one.ended_by and one.is_own
         for tie in one.ties:
-            ended |= is_couple(tie) and ((one.attribute is Attribute.DEATH and bool(one.about)) or _is_late(one, tie))
+            ended |= is_couple(tie) and (
+                (one.attribute is Attribute.DEATH and bool(one.about)) or is_late(one.words, tie)
+            )
             holders, holder_is_sure = self._meant(tie.holder, tie.role, file, one)
             ofs, of_is_sure = self._meant(tie.of, inverse_of(kind_of(tie.role)) or "", file, one)
             kin = Kin(THE_OWNER, "", ((file, one),), frozenset(tie.details), ended, holder_is_sure and of_is_sure)
@@ -208,10 +211,6 @@ class Family:
         if tie.of == OWNER and tie.role in group("one_at_a_time") and new.change is Change.STARTS:
             return [(THE_OWNER, kin.who) for kin in self._kin.get(THE_OWNER, ()) if kin.who != of]
         return []
-
-
-def _is_late(one: Statement, tie: Tie) -> bool:
-    return f"late {tie.role}" in one.words.lower()
 
 
 def _is_noted(kin: Kin) -> bool:

@@ -82,6 +82,8 @@ def _as_diet(one: Statement) -> Statement:
         return one._replace(change=Change.DENIES)
     if not diet and one.change is Change.DENIES and (said[0] == "no" or _SHUNS.search(" ".join(said))):
         return one._replace(change=Change.HOLDS)
+    if not diet and "back" in said and one.change is Change.PAST:  # "went back to meat"
+        return one._replace(change=Change.STARTS)
     return one._replace(change=Change.STARTS) if one.change is Change.HOLDS and {"again", "now"} & {*said} else one
 
 

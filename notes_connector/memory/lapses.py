@@ -26,11 +26,11 @@ _ALIKE = (
     set(TASTES),
 )
 _WORK = (Attribute.EMPLOYER, Attribute.JOB)
+_PLACES = (Attribute.EMPLOYER, Attribute.HOME, Attribute.STUDY)
 _RIVAL_DIETS = frozenset({"vegan", "vegetarian", "pescatarian"})
 _RESIDING = re.compile(r"(?i)\b(?:mov|liv|based|relocat|emigrat|settl|shift|downsiz|home|house|flat|apartment|place)")
 _WORKING = re.compile(r"(?i)\b(?:job|work|role|post|hired|employ|start)")
 _MOVES_A_THING = re.compile(r"(?i)\bmoved (?:the|his|her|their|some) (?!(?:whole )?family|home|house)\w+ to\b")
-_MOVER = re.compile(r"(?i)(?:\w+['’]s |his |her |their )?(\w+) (?:has )?(?:moved|relocated)\b")
 _HAVING = re.compile(r"(?i)(?:already (?:has|owns)(?: got)?|(?:bought|got) (?:himself|herself|themselves)) ")
 _OWNED = re.compile(r"\b(?:his|her|their|the) (.+)")
 _CALLED = re.compile(r"^([A-Z]\w+)(?= \([a-z]| the |, an? )|(?:called|named|[,:(]) ?([A-Z]\w+)")
@@ -95,6 +95,7 @@ def ended_by(new: Statement, standing: Sequence[Statement]) -> list[Statement]:
     gone = _named_as_over(new, affirmed)
     if new.holds:
         gone += [] if gone and new.attribute is not Attribute.EMPLOYER else _replaced(new, affirmed)
+        gone += [one for one in same if _is_taken_up_again(new, one)]
         # "Moved to Leeds" settles "Moving to Leeds", and "Smokes again" settles "Quit smoking".
         gone += [one for one in same if not one.holds and one.change is not Change.PAST and _is_of_it(new, one)]
     return list(dict.fromkeys(gone))
@@ -204,6 +205,8 @@ def _named_as_over(new: Statement, standing: list[Statement]) -> list[Statement]
         same = [one for one in alike if said and _substance(one.words) - detail_words(one.subject) == said]
         return same or _owned(new, alike)
     found = [one for one in alike if any(gives(one, part, new) for part in gone.split(" and "))]
+    if not found and new.change is Change.ENDS and new.attribute in _PLACES:  # "left Belcanto" may be any of these
+        found = [one for one in standing if one.attribute in _PLACES and same_thing(gone, one.value)]
     if new.attribute is Attribute.PET:
         return _one_pet(new, found)
     if new.change is Change.DENIES and new.attribute is not Attribute.ALLERGY:
@@ -229,6 +232,8 @@ def gives(one: Statement, value: str, new: Statement) -> bool:
             words_of(new.words)
         )
         return new.attribute is Attribute.DIET and is_relaxed and same_thing(value, one.value)
+    if one.attribute is Attribute.JOB and value.endswith("ing") and covers(one.words, f"{value[:-3]}er"):
+        return True
     said = _substance(value)
     if said and said <= _substance(entry("statements.plain_verbs")):
         is_drink = said == {"drink"} and "alcohol" in families_of(one.value or one.words)
@@ -278,7 +283,7 @@ def _replaced(new: Statement, standing: list[Statement]) -> list[Statement]:
         return []
     if new.attribute is Attribute.DIET:
         now = set(diets_in(new.value or new.words)) & _RIVAL_DIETS
-        eats = families_of(new.value) if "eat" in detail_words(new.words) and not shuns(new) else ()
+        eats = families_of(new.value) if {"eat", "back"} & detail_words(new.words) and not shuns(new) else ()
         now |= {"pescatarian"} if "fish" in eats else set()
         eats_meat = "meat" in eats
         again = [one for one in rivals if shuns(one) and not shuns(new) and same_thing(new.value, one.value)]
@@ -288,7 +293,7 @@ def _replaced(new: Statement, standing: list[Statement]) -> list[Statement]:
     rivals = [one for one in rivals if one.value and not (covers(one.words, new.value) or covers(new.words, one.value))]
     if new.change is Change.STARTS and not lexicon("statements.starting").labels(new.words):
         return []
-    if _is_a_things_move(new) or (new.attribute is Attribute.EMPLOYER and may_be_no_job(new)):
+    if _MOVES_A_THING.search(new.words) or (new.attribute is Attribute.EMPLOYER and may_be_no_job(new)):
         return []
     if new.attribute is Attribute.HOME and not (is_dated or new.old or _RESIDING.search(new.words)):
         return []  # "is in Spain now" may be a holiday
@@ -303,18 +308,11 @@ def _replaced(new: Statement, standing: list[Statement]) -> list[Statement]:
     )
 
 
-def _is_a_things_move(new: Statement) -> bool:
-    """ "Moved his boat to Poole", "office moved to Slough"."""
-    mover = _MOVER.match(new.words)
-    people = detail_words(f"{new.subject} {new.about} {new.named} {' '.join(new.others)} family then since")
-    is_a_thing = mover and _substance(mover[1]) - people and not mover[1].endswith(("ly", " and"))
-    return bool(is_a_thing or _MOVES_A_THING.search(new.words))
-
-
 def may_be_no_job(new: Statement) -> bool:
     """ "Joined a gym", "moved to the Dublin office"."""
-    said = new.value.split()
-    is_no_name = bool(said) and said[-1].islower() and (said[0] in ("a", "an", "the") or not new.value.islower())
+    said = new.value.split() or [""]
+    is_a_club = not word_set("statements.clubs").isdisjoint(words_of(new.words))
+    is_no_name = is_a_club or (said[0] in ("a", "an", "the") and said[-1].islower())
     return is_no_name and not (new.old or _WORKING.search(new.words))
 
 
@@ -326,6 +324,12 @@ def shuns(diet: Statement) -> bool:
     """Whether a line about a food says that they do without it."""
     words = words_of(diet.words)
     return not word_set("things.negations").isdisjoint(words) or bool(lexicon("statements.shunning").labels(diet.words))
+
+
+def _is_taken_up_again(new: Statement, other: Statement) -> bool:
+    is_again = new.change is Change.STARTS and "again" in words_of(new.words) and are_alike(new, other)
+    taken_up = _substance(new.value) if is_again and not shuns(new) else None
+    return bool(taken_up) and shuns(other) and _substance(other.words) == taken_up
 
 
 def _is_of_it(new: Statement, other: Statement) -> bool:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from notes_connector.core.plans import Topic
 from notes_connector.memory.clause_meanings import statements_in
+from notes_connector.memory.dealings import in_a_ledger
 from notes_connector.memory.lapses import shuns
 from notes_connector.memory.note_lines import Line, is_a_role
 from notes_connector.memory.sections import SIDES, THINGS, Purpose, read_heading
@@ -41,6 +42,7 @@ _ONCE = re.compile(r"(?i)\b(?:used to|formerly)\b|[(,–—-] ?(?:but )?(?:not a
 _PAST = frozenset({"past", "former", "previous", "previously"})
 _OF_A_TIME = (Attribute.EMPLOYER, Attribute.JOB, Attribute.HOME, Attribute.STUDY, Attribute.PARTNER, Attribute.PET)
 _ONE_NAME = re.compile(r"[A-Z]\w+(?: \((?:\d[^()]+|current)\))?")
+_LEDGER = frozenset({"money", "loans", "debts", "ious"})
 _GIVING = frozenset({"gave", "given", "got", "bought", "sent", "received", "gifted"})
 _TO_DO = frozenset({"ask", "todo", "todos", "tasks", "follow", "discuss", "action", "points"})
 _DEAD = ("deceased", "dead", "died", "passed away", "in-memoriam")
@@ -192,6 +194,8 @@ def _under_heading(line: Line, said: list[Statement]) -> list[Statement]:
             return [whole._replace(attribute=Attribute.WISH)]
         if line.checked is not None or (purpose.closed and heading & _TO_DO):
             return [whole._replace(intent=Intent.TASK, value="")]
+        if heading & _LEDGER and (dealing := in_a_ledger(line.words)):
+            return [whole._replace(attribute=dealing[0], change=dealing[1], value="", intent=Intent.NEWS)]
         if purpose.closed and heading & _GIVING:
             return [whole._replace(attribute=Attribute.GOT if "received" in heading else Attribute.GAVE)]
     if purpose.topic is Topic.CONVERSATION:

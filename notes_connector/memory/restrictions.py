@@ -30,6 +30,11 @@ def unclaimed_allergies(dossier: Dossier) -> list[Statement]:
     return [one for one in others if one.holds and one.attribute in (Attribute.ALLERGY, Attribute.DIET)]
 
 
+def relatives_restrictions(dossier: Dossier) -> list[Statement]:
+    others = (one for one in dossier.statements if one.about and one.holds and not dossier.host)
+    return [one for one in others if one.attribute in (Attribute.ALLERGY, Attribute.DIET)]
+
+
 def restrictions_of(dossier: Dossier) -> list[Statement]:
     """Allergies, then diets, then any condition that bears on food."""
     diets = [one for one in dossier.own(Attribute.DIET) if one.holds or _goes_without(one)]

@@ -8,7 +8,7 @@ from notes_connector.memory.partings import names_in_passing
 from notes_connector.memory.statement import HAPPENINGS, TASTES, Statement
 from notes_connector.parse.labels import Attribute, Change
 from notes_connector.text.lexicon import lexicon
-from notes_connector.text.things import core_of, covers
+from notes_connector.text.things import core_of, covers, is_negated
 from notes_connector.text.words import words_of
 
 _TIMELESS = (*TASTES, *HAPPENINGS, Attribute.WISH, Attribute.ALLERGY, Attribute.BIRTHDAY, Attribute.ORIGIN)
@@ -25,14 +25,15 @@ def sequels_of(one: Statement, who: Dossier) -> list[Sequel]:
         return []
     found = []
     for later in who.own():
-        is_told = later.day or later.change is not Change.HOLDS
+        is_told = later.day or later.change is not Change.HOLDS or _ceases(later)
         if later.ended or later.attribute in _TIMELESS or not is_told or later.line == one.line:
             continue
-        is_over = later.change is Change.ENDS or bool(later.holds and later.old)
+        is_over = later.change is Change.ENDS or bool(later.holds and later.old) or _ceases(later)
         is_over &= not (later.ties and names_in_passing(one))
         is_of_its_kind = one.attribute in _FEW and are_alike(later, one) and not (one.ties and later.others)
         is_new = later.change is Change.STARTS and not lexicon("statements.besides").labels(later.words)
         is_next = is_of_its_kind and (is_new or (is_over and not (later.old or later.value)))
+        is_next |= later.attribute is one.attribute and "switched" in words_of(later.words)
         if (is_next or _names_it(later, one)) and is_later(later, one):
             is_left = (one.attribute is Attribute.EMPLOYER and not may_be_no_job(later)) or "with" in words_of(
                 one.words
@@ -46,3 +47,12 @@ def _names_it(later: Statement, one: Statement) -> bool:
     """By the last word of what the line is about, or by the name of a pet or a partner."""
     things = [*words_of(core_of(one.value or one.words))[-1:], *pet_names(one), *one.others]
     return any(covers(later.words, thing) for thing in things)
+
+
+def _ceases(one: Statement) -> bool:
+    """Not "wants to quit", "should quit" or "hasn't quit"."""
+    said = words_of(one.words)
+    is_so = not (
+        one.change is Change.POSSIBLE or is_negated(one.words) or lexicon("statements.in_vain").labels(one.words)
+    )
+    return is_so and any(said[: hit.start][-1:] != ("to",) for hit in lexicon("statements.ceasing").find(said))

@@ -39,8 +39,8 @@ _NAMES = r"N(?:[,adp]*[,a]N)*"
 _FORMS = [
     (form, re.compile(pattern))
     for form, pattern in (
-        ("each other's", r"^Sa(?P<names>N)iw?(?P<roles>R)"),
-        ("each other's", r"^(?P<names>N)aSiw?(?P<roles>R)"),
+        ("each other's", r"^Sa(?P<names>N)(?:iw?(?=R))?(?P<roles>(?<!N)R|V$)"),
+        ("each other's", r"^(?P<names>N)aS(?:iw?(?=R))?(?P<roles>(?<!S)R|V$)"),
         ("owner's", rf"^[S,io]*w?Mw{{0,2}}(?P<roles>R(?:[,a]+M?R)*)(?:{_END}(?!,N)|[i,]*S)"),
         ("owner's named", rf"^M(?P<roles>R)[i,]*(?P<names>{_NAMES})"),
         ("owner's named", rf"^(?P<names>{_NAMES})iM(?P<roles>R){_END}"),
@@ -130,6 +130,11 @@ def group(name: str) -> tuple[str, ...]:
 
 def is_couple(tie: Tie) -> bool:
     return kind_of(tie.role) in group("couple")
+
+
+def is_late(text: str, tie: Tie) -> bool:
+    """ "Her late husband"."""
+    return any(role.name == tie.role and "late" in role.details for role in roles_in(text))
 
 
 def other_end(tie: Tie) -> str:

@@ -12,6 +12,7 @@ from notes_connector.memory.family import THE_OWNER
 from notes_connector.memory.kinship import family_of
 from notes_connector.memory.resolver import is_pronoun
 from notes_connector.memory.scene import Scene
+from notes_connector.memory.statement import LOANS
 from notes_connector.memory.ties import FORMER, role_at
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Attribute, Intent, Role
@@ -73,7 +74,11 @@ def asking(clause: Clause, scene: Scene) -> Proposal:
         clause = replace(clause, spans=tuple(span for span in clause.spans if not _is_the_speaker(span)))
     people = _people(clause, scene)
     if not people or (people[0].is_speaker and attribute in _WITH_THE_SPEAKER and len(people) == 1):
-        is_of_everyone = attribute is not Attribute.NONE and ask in (Ask.SECTION, Ask.WHETHER) and (people or plan.item)
+        is_of_everyone = (
+            attribute is not Attribute.NONE
+            and ask in (Ask.SECTION, Ask.WHETHER)
+            and (people or plan.item or plan.other or attribute in LOANS)
+        )
         return doing(plan.model_copy(update={"ask": Ask.WHO if is_of_everyone else Ask.SEARCH}))
     ask = _of_people(plan, len(people))
     if ask is Ask.COMMON and len(people) == 1:
@@ -192,7 +197,8 @@ def _things(clause: Clause) -> list[str]:
     who = [found.end() for found in _WHO.finditer(clause.message, clause.start, clause.end)]
     start = who[-1] if who and clause.intent is Intent.ASK_WHO else clause.start
     marked = clause.all(Role.ITEM) or clause.all(Role.OLD)
-    if marked or clause.attribute not in _PREDICATES or clause.intent not in (Intent.ASK_WHETHER, Intent.ASK_WHO):
+    is_a_predicate = clause.attribute in _PREDICATES or (clause.attribute is Attribute.HOME and " with " in clause.text)
+    if marked or not is_a_predicate or clause.intent not in (Intent.ASK_WHETHER, Intent.ASK_WHO):
         return [span.text for span in [one for one in marked if one.start >= start] or marked]
     start = max([start, *(span.end for span in clause.all(Role.PERSON, Role.RELATIVE))])
     return [clause.message[start : clause.end].strip(" ,.?!")] if start > clause.start else []
@@ -208,7 +214,8 @@ def _people(clause: Clause, scene: Scene) -> list[Meant]:
     relatives = clause.all(Role.RELATIVE)
     for span, following in zip_longest(clause.people, clause.people[1:]):
         owner, _, role = span.text.partition(" ")
-        if people and is_pronoun(owner) and role_at(words_of(role)) and not (span.means or people[-1].relative):
+        role = role or next((one.text for one in relatives if one.start == span.end + 1), "")
+        if people and is_pronoun(owner) and role_at(words_of(role)) and not people[-1].relative:
             people.append(people[-1]._replace(relative=role))  # "my sister and her husband"
             continue
         meant = _without_a_note(span, scene)

@@ -63,6 +63,8 @@ def setting(subject: Subject, name: str, said: str, scene: Scene, order: str | N
     kind, held = standard_key(name), property_in(subject, name)
     old, said = held.values[0] if held and held.values else "", said.strip(' "“”')
     if kind == "birthday":
+        noted = (one.value for one in subject.profile.statements if one.attribute is Attribute.BIRTHDAY and one.is_own)
+        old = old or next(noted, "")  # a bullet may be what is corrected
         value = _birthday(said, old, scene, day_first=(order or _date_order(subject, scene) or "dmy") == "dmy")
     else:
         value = _value(kind, said, old)

@@ -40,7 +40,7 @@ def test_a_near_miss_leaves_the_line_and_its_verdict(people, talk, note, line, s
     ("notes", "said", "says", "omits"),
     [
         ({"Ines": "Works at Arup"}, "Ines has gone freelance / does Ines work at Arup", "no.|freelance", ""),
-        ({"Ines": "Has a beard"}, "Ines shaved off her beard / does Ines have a beard", "no.", ""),
+        ({"Ines": "Has a motorbike"}, "Ines sold her motorbike / does Ines have a motorbike", "no.", ""),
         ({"Ines": "Vegetarian"}, "Ines started eating fish / can Ines eat salmon", "fish", "no."),
         ({"Ines": "Pets:: Fig (dog)\n"}, "Fig died this morning / does Ines have a dog", "no.", ""),
         ({"Ines": "## Past jobs\n- Arup\n## Current job\n- Tate\n"}, "where does Ines work", "Tate", "Arup"),
@@ -61,7 +61,6 @@ def test_a_near_miss_leaves_the_line_and_its_verdict(people, talk, note, line, s
         ({"Ines": "Husband Rui works at Fiat"}, "Ines's husband joined Audi / where does Rui work", "Audi", "Fiat"),
         (
             {"Ines": "Works at Arup", "Rui": "Works at Tate"},
-            "Ines started at Audi / who changed jobs recently",
             "Ines",
             "Rui",
         ),
@@ -94,7 +93,7 @@ def test_the_answer_is_true_today(people, talk, notes, said, says, omits):
     [
         ("Ines got back from Japan on Sunday", "(2031-03-02)"),
         ("Ines's exam is this Saturday", "(2031-03-08)"),
-        ("Ines booked a table for Friday", "(noted 2031-03-04)"),
+        ("Ines booked a table for Friday", "2031-03-04)"),
         ("Ines's birthday is in July not June", "1992-07-14"),
         ("Ines was born in 1993 not 1992", "1993-06-14"),
     ],

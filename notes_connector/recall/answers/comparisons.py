@@ -9,8 +9,10 @@ from notes_connector.memory.statement import TASTES, Statement
 from notes_connector.parse.labels import Attribute
 from notes_connector.recall.answers import tastes
 from notes_connector.recall.answers.inquiry import Asking, Said, Verdict
-from notes_connector.recall.answers.sentences import does, name, some_of, tell, tell_all, whose
+from notes_connector.recall.answers.sentences import MOST_LISTED, does, name, some_of, tell, tell_all, whose
+from notes_connector.text.numbers import number_at
 from notes_connector.text.things import Match, same_detail, same_thing
+from notes_connector.text.words import words_of
 
 _SHAREABLE = (Attribute.HABIT, Attribute.HOME, Attribute.EMPLOYER, Attribute.JOB, Attribute.ORIGIN, Attribute.STUDY)
 _YOUNG = frozenset({"youngest", "younger", "young"})
@@ -79,6 +81,19 @@ def by_age(asking: Asking, people: list[Dossier]) -> Reply:
     among = "" if people else " of those whose age you have noted"
     text = does(best, f"is the {'youngest' if wants_young else 'oldest'}{among}, at {age.years}")
     return asking.answer(Said(text, best.file, age.statement), *told[1:])
+
+
+def of_an_age(asking: Asking) -> Reply:
+    """ "Who is 40", "who is over 50", "who is under 18"."""
+    said = words_of(asking.question)
+    number = next(filter(None, (number_at(said, at) for at in range(len(said)))), None)
+    side = bool(asking.words & {"over", "above", "older"}) - bool(asking.words & {"under", "below", "younger"})
+    people = asking.sight.everyone(Attribute.BIRTHDAY, Attribute.AGE) if number else []
+    ages = [(one, age) for one in people if (age := one.age())]
+    years = int(number[0]) if number else 0
+    found = [(one, age) for one, age in ages if (age.years > years) - (age.years < years) == side]
+    told = [Said(does(one, f"is {age.years}"), one.file, age.statement) for one, age in found[:MOST_LISTED]]
+    return asking.answer(*told) if told else asking.unknown("your notes don't name anyone of that age")
 
 
 def _birth(aged: tuple[Dossier, Age]) -> date:

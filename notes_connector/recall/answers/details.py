@@ -5,6 +5,7 @@ from itertools import pairwise
 from notes_connector.core.messages import Reply
 from notes_connector.markdown.inert import item_key
 from notes_connector.memory.dossier import Dossier
+from notes_connector.memory.lapses import ONE_AT_A_TIME
 from notes_connector.memory.restrictions import allergies_of, clashes, restrictions_of
 from notes_connector.memory.statement import HAPPENINGS, TASTES, Statement
 from notes_connector.parse.labels import Attribute, Change
@@ -137,12 +138,14 @@ def by_words(asking: Asking, who: Dossier) -> Reply:
 
 
 def when_changed(asking: Asking, who: Dossier) -> Reply:
-    """ "When did she leave Arup": the day of the strike, which search passes over."""
+    """ "When did she leave Arup", "how long has she been at Tate": by a strike's day, or a stamp's."""
     said = _substance(asking, who).split()
     rest = " ".join(word for word in said if word not in word_set("statements.stopping"))
     is_of_an_end = "when" in asking.words and len(rest.split()) < len(said)
     struck = _with_words([one for one in who.own() if one.ended and one.until], rest) if is_of_an_end else []
-    return asking.answer(*tell_all(who, struck[-1:])) if struck else asking.unknown()
+    begun = [one for one in who.now(*ONE_AT_A_TIME) if one.day and one.change is Change.STARTS and one.value]
+    begun = [one for one in begun if {"how", "long"} <= asking.words and implies(asking.question, one.value)]
+    return asking.answer(*tell_all(who, found)) if (found := (struck or begun)[-1:]) else asking.unknown()
 
 
 def _narrowed(asking: Asking, who: Dossier, lines: list[Statement]) -> list[Statement]:

@@ -3,8 +3,15 @@
 from notes_connector.core.messages import Reply
 from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.lapses import is_had, was_given
-from notes_connector.memory.restrictions import allergies_of, clashes, restrictions_of, unclaimed_allergies
+from notes_connector.memory.restrictions import (
+    allergies_of,
+    clashes,
+    relatives_restrictions,
+    restrictions_of,
+    unclaimed_allergies,
+)
 from notes_connector.memory.statement import Statement
+from notes_connector.memory.ties import roles_in
 from notes_connector.parse.labels import Attribute, Change
 from notes_connector.recall.answers import tastes
 from notes_connector.recall.answers.inquiry import Asking, Said, Verdict
@@ -20,12 +27,15 @@ PAST_GIFTS = 2
 _AVOIDING = frozenset(
     {"avoid", "restrictions", "allergies", "requirements", "watch", "careful", "steer", "aware", "limits"}
 )
+_HOUSEHOLD = frozenset({"family", "families", "household", "lot"})
 _TROUBLE = frozenset({"problem", "issue", "bad", "unsafe", "dangerous", "avoid"})
 
 
 def meal(asking: Asking, guests: list[Dossier], strangers: list[str]) -> Reply:
     warnings = [said for one in guests for said in tell_all(one, restrictions_of(one))]
     warnings += [said for one in guests for said in tell_all(one, unclaimed_allergies(one))]
+    if asking.words & _HOUSEHOLD or roles_in(asking.question):
+        warnings += [said for one in guests for said in tell_all(one, relatives_restrictions(one))]
     gaps = [f"you have no note for {some_of(strangers, conjunction='or')}"] if strangers else []
     if hidden := [name(one) for one in guests if one.file and asking.sight.hides_some_of(one.file)]:
         gaps.append(f"the full note for {some_of(hidden)} may hold more than I can tell you here")

@@ -91,7 +91,7 @@ def _in_all(everyones: list[Debts], side: Attribute) -> list[str]:
 
 def _loan(who: Dossier, one: Statement) -> Said:
     said = words_of(one.value)
-    if not said or is_money(one):
+    if not said or is_money(one) or said[-1] == "of":
         return tell(who, one)
     thing = one.value.split(" ", 1)[-1] if said[0] in word_set("things.light") else one.value
     since = f", since {spoken_date(one.day, who.date_order)}" if one.day and one.day != who.today else ""

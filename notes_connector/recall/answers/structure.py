@@ -33,6 +33,7 @@ from notes_connector.text.things import implies
 Answer = Callable[[Asking, Dossier], Reply]
 
 MOST_SEQUELS = 2
+_FELLOWS = {Attribute.HOME: "flatmate", Attribute.EMPLOYER: "colleague"}
 _TIES = (Attribute.RELATION, Attribute.PARTNER)
 _PRESENTS = (Attribute.GAVE, Attribute.GOT)
 _FIELDS = (Attribute.PHONE, Attribute.EMAIL, Attribute.ADDRESS, Attribute.NICKNAME, Attribute.PROPERTY)
@@ -72,6 +73,7 @@ _WHO: dict[Attribute, Callable[[Asking], Reply]] = {
     **dict.fromkeys(_TIES, relatives.who_is_related),
     **dict.fromkeys(LOANS, money.with_everyone),
     Attribute.CONTACT: contact.who_was_met,
+    Attribute.AGE: comparisons.of_an_age,
     Attribute.BIRTHDAY: ages.whose_birthday,
 }
 _OF_ONE: dict[Ask, Answer] = {
@@ -187,7 +189,9 @@ def _shared_under(asking: Asking, one: Dossier, subject: Subject) -> Reply:
 
 def _meant(asking: Asking, first: Dossier) -> list[Dossier]:
     is_the_pet = asking.attribute is Attribute.PET and implies(asking.relative or "", "pet")  # "what's her cat called"
-    return relatives.dossiers_of(first, asking.relative, asking) if asking.relative and not is_the_pet else [first]
+    is_all = asking.plan.ask is Ask.MEAL and asking.relative == "family"
+    is_another = asking.relative and not (is_the_pet or is_all)
+    return relatives.dossiers_of(first, asking.relative or "", asking) if is_another else [first]
 
 
 def _about_one(asking: Asking, one: Dossier) -> Reply:
@@ -207,9 +211,9 @@ def _about_one(asking: Asking, one: Dossier) -> Reply:
         one.host and reply.status is Status.UNKNOWN and not reply.sources and attribute not in HAPPENINGS
     ):  # "Wife: Sana (dentist)"
         return asking.unknown(reply.text, *tell_all(one, [said for said in one.statements if not said.ended][:2]))
-    if attribute is Attribute.HOME and {"who", "with"} <= asking.words and reply.status is Status.UNKNOWN:
-        housemates = plan.model_copy(update={"attribute": Attribute.RELATION, "item": "flatmate"})
-        return relatives.tell_relatives(replace(asking, plan=housemates), one)
+    if attribute in _FELLOWS and {"who", "with"} <= asking.words and reply.status is Status.UNKNOWN:
+        fellows = plan.model_copy(update={"attribute": Attribute.RELATION, "item": _FELLOWS[attribute]})
+        return relatives.tell_relatives(replace(asking, plan=fellows), one)
     is_who = (
         attribute is Attribute.RELATION
         and not (asking.item or plan.other)

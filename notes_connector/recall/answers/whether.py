@@ -103,7 +103,7 @@ def _food_asked(asking: Asking) -> str:
     """What "does she eat", "can he have" or "does he drink" asks about."""
     if diets_in(asking.item) and len(words_of(asking.item)) == 1:
         return ""
-    is_having = asks_if_safe(asking) and "have" in asking.words
+    is_having = asks_if_safe(asking) and ("have" in asking.words or is_known_food(asking.item))
     is_taste = asking.attribute in TASTES and lexicon("statements.tastes").labels(asking.question)
     if not (asks_of_eating(asking) or is_having) or is_taste:
         return ""
@@ -116,7 +116,9 @@ def _is_about_food(asking: Asking, finding: Finding) -> bool:
     if asking.attribute is Attribute.ALLERGY:
         return finding.verdict != "yes"
     is_listed = any(one.statement and one.statement.category == "food" for one in finding.said)
-    is_taste = asking.attribute in TASTES and (is_listed or is_known_food(asking.item))
+    is_taste = asking.attribute in (*TASTES, Attribute.NONE, Attribute.WISH) and (
+        is_listed or is_known_food(asking.item)
+    )
     return bool(is_taste or _food_asked(asking) or asking.attribute is Attribute.DIET)
 
 

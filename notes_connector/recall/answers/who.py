@@ -20,6 +20,7 @@ _VERBS = {Attribute.LIKE: "likes", Attribute.DISLIKE: "dislikes"}
 _VALUES = (Attribute.PHONE, Attribute.EMAIL, Attribute.ADDRESS, Attribute.NICKNAME, Attribute.PROPERTY)
 _WORK = (Attribute.EMPLOYER, Attribute.JOB)
 _CHANGING = {Attribute.HOME: (Attribute.HOME,), **dict.fromkeys(_WORK, _WORK)}
+_NO_VALUE = frozenset({"a", "new", "job", "jobs", "house"})
 _PEOPLE = frozenset({"people", "person", "persons", "contacts", "notes"})
 
 Findings = list[tuple[Dossier, Finding]]
@@ -31,7 +32,7 @@ def who(asking: Asking) -> Reply:
         return _everyone(asking) if asking.counts and asking.words & _PEOPLE else asking.unknown()
     if attribute in TASTES and asking.change is not Change.PAST:
         return _by_taste(asking)
-    if not item and attribute in _CHANGING and (changes := _changes(asking)):
+    if set(words_of(item)) <= _NO_VALUE and attribute in _CHANGING and (changes := _changes(asking)):
         return asking.answer(*changes)
     findings = _findings(asking)
     if asking.change in (Change.PAST, Change.ENDS):
@@ -64,7 +65,7 @@ def _changes(asking: Asking) -> list[Said]:
 
 def _findings(asking: Asking) -> Findings:
     attribute, item, sight = asking.attribute, asking.item, asking.sight
-    if attribute in _VALUES or attribute in (Attribute.GAVE, Attribute.GOT, Attribute.AGE, Attribute.DEATH):
+    if attribute in _VALUES or attribute in (Attribute.GAVE, Attribute.GOT, Attribute.DEATH):
         people = (
             sight.everyone(attribute, living=False)
             if attribute is not Attribute.PROPERTY
