@@ -101,12 +101,13 @@ class Steps:
         if plan.needs() not in self._turn.rights:
             raise NotesError("That isn't allowed from here.", "The owner can ask from the web page or the terminal.")
         completed = self._actions.complete(plan, self._turn)
-        result = completed.question or completed.reply
+        result: object = completed.question or completed.reply
         for ready in completed.plans:
             assert isinstance(ready, type(plan))
             result = self._actions.carry_out(ready, self._turn)
-        if result is None or isinstance(result, Question):
-            raise NotesError(result.text if result else "That step can't be done.", "Ask again, with that settled.")
+        if not isinstance(result, Reply):
+            cause = result.text if isinstance(result, Question) else "That step can't be done."
+            raise NotesError(cause, "Ask again, with that settled.")
         return result
 
     def _fill(self, step: Given) -> Plan | str:

@@ -15,7 +15,7 @@ from notes_connector.markdown.relinks import relink
 from notes_connector.pipeline.checker import Target
 from notes_connector.pipeline.reports import Report
 from notes_connector.text.names import fold, folder_of, join, natural_name, title_of, twin_key
-from notes_connector.vault.file_names import valid_name
+from notes_connector.vault.confinement import valid_name
 from notes_connector.vault.note_cards import CardReader
 from notes_connector.vault.notes import read_text
 from notes_connector.vault.turn import Turn

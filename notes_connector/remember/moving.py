@@ -39,7 +39,7 @@ def move_last(clause: Clause, scene: Scene) -> Proposal | None:
     if isinstance(last, InboxPlan):
         request = replace(clause, intent=Intent.DICTATE).with_spans(without=clause.all(Role.ITEM))
         filed = add(request.reworded(clause.end, clause.end, [Span(Role.ITEM, 0, len(last.item), last.item)]), scene)
-        return filed and replace(filed, reverses=entry.command.id)
+        return replace(filed, reverses=entry.command.id) if isinstance(filed, Proposal) else None
     if last.property:
         return None
     files = [periodic_note(clause, scene)] if clause.all(Role.DAILY) else find_notes(note, scene.view) if note else []

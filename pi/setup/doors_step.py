@@ -100,7 +100,7 @@ def _android(guide: Guide) -> None:
         "Install Tasker on the phone.",
         f"Download the task from the web page, under Status, or copy {task} to the phone.",
         "In Tasker, hold the TASKS tab, choose Import Task, and pick that file.",
-        f'Open "{TASK_NAME}", press play, and say: "note that my phone is set up".',
+        f'Open "{TASK_NAME}", press play, and say: "take this down, my phone is set up".',
         "Add Tasker's Task Shortcut widget to the home screen, or give the task a Quick Settings tile.",
     )
     guide.say("\n".join(f"  {number}. {step}" for number, step in enumerate(steps, 1)))

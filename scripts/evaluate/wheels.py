@@ -1,6 +1,6 @@
 """Checks that a Pi needs no compiler: each run-time dependency has an aarch64 wheel or is pure Python.
 
-Needs uv and the package index. Usage: python scripts/evaluate/wheels.py
+Needs uv and the package index. Usage: python -m scripts.evaluate.wheels
 """
 
 import subprocess

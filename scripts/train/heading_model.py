@@ -1,6 +1,6 @@
 """Trains the classifier that tells a section's topic from a heading with none of the listed words in it.
 
-python scripts/train/heading_model.py
+python -m scripts.train.heading_model
 """
 
 import tomllib

@@ -79,7 +79,7 @@ def test_doctor_finds_each_fault_of_a_vault(home, write):
     (home / "secrets.toml").write_text("")
     (home / "secrets.toml").chmod(0o644)
     write("People/Tom.md", "<<<<<<< HEAD\n- a\n=======\n- b\n>>>>>>> origin\n")
-    write("People/tom.md", b"\xff\xfd\xfc\xfb")
+    write("People/tom.md", "- Figs\n".encode("utf-16"))
     found = json.dumps(faults("system", "vault", "conflicts"))
     for words in ("read your secrets", "Dairy", "tom.md can't be read", "one file to Windows", "Gone", "markers"):
         assert words in found

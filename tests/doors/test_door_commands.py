@@ -142,7 +142,7 @@ def test_setup_waits_for_the_phones_own_request(phone_port, vault, capsys):
         walking = terminal.submit(set_up, {"android.try": "yes"})
         assert until(send_from_another_device).status_code == 200
         assert not wait([walking], timeout=3).done
-        spoken = play_task("note that my phone is set up")
+        spoken = play_task("take this down, my phone is set up")
         walking.result()
     assert spoken.text.startswith("Saved")
     assert f"Your phone got through: {spoken.text}" in capsys.readouterr().out
@@ -155,7 +155,7 @@ def test_setup_gives_up_on_a_silent_phone_and_its_task_works_later(phone_port, s
     set_up({"android.try": "yes"})
     assert "Nothing came" in capsys.readouterr().out
     start_doors(token=None, port=None)
-    assert until(lambda: play_task("note that my phone is set up")).text.startswith("Saved")
+    assert until(lambda: play_task("take this down, my phone is set up")).text.startswith("Saved")
 
 
 def test_setup_says_why_the_phone_cannot_get_through(phone_port, monkeypatch, caplog):

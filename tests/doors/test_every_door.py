@@ -59,7 +59,7 @@ def test_the_same_sentences_leave_the_same_bytes(bot, start_doors, open_page, va
 
 
 def test_commands_are_filed_once_across_retries_and_a_kill():
-    script = [sys.executable, ROOT / "scripts" / "load_webhook.py", "crash", "--commands", "100"]
+    script = [sys.executable, "-m", "scripts.benchmark.webhook_load", "crash", "--commands", "100"]
     done = subprocess.run(script, capture_output=True, text=True, cwd=ROOT, timeout=600)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "0 lost, 0 doubled" in done.stdout
