@@ -4,13 +4,15 @@ import lzma
 import math
 import tempfile
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from pathlib import Path
 
 from pocketsphinx import LogMath, NGramModel, get_model_path
 
 from notes_connector.api import WORD
 from notes_connector.core.assets import MODELS
 from notes_connector.text.sounds.letter_sounds import plain_letters
+from pi.hearing.trigram_file import TrigramFile
 
 START, END, NAME = "<s>", "</s>", "<name>"
 STAND_IN = "john"  # for a name, in the general model
@@ -31,26 +33,26 @@ def tokens_of(text: str, is_name: Callable[[str], bool]) -> list[str]:
 
 
 def log_likelihood(tokens: Sequence[str]) -> float:
-    commands, general, logarithms = _models()
-    words = [START, *tokens, END]
-    total = 0.0
-    for at in range(1, len(words)):
-        gram = words[max(0, at - 2) : at + 1][::-1]
-        ours = logarithms.exp(commands.prob(gram))
-        anyones = logarithms.exp(general.prob([STAND_IN if word == NAME else word for word in gram]))
-        total += math.log(COMMANDS_SHARE * ours + (1 - COMMANDS_SHARE) * anyones + UNKNOWN_WORD)
-    return total
+    words = (START, *tokens, END)
+    return sum(math.log(_chance(words[max(0, at - 2) : at + 1][::-1]) + UNKNOWN_WORD) for at in range(1, len(words)))
 
 
 def is_known(word: str) -> bool:
+    return _chance((word,)) > 0
+
+
+@lru_cache(2048)
+def _chance(gram: tuple[str, ...]) -> float:
     commands, general, logarithms = _models()
-    return any(logarithms.exp(model.prob([word])) > 0 for model in (commands, general))
+    ours: float = logarithms.exp(commands.prob(gram))
+    anyones = general.chance([STAND_IN if word == NAME else word for word in gram])
+    return COMMANDS_SHARE * ours + (1 - COMMANDS_SHARE) * anyones
 
 
 @cache
-def _models() -> tuple[NGramModel, NGramModel, LogMath]:
+def _models() -> tuple[NGramModel, TrigramFile, LogMath]:
     with tempfile.NamedTemporaryFile(suffix=".lm.bin") as unpacked:
         unpacked.write(lzma.decompress((MODELS / "hearing" / "commands.lm.xz").read_bytes()))
         unpacked.flush()
         commands = NGramModel.readfile(unpacked.name)
-    return commands, NGramModel.readfile(get_model_path("en-us/en-us.lm.bin")), LogMath()
+    return commands, TrigramFile(Path(get_model_path("en-us/en-us.lm.bin"))), LogMath()

@@ -1,9 +1,13 @@
-"""Gives freed memory back to the system."""
+"""Keeps the peak of memory low, and gives what is freed back to the system."""
 
 import ctypes
+import threading
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 LARGE_BLOCK, MOST_KEPT = 2 << 20, 16 << 20
+
+# Held while a speech model runs. Each uses every core, so two at once would add their memory and gain no time.
+ONE_MODEL_AT_A_TIME = threading.Lock()
 
 
 def release_memory() -> None:

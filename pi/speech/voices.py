@@ -7,6 +7,7 @@ import subprocess
 import wave
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
@@ -16,6 +17,8 @@ from notes_connector.config.voice_settings import VoiceSettings
 from notes_connector.core.downloads import fetch
 from notes_connector.core.errors import NotesError, Unavailable
 from pi.hearing.audio import RATE, Resampler, Samples, to_samples
+from pi.hearing.memory import ONE_MODEL_AT_A_TIME
+from pi.speech.compact_voice import CompactVoice, prepare
 from pi.speech.phrasing import phrases
 
 log = logging.getLogger(__name__)
@@ -79,16 +82,20 @@ class Piper:
         options.enable_cpu_mem_arena = False  # an arena would keep the memory of the longest sentence for good
         options.enable_mem_pattern = options.enable_mem_reuse = False
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        opened = partial(onnxruntime.InferenceSession, sess_options=options, providers=["CPUExecutionProvider"])
+        folder = None if settings.piper_voice else prepare(model)
         try:
             config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))
-            session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+            session = CompactVoice(folder, opened) if folder else opened(model)
         except Exception as error:  # onnxruntime's errors share no base
             raise NotesError(f"Can't load the voice {model}.", "It needs its .onnx.json beside it.") from error
         self._voice = PiperVoice(session=session, config=config)
 
     def speak(self, text: str) -> Iterator[Sound]:
         for phrase in phrases(text):
-            for chunk in self._voice.synthesize(phrase):
+            with ONE_MODEL_AT_A_TIME:
+                chunks = list(self._voice.synthesize(phrase))
+            for chunk in chunks:
                 yield Sound(to_samples(chunk.audio_float_array * 0.8), chunk.sample_rate)
 
 

@@ -18,6 +18,7 @@ from notes_connector.core.errors import NotesError, Unavailable
 from pi.hearing.audio import RATE, Samples
 from pi.hearing.engines.mel import log_mel
 from pi.hearing.engines.whisper_files import prepare
+from pi.hearing.memory import ONE_MODEL_AT_A_TIME
 
 FULL_WINDOW = 30
 SHORTEST_WINDOW = 10  # in less, it mis-hears more and repeats itself
@@ -121,7 +122,8 @@ class Whisper:
         """In one pass of the decoder, however long the texts."""
         states = ctranslate2.StorageView.from_array(np.repeat(np.asarray(window.states), len(texts), axis=0))
         steps = min(2 * states.shape[1], 2 * STATES_PER_SECOND * len(window.samples) // RATE)
-        results = self._model.align(states, self._start(prompt), list(map(self.tokens, texts)), steps)
+        with ONE_MODEL_AT_A_TIME:
+            results = self._model.align(states, self._start(prompt), list(map(self.tokens, texts)), steps)
         return [
             Fit(
                 float(np.log(np.array(result.text_token_probs) + 1e-30).sum()),
@@ -145,15 +147,16 @@ class Whisper:
         """One guess a beam, best first. Each begins with `opening`, whatever was said."""
         start = [*self._start(prompt, language, translate), self._special("notimestamps"), *self.tokens(opening)]
         budget = most_tokens or 16 + round(len(window.samples) / RATE * TOKENS_PER_SECOND)
-        result = self._model.generate(
-            window.states,
-            [start],
-            beam_size=beams,
-            num_hypotheses=beams,
-            max_length=min(MOST_TOKENS, max(2 * budget, len(start) + budget)),  # it generates half of this at most
-            return_scores=True,
-            return_no_speech_prob=True,
-        )[0]
+        with ONE_MODEL_AT_A_TIME:
+            result = self._model.generate(
+                window.states,
+                [start],
+                beam_size=beams,
+                num_hypotheses=beams,
+                max_length=min(MOST_TOKENS, max(2 * budget, len(start) + budget)),  # it generates half at most
+                return_scores=True,
+                return_no_speech_prob=True,
+            )[0]
         return [
             Guess(self._tokenizer.decode(tokens).strip(), score, len(tokens), result.no_speech_prob)
             for tokens, score in zip(result.sequences_ids, result.scores, strict=True)
@@ -179,7 +182,8 @@ class Whisper:
         return [*context, *map(self._special, ("startoftranscript", *task))]
 
     def _states(self, samples: Samples, seconds: float) -> Any:
-        return self._model.encode(ctranslate2.StorageView.from_array(log_mel(samples, seconds)[None]))
+        with ONE_MODEL_AT_A_TIME:
+            return self._model.encode(ctranslate2.StorageView.from_array(log_mel(samples, seconds)[None]))
 
     @cached_property
     def _silence(self) -> NDArray[np.float32]:

@@ -36,6 +36,7 @@ STYLE = "remember who likes what and who hates or loathes it. Gift ideas for tho
 PLAIN_STYLE = "please."  # for a second try, when that one is echoed
 ECHO_WORDS = 4
 SCRAP_WORDS = 2
+CUT_SHORT = 0.65  # of the best guess's length; a shorter one has left words out, and pays nothing for them
 # Whisper goes on in the spelling and punctuation of its prompt, and without this one often hears "a male".
 BRITISH_TALK = (
     "Right, I've organised the agenda in my favourite colour, and I'll send you an email. Let's make a start."
@@ -80,7 +81,8 @@ class _WhisperDictation:
         if rest:
             more = self._hear(rest, "")
             if more.sure or len(rest.samples) > SURELY_WORDS_SECONDS * RATE:  # a shorter doubt is an echo or a cough
-                heard = Transcript(f"{heard.text} {more.text}".strip(), heard.sure and more.sure)
+                is_sure = more.sure and (heard.sure or self._is_only_the_phrase(heard.text))
+                heard = Transcript(f"{heard.text} {more.text}".strip(), is_sure)
         if wake is None:
             return heard
         command = wake.phrase.command_in(heard.text, over_talk=wake.over_talk)
@@ -89,8 +91,7 @@ class _WhisperDictation:
     def _hear(self, window: Window, opening: str) -> Transcript:
         """What comes out unclear is heard again without the room's echo, which a near voice needn't wait for."""
         heard, likelihood = self._hear_once(window, opening)
-        is_worth_it = heard.text != opening or len(window.samples) > MORE_THAN_A_PHRASE_SECONDS * RATE
-        if likelihood < UNCLEAR and is_worth_it:
+        if likelihood < UNCLEAR and (heard.text != opening or _is_long(window)):
             again, dry = self._hear_once(self._whisper.encode_tightly(without_echo(window.samples)), opening)
             if dry > likelihood - DRY_FAVOUR:
                 heard, likelihood = again, dry
@@ -100,9 +101,10 @@ class _WhisperDictation:
 
     def _hear_once(self, window: Window, opening: str) -> tuple[Transcript, float]:
         names = _worth_prompting(self._whisper, window, self._names)
+        start = f"{opening}," if opening and _is_long(window) else opening  # at a full stop, it often stops for good
         for style in (STYLE, PLAIN_STYLE):
             prompt = f"{_listed(names)}{self._phrase}, {style}" if self._phrase else _listed(names).strip()
-            guesses = self._whisper.decode_fully(window, prompt=prompt, opening=opening, beams=BEAMS)
+            guesses = self._whisper.decode_fully(window, prompt=prompt, opening=start, beams=BEAMS)
             if not _echoes(guesses[0], prompt, self._phrase):
                 break
         guesses = [guess for guess in guesses if not guess.is_looping and not _echoes(guess, prompt, self._phrase)]
@@ -112,8 +114,12 @@ class _WhisperDictation:
         is_scrap = len(WORD.findall(guesses[0].text.removeprefix(opening))) <= SCRAP_WORDS
         if opening and is_scrap and guesses[0].likelihood < MADE_UP:
             return Transcript(opening), -math.inf  # made to say the phrase, it has gone on into the silence after it
-        candidates = [Candidate(guess.text, guess.likelihood * guess.tokens) for guess in guesses]
+        whole = (guess for guess in guesses if guess.tokens >= CUT_SHORT * guesses[0].tokens)
+        candidates = [Candidate(guess.text, guess.likelihood * guess.tokens) for guess in whole]
         return choose(candidates, self._names, self._phrase), guesses[0].likelihood
+
+    def _is_only_the_phrase(self, text: str) -> bool:
+        return bool(self._wake and self._wake.phrase.command_in(text) == "")
 
     def _checked(self, window: Window, heard: Transcript) -> tuple[Transcript, Window | None]:
         """Unsure if a faint "n't" fits the sound too; and the speech after its last word, where it stopped short."""
@@ -135,6 +141,10 @@ def hear_talk(whisper: Whisper, window: Window, names: Names, *, british: bool) 
     if "agenda in my" in guess.text:
         guess = whisper.decode_fully(window, prompt=listed.strip(), beams=BEAMS)[0]
     return "" if guess.is_phantom else guess.text
+
+
+def _is_long(window: Window) -> bool:
+    return len(window.samples) > MORE_THAN_A_PHRASE_SECONDS * RATE
 
 
 def _worth_prompting(whisper: Whisper, window: Window, names: Names) -> list[str]:
