@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from datetime import date
 
 from notes_connector.memory.dealings import as_dealing, is_yet_to_meet
@@ -33,6 +34,8 @@ _OF_A_THING = re.compile(
 _NO_THING = ("family", "then", "since", "later", "we", "both", "had", "nearly", "almost", "never", "not")
 _WOULD_BORROW = re.compile(r"(?i)\b(?:to|can|could|might) (?:borrow|lend)\b")
 _BY_CIRCUMSTANCE = ("neighbour", "colleague", "flatmate")
+_RETIRED = re.compile(r"(?i)(?:^|\ba )retired (\w+)$")
+_THEN_NOW = re.compile(r"(?:,| but) (?:\S+ ){0,2}(?:at|in|with) .*\bnow\b|(?:,| but) now (?:at|in|with) ")
 _BREAK_UP = frozenset(
     {"broke", "broken", "split", "divorced", "separated", "dumped", "widowed", "widow", "widower", "single"}
 )
@@ -48,7 +51,7 @@ def statements_in(
     """`own` holds the words of the subject's name. `leaning` is about a relative who was spoken of just before."""
     found: list[Statement] = []
     last = None
-    for clause in clauses:
+    for clause in map(_with_the_old_place, clauses):
         words = _JOINT.sub("", clause.text) or clause.text
         if last and last.attribute is clause.attribute is Attribute.ALLERGY and words.startswith("not "):
             words = words if "allerg" in words else f"not allergic to {words[4:].removeprefix('to ')}"
@@ -59,7 +62,7 @@ def statements_in(
         else:
             about, named = subject_of(clause, words, own, last or leaning, follows=last is not None)
         last = one = _read(clause, words, own, links)._replace(about=about, named=named)
-        one = _guarded(_with_ties(_doubted(_borne_out(one, clause), own), own), clause)
+        one = _guarded(_with_ties(_doubted(_borne_out(one, clause)), own), clause)
         values = allergens_of(one, clause, own) if one.attribute is Attribute.ALLERGY else _values(one, clause)
         # "Doesn't smoke but drinks" denies only the one.
         besides = words.partition(" but ")[2] if one.change is Change.DENIES else ""
@@ -72,6 +75,16 @@ def statements_in(
         if besides and not stated and not is_negated(besides) and one.attribute is Attribute.HABIT:
             found.append(one._replace(words=besides, value=besides, change=Change.HOLDS))
     return found
+
+
+def _with_the_old_place(clause: Clause) -> Clause:
+    """In "was at Arup, now at Tate" the first of the two has ended."""
+    places = clause.all(Mark.ITEM)
+    is_a_move = clause.attribute in (Attribute.EMPLOYER, Attribute.HOME) and clause.change is Change.STARTS
+    if not is_a_move or len(places) != 2 or clause.all(Mark.OLD):
+        return clause
+    is_then_and_now = _THEN_NOW.match(clause.message, places[0].end, clause.end)
+    return clause.with_spans(replace(places[0], role=Mark.OLD), without=places[:1]) if is_then_and_now else clause
 
 
 def _read(clause: Clause, words: str, own: Collection[str], links: Collection[str]) -> Statement:
@@ -121,37 +134,13 @@ def _borne_out(one: Statement, clause: Clause) -> Statement:
     return one if is_shown else one._replace(attribute=Attribute.NONE, sure=False)
 
 
-def _doubted(one: Statement, own: Collection[str]) -> Statement:
-    """What opens with "wants", "might" or "used to" doesn't simply hold, whatever the parser says."""
+def _doubted(one: Statement) -> Statement:
+    """A loan that is only asked for, a retired teacher, and a line that ends in "I think"."""
     if one.attribute in LOANS and _WOULD_BORROW.search(one.words):
         return one._replace(change=Change.POSSIBLE)
-    if one.attribute in (Attribute.NONE, Attribute.WISH, *HAPPENINGS) or one.change not in (
-        Change.HOLDS,
-        Change.STARTS,
-    ):
-        return one
-    said = [word for word in words_of(one.words) if word not in own and word not in word_set("things.grammar")]
-    if one.attribute is Attribute.RELATION and is_a_newcomer(one.words):
-        return one._replace(change=Change.STARTS, sure=not one.hedged)
-    if one.attribute is Attribute.JOB and one.change is Change.HOLDS and len(said) == 2 and said[0] == "retired":
-        return one._replace(change=Change.PAST, old=said[1])
-    opening = lexicon("statements.doubts").at(said)
-    is_hedged = one.hedged or one.words.lower().endswith(("i think)", "i think", "(maybe)", "(?)"))
-    is_still_so = opening and {"has", "have"} & {*words_of(one.words)[:3]}  # "has lived in Lyon since 2011"
-    if (
-        opening
-        and opening.label != "hedged"
-        and not is_still_so
-        and (one.attribute is not Attribute.RELATION or roles_in(one.words))
-    ):
-        return one._replace(change=Change(opening.label))
-    return one._replace(hedged=is_hedged or bool(opening and opening.label == "hedged"))
-
-
-def is_a_newcomer(words: str) -> bool:
-    """ "Is my new boss"."""
-    said = words_of(words)
-    return any(said[at : at + 2] == ("my", "new") and role_at(said, at + 2) for at in range(len(said) - 2))
+    if one.attribute is Attribute.JOB and one.change is Change.HOLDS and (retired := _RETIRED.search(one.words)):
+        return one._replace(change=Change.PAST, old=retired[1])
+    return one._replace(hedged=one.hedged or one.words.lower().endswith(("i think)", "i think", "(maybe)", "(?)")))
 
 
 def _with_ties(one: Statement, own: Collection[str]) -> Statement:
@@ -194,10 +183,10 @@ def _guarded(one: Statement, clause: Clause) -> Statement:
         return restriction
     if one.attribute is Attribute.PARTNER and one.holds and _BREAK_UP.intersection(said):
         return one._replace(change=Change.DENIES if one.change is Change.HOLDS and "single" in said else Change.ENDS)
-    if one.change in (Change.HOLDS, Change.STARTS) and one.attribute not in (Attribute.DISLIKE, Attribute.DEATH):
+    if one.change in (Change.HOLDS, Change.STARTS) and one.attribute not in (*TASTES, Attribute.DEATH):
         value = clause.all(Mark.ITEM)
         before = clause.message[clause.start : value[0].start] if value else " ".join(said[:3])
-        if is_negated(_JOINT.sub("", before)) and not lexicon("statements.tastes").labels(before):
+        if is_negated(_JOINT.sub("", before)):
             return one._replace(change=Change.DENIES, sure=False)
     return one
 
@@ -227,7 +216,7 @@ def _is_a_taste(one: Statement, clause: Clause) -> bool:
     items = clause.all(Mark.ITEM, Mark.OLD)
     before = words_of(clause.message[clause.start : items[0].start] if items else one.words)
     if not (verb := next(lexicon("speech.tastes").find(before), None)):
-        return one.attribute in TASTES and clause.attribute_confidence >= SURE_OF_A_TASTE
+        return clause.attribute_confidence >= SURE_OF_A_TASTE
     if one.attribute is Attribute.WISH or verb.label not in TASTES or one.change not in (Change.HOLDS, Change.POSSIBLE):
         return True
     return (verb.label == one.attribute) != is_negated(" ".join(before[: verb.start]))

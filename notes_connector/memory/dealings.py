@@ -18,7 +18,7 @@ _WAYS = [
         (Attribute.LENT, rf"owe[sd]? (?:me|us)|owes|(?:borrowed|has|have|got) (?:my|our)|of mine|from me|{_LENDING}"),
         (Attribute.BORROWED, r"borrowed (?:his|her|their)|borrowed [a-z]+s \w+|borrowed .*(?:from|off)"),
         (Attribute.LENT, r"borrowed"),
-        (Attribute.GOT, rf"{_GIVING} (?:me|us)|(?:i|we) (?:got|get|received?) .*from|received"),
+        (Attribute.GOT, rf"{_GIVING} (?:me|us)|(?:i|we) (?:got|get|received?) .*from|^got an? .*from|received"),
         (Attribute.GAVE, rf"(?:i|we|ive)(?: \w+)? {_GIVING}|^{_GIVING}"),
     )
 ]

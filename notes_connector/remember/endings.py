@@ -10,7 +10,7 @@ from notes_connector.core.proposal_forms import doing
 from notes_connector.core.proposals import Proposal
 from notes_connector.core.rights import Permission
 from notes_connector.markdown.inert import item_key, plain
-from notes_connector.memory.clause_meanings import is_a_newcomer, statements_in
+from notes_connector.memory.clause_meanings import statements_in
 from notes_connector.memory.family import THE_OWNER
 from notes_connector.memory.hearsay import told_of
 from notes_connector.memory.kinship import family_of
@@ -42,7 +42,7 @@ Noted = tuple[str, Statement]  # with its file
 
 def consequences(clause: Clause, subject: Subject, scene: Scene) -> Proposal:
     """The plans to carry out after the one that adds this clause to the subject's note. There are mostly none."""
-    is_plain = clause.change in (Change.HOLDS, Change.POSSIBLE) and not is_a_newcomer(clause.text)
+    is_plain = clause.change in (Change.HOLDS, Change.POSSIBLE)
     if clause.attribute in TASTES or (is_plain and clause.attribute not in _MAY_END_UNMARKED):
         return doing()
     if clause.attribute is Attribute.ALLERGY and (is_plain or clause.change_confidence < SURE_OF_AN_ALLERGYS_END):

@@ -59,11 +59,7 @@ def test_a_near_miss_leaves_the_line_and_its_verdict(people, talk, note, line, s
         ({"Ines": "---\nbirthday: 1931-03-05\nstatus: deceased\n---\n"}, "whose birthday is next", "", "Ines"),
         ({"Ines": "Her mum lives in Bari"}, "Ines's mum died last week / brief me on Ines", "died", "Bari"),
         ({"Ines": "Husband Rui works at Fiat"}, "Ines's husband joined Audi / where does Rui work", "Audi", "Fiat"),
-        (
-            {"Ines": "Works at Arup", "Rui": "Works at Tate"},
-            "Ines",
-            "Rui",
-        ),
+        ({"Ines": "Formerly at Arup, now at Tate"}, "does Ines work at Arup", "no.", ""),
         ({"Ines": "", "Rui": "His boss is [[Ines]]"}, "who works for Ines", "Rui", ""),
         ({"Ines": "", "Rui": ""}, "Ines and Rui are twins / who is Rui's sister", "Ines", ""),
         ({"Ines": "My aunt", "Rui": "[[Ines]]'s husband; Likes jazz"}, "what does my uncle like", "jazz", ""),

@@ -109,9 +109,7 @@ def tell_attribute(asking: Asking, who: Dossier) -> Reply:
     elif attribute is Attribute.STUDY and not standing:
         standing = past
     planned = [one for one in lines if one.change is Change.POSSIBLE and not one.ended]
-    is_of_a_plan = asking.change is Change.POSSIBLE or "possible" in lexicon("statements.doubts").labels(
-        asking.question
-    )
+    is_of_a_plan = asking.change is Change.POSSIBLE or bool(asking.words & word_set("statements.hoping"))
     standing = [*planned, *standing] if is_of_a_plan else standing
     most = len(standing) if attribute in (Attribute.ALLERGY, Attribute.DIET) else MOST_LINES
     said = tell_all(who, [*standing[:most], *planned[:1]] if standing else [])
