@@ -118,6 +118,7 @@ def matcher_for(view: "View") -> SoundMatcher:
         for known, matcher in _recent:
             if known is people:
                 return matcher
-        matcher = SoundMatcher(name for one in people for name in (one.name, one.first_name, *one.aliases))
+        names = (name for one in people for name in (one.name, one.first_name, *one.aliases))
+        matcher = SoundMatcher(name for name in names if name != "Me")  # which nobody is called, so "May" isn't it
         _recent[:] = [(people, matcher), *_recent[: MATCHERS_KEPT - 1]]
         return matcher

@@ -10,6 +10,7 @@ from notes_connector.memory.family import gender_of
 from notes_connector.memory.hearsay import about_the_one_told_of, told_of
 from notes_connector.memory.kinship import relatives_of
 from notes_connector.memory.lapses import pet_names
+from notes_connector.memory.lost_names import has_lost_its_name
 from notes_connector.memory.resolver import Found, is_pronoun, is_speaker, last_spoken_of
 from notes_connector.memory.scene import Scene
 from notes_connector.memory.sight import Sight
@@ -184,6 +185,16 @@ def _fitting(spans: Sequence[Span], gender: str, scene: Scene) -> list[Span]:
 
 
 def _settled(clause: Clause, earlier: Sequence[Clause], scene: Scene) -> Clause:
+    """With no subject, and so a question, where a name may have been mis-heard."""
+    clause = _with_files(clause, earlier, scene)
+    goes_on = bool(earlier and earlier[-1].people) and not any(span.text for span in clause.people)
+    is_the_speakers = clause.intent in _OF_PEOPLE and not others_in(clause) and not goes_on
+    if scene.turn.command.spoken and is_the_speakers and has_lost_its_name(clause):
+        return clause.with_spans(Span(Role.PERSON, clause.start, clause.start, ""), without=clause.people)
+    return clause
+
+
+def _with_files(clause: Clause, earlier: Sequence[Clause], scene: Scene) -> Clause:
     """With each subject's file, where that is beyond doubt."""
     before = next(filter(None, map(others_in, reversed(earlier))), [])
     clause = _about_a_pets_keeper(clause, scene)

@@ -29,7 +29,9 @@ def confirmed_first(proposal: Proposal, turn: Turn) -> Proposal:
 
 
 def _rests_on_the_words(proposal: Proposal) -> bool:
-    """An answer or an action says back what was understood, and a question is about to."""
+    """An answer or an action says back what was understood, and a question is about to, unless it is a bare "who?"."""
+    if (question := proposal.question) and question.context.get("about") == "person" and not question.choices:
+        return bool(question.waiting)
     if proposal.question or proposal.settles or proposal.reverses:
         return False
     if not proposal.plans:

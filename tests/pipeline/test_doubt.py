@@ -1,3 +1,5 @@
+import pytest
+
 from notes_connector.core.messages import Status
 
 
@@ -40,3 +42,38 @@ def test_another_fact_leaves_the_doubted_one_in_the_inbox(write, vault, say):
     say("Tom likes figs.", spoken=True, doubtful=True)
     assert say("Tom likes olives.", spoken=True, heard="In my notes, Tom likes olives.").status is Status.SAVED
     assert "figs" in (vault / "Inbox.md").read_text()
+
+
+@pytest.mark.parametrize(
+    "heard",
+    [
+        "There is not a fan of sushi.",
+        "Time likes figs.",
+        "We doesn't like parsnips.",
+        "My really dislikes anchovies.",
+        "And I know lives in Leeds.",
+        "Gift idea for a burial, an apron.",
+        "I should get so a bird feeder for Christmas.",
+        "May hates soap operas.",
+    ],
+)
+def test_a_fact_whose_name_was_misheard_is_never_the_speakers(write, vault, say, heard):
+    notes = [write(f"People/{name}.md", "# Likes\n") for name in ("Me", "Tom")]
+    assert say(heard, spoken=True).status is Status.QUESTION
+    assert [note.read_text() for note in notes] == ["# Likes\n"] * 2
+    assert heard.split()[-1].rstrip(".") in (vault / "Inbox.md").read_text()
+
+
+def test_the_answer_gives_a_lost_name_back(write, say):
+    note = write("People/Tom.md", "# Likes\n")
+    say("There likes figs.", spoken=True)
+    assert say("Tom.", spoken=True).status is Status.SAVED
+    assert "figs" in note.read_text().lower()
+
+
+@pytest.mark.parametrize(
+    "said", ["I like figs and hate olives.", "Coriander makes me gag.", "My favourite fruit is figs.", "We love figs."]
+)
+def test_what_speakers_say_of_themselves_is_filed(write, say, said):
+    write("People/Me.md", "# Likes\n")
+    assert say(said, spoken=True).status is Status.SAVED
