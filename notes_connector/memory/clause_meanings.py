@@ -158,7 +158,10 @@ def _with_ties(one: Statement, own: Collection[str]) -> Statement:
         role = next(iter(lexicon("kin.couples").labels(one.words)), "partner")
         is_mine = not SPEAKER.isdisjoint(said) and "my" not in said
         ties = (Tie(OWNER if is_mine else next(iter(one.others), UNNAMED), role, SELF),)
-    if not is_relation and one.attribute is not Attribute.NONE:  # "Works with my sister" ties nobody to the owner
+    is_mine_there = one.attribute is Attribute.EMPLOYER and "my" in said[:3] and "with" not in said  # "my boss at Arup"
+    if (
+        not (is_relation or is_mine_there) and one.attribute is not Attribute.NONE
+    ):  # "Works with my sister" ties nobody to the owner
         ties = tuple(tie for tie in ties if tie.of in (SELF, *one.others) or tie.role in _BY_CIRCUMSTANCE)
     is_former = any(FORMER.difference({"old", "last"}).intersection(tie.details) for tie in ties)
     return one._replace(ties=ties, change=Change.PAST if is_former and is_relation else one.change)

@@ -198,7 +198,7 @@ def _under_heading(line: Line, said: list[Statement]) -> list[Statement]:
             return [whole._replace(attribute=dealing[0], change=dealing[1], value="", intent=Intent.NEWS)]
         if purpose.closed and heading & _GIVING:
             return [whole._replace(attribute=Attribute.GOT if "received" in heading else Attribute.GAVE)]
-    if purpose.topic is Topic.CONVERSATION:
+    if purpose.topic is Topic.CONVERSATION or (_is_a_meeting(line) and not purpose.topic):
         return _as_talk(line, said, is_history=purpose.guessed or bool(heading & word_set("statements.chronicles")))
     if implied := _as_implied(line, said, whole):
         return implied
@@ -211,10 +211,17 @@ def _as_talk(line: Line, said: list[Statement], *, is_history: bool) -> list[Sta
     """A contact, with any news that it brought. In a mere history, a fact is only a fact."""
     facts = [one for one in said if one.attribute not in (Attribute.CONTACT, Attribute.NONE)]
     is_remark = all(one.attribute is Attribute.NONE and one.intent is Intent.FACT and one.sure for one in said)
-    if is_history and (is_remark or len(facts) == len(said)):
+    if is_history and not _is_a_meeting(line) and (is_remark or len(facts) == len(said)):
         return said
     words = f"{line.label}: {line.words}" if line.label else line.words
     return [Statement(Attribute.CONTACT, words, intent=Intent.NEWS), *facts]
+
+
+def _is_a_meeting(line: Line) -> bool:
+    """ "2031-03-04: brunch, talked about her job"."""
+    said = words_of(f"{line.label} {line.words}")
+    is_stamped_first = bool(line.day and said) and not line.is_noted and line.text[:1].isdigit()
+    return is_stamped_first and said[0] in word_set("statements.meetings") and not is_negated(line.words)
 
 
 def _as_implied(line: Line, said: list[Statement], whole: Statement) -> list[Statement]:

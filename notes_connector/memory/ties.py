@@ -14,6 +14,7 @@ SELF, OWNER, UNNAMED = "=", "@", "?"  # the note's person, the notes' owner, and
 FORMER = frozenset({"ex", "former", "old", "previous", "last"})
 
 _NOT_THE_OTHER = re.compile(r"(?<=\w),? not (?=[A-Z]).*")  # "is called Fionn, not Finn"
+_BORN = re.compile(r" \((?:b\.?|born) [^()]+\)")
 _GENDERS = (None, "female", "male")
 _LETTERS = {
     word: letter
@@ -160,7 +161,7 @@ def ties_in(text: str, own: Collection[str], names: Collection[str] = (), *, is_
     """
     if not roles_in(text) and not lexicon("kin.couples").labels(text) + lexicon("kin.verbs").labels(text):
         return ()
-    units = list(_units(Spans(_NOT_THE_OTHER.sub("", text)), own, names))
+    units = list(_units(Spans(_NOT_THE_OTHER.sub("", _BORN.sub("", text))), own, names))
     letters = "".join(unit.letter for unit in units)
     for form, pattern in _FORMS:
         found = [
@@ -171,7 +172,7 @@ def ties_in(text: str, own: Collection[str], names: Collection[str] = (), *, is_
             or form not in ("bare", "owner's")
             or tie.role == "neighbour"
             or letters.endswith("MR")
-            or letters.startswith("W")
+            or letters.startswith(("MRp", "iMRp", "SiMRp", "W"))
         ]
         if found:
             # "Married to Femi, two kids (Ada, Tobi)" goes on in another form.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 
-from notes_connector.core.plans import Plan, RemovePlan, StrikePlan, TickPlan
+from notes_connector.core.plans import Plan, RemovePlan, StrikePlan, TickPlan, Topic
 from notes_connector.core.proposal_forms import doing
 from notes_connector.core.proposals import Proposal
 from notes_connector.core.rights import Permission
@@ -137,6 +137,8 @@ def _ending(file: str, one: Statement, new: Statement, scene: Scene, *, corrects
     """Prose, and a bullet that says other things too, is left as it is: it is read as ended all the same."""
     if not one.alone or "\n" in one.raw or "~~" in one.raw or not _may_change(file, one, scene):
         return None
+    if one.topic is Topic.CONVERSATION and one.day and not corrects:
+        return None  # an entry of a log stays true of its day
     if corrects and says_no_more(one, new):
         return RemovePlan(file=file, location=one.location, item=one.raw)
     if not one.holds and new.holds and one.change is not Change.POSSIBLE:

@@ -103,3 +103,15 @@ def test_the_day_meant_is_written(people, talk, note, said, written):
 def test_a_member_isnt_told_that_there_are_no_gift_ideas(people, talk):
     people(Ines="## Likes\n- Jazz\n## Gift ideas\n- A trowel\n")
     check(talk("what should I get Ines", sender=KIM), "jazz", "trowel|gift ideas")
+
+
+def test_a_log_is_read_for_contact_and_never_struck(people, talk, note):
+    people(Ines="## Log\n- 12 Oct 2030 - brunch, thinking about a job at Tate\n")
+    check(talk("Ines got the job at Tate", "when did I last see Ines"), "12 October")
+    assert "~~" not in note("Ines")
+
+
+def test_a_tie_or_a_birth_may_be_given_in_passing(people, talk):
+    people(Ines="Ines is my line manager at Arup.\n\n- Kids: Isla (b. 2017), Finlay (b. 2020)\n- Lives in Porto\n")
+    check(talk("where does my manager live"), "Porto")
+    check(talk("how old is Finlay"), "about 11")

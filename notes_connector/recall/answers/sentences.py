@@ -145,7 +145,8 @@ def _with_its_own_subject(owner: Dossier, one: Statement, words: str) -> str | N
             return f"{whose(owner)} {rest}"
         return words if said[0].startswith("they") else f"{subject}{pronoun[1] or ''} {rest}"
     names = {*words_of(f"{owner.name} {one.named} {' '.join(one.others)}"), "you", "youre", "youve"}
-    if said[0] in ("it", "its", "there", "theres") or (said[0] == "your" and one.about):
+    names_them = said[0] == "the" and owner.name.split()[0] in words
+    if names_them or said[0] in ("it", "its", "there", "theres") or (said[0] == "your" and one.about):
         return words
     if names.isdisjoint({said[0], said[0].removesuffix("s")}):
         return None
@@ -215,6 +216,8 @@ def _as_a_noun(who: Dossier, one: Statement, words: str) -> str:
         one.attribute in (Attribute.JOB, Attribute.EMPLOYER)
         and ":" not in words
         and (one.sure or len(words.split()) > 1)
+        and one.change in (Change.HOLDS, Change.STARTS, Change.CORRECTS)
+        and not one.old
         and not {"is", "was"} & {*words_of(words)}
     ):
         return does(who, f"is {_with_article(lowered(words))}")
