@@ -139,8 +139,8 @@ class Dossier:
             return Age(last.year - year - (is_to_come and not is_vague), born[1], bool(born[0].day) and not is_vague)
         for one in self.statements if self.host else ():  # "Kids: Isla (b. 2017), Finlay (4)"
             if aside := re.search(rf"{re.escape(self.name)} \((?:(?:b\.?|born) (\d{{4}})|(\d\d?))\)", one.words):
-                since = (last - (one.day or last)).days // 365
-                return Age(last.year - int(aside[1]) if aside[1] else int(aside[2]) + since, one, False)
+                aged = (last - (one.day or last)).days // 365
+                return Age(last.year - int(aside[1]) if aside[1] else int(aside[2]) + aged, one, False)
         for one in sorted(self.now(Attribute.AGE), key=lambda one: (one.day or date.min, one.line), reverse=True):
             said = words_of(one.value or one.words)
             number = next(filter(None, (number_at(said, at) for at in range(len(said)))), None)
