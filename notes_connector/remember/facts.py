@@ -160,13 +160,14 @@ def _privately(clause: Clause, subject: Subject, scene: Scene) -> Proposal:
 
 def _about(clause: Clause, subject: Subject, scene: Scene, *, whole: bool) -> Proposal:
     is_own = not clause.all(Role.RELATIVE)
-    if is_own and clause.attribute in TOPICS and not whole:
+    is_a_taste = is_own and clause.attribute in TOPICS and bool(clause.items)
+    if is_a_taste and not whole:
         clause = _with_things_apart(clause)
         return joined(file_bullet(_taste(item, clause), subject, scene) for item in clause.all(Role.ITEM))
     if is_own and not whole and (set_it := as_property(clause, subject, scene)):
         return set_it
     text = whole_text(clause, scene)
-    if is_own and clause.attribute in TOPICS and clause.attribute_confidence >= SURE_OF_THE_SIDE:
+    if is_a_taste and clause.attribute_confidence >= SURE_OF_THE_SIDE:
         taste = _taste(clause.all(Role.ITEM)[0], clause)
         undated = whole_text(replace(clause, change=Change.HOLDS, intent=Intent.FACT), scene)
         return file_bullet(replace(taste, text=undated), subject, scene)

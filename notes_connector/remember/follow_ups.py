@@ -32,6 +32,15 @@ class Again:
     questions: tuple[Clause, ...] = ()  # to be handled instead, if the clauses would do more than add
 
 
+def again_with(clause: Clause, scene: Scene) -> Again | None:
+    """ "What about ska" and "what about Suki" differ only in what the word is, which its span says."""
+    if clause.items and not clause.people:
+        return with_other_things(replace(clause, intent=Intent.MORE), scene)
+    if clause.people and not clause.items:
+        return with_other_people(replace(clause, intent=Intent.SAME_FOR), scene)
+    return (with_other_things if clause.intent is Intent.MORE else with_other_people)(clause, scene)
+
+
 def with_other_things(clause: Clause, scene: Scene) -> Again | None:
     """ "and dates", or "no, I said dates"."""
     earlier, things = recalled(scene.turn), clause.all(Role.ITEM)

@@ -82,9 +82,9 @@ def test_web_search_gives_its_sources(start, llm):
 
 @pytest.mark.parametrize("answer", [Rejected(404, "No such route"), searched("Sunny, I guess.", did_search=False)])
 def test_a_server_that_cannot_search_says_so(start, llm, answer):
-    llm.plans({"type": "web_search", "query": "weather"})
+    llm.plans({"type": "web_search", "query": "who won the cup final"})
     llm.script.append(answer)
-    reply = say(start(), "what's the weather")
+    reply = say(start(), "who won the cup final")
     assert reply.status == "error"
     assert "can't search the web" in reply.text
 
