@@ -1,6 +1,5 @@
 """The typed plans of the actions. Days and times are on the owner's wall clock unless `zone` says otherwise."""
 
-import re
 from collections.abc import Callable
 from datetime import date, time
 from typing import Annotated, Literal
@@ -11,6 +10,7 @@ from notes_connector.config.action_settings import Units, known_zone
 from notes_connector.core.messages import Record, Reply
 from notes_connector.core.plan_types import NOTE_PLANS, parse_plan
 from notes_connector.core.plans import ActionPlan, Plan
+from notes_connector.core.regexes import regex
 from notes_connector.core.rights import Permission
 from notes_connector.text.when.spoken_times import spell
 from notes_connector.vault.writer.draft import Draft
@@ -19,8 +19,8 @@ Edit = Callable[[Draft], Reply]  # what is left to do under the write lock
 
 RENDERS = "edited clips"  # the journal's store of them
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_RULE = re.compile(
+_CONTROL = regex(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_RULE = regex(
     r"FREQ=(DAILY|WEEKLY|MONTHLY|YEARLY)"
     r"(;((INTERVAL|COUNT)=[1-9]\d{0,2}|UNTIL=\d{8}(T\d{6}Z?)?|(BYDAY|BYMONTH|BYMONTHDAY|WKST)=[A-Z0-9,+-]+))*"
 )

@@ -1,17 +1,17 @@
 """Turns people's names into the addresses that their notes hold."""
 
-import re
 from collections.abc import Sequence
 
 from notes_connector.actions.open_request import MissingAddress
 from notes_connector.actions.request import Request, changed, choice
 from notes_connector.core.errors import NotesError
 from notes_connector.core.plans import ActionPlan
+from notes_connector.core.regexes import regex
 from notes_connector.memory.resolver import MOST_CHOICES, find_people
 from notes_connector.text.numbers import email_address
 from notes_connector.vault.view import Person, View
 
-ADDRESS = re.compile(r"[A-Za-z0-9_][A-Za-z0-9._%+'=-]{0,63}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63})+")
+ADDRESS = regex(r"[A-Za-z0-9_][A-Za-z0-9._%+'=-]{0,63}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63})+")
 _FIELDS = ("to", "cc", "guests")
 
 

@@ -1,10 +1,9 @@
 """The actions' row in the table of intents."""
 
-import re
-
 from notes_connector.actions.actions import Actions
 from notes_connector.actions.phrasings import mentions, take, without_courtesies
 from notes_connector.core.proposals import Proposal
+from notes_connector.core.regexes import regex
 from notes_connector.memory.conversation import last_entry, last_task, plans_of
 from notes_connector.memory.list_items import boxes_with, telling_words
 from notes_connector.memory.scene import Scene
@@ -19,9 +18,7 @@ _AS_A_QUESTION = {
     Intent.REMINDER_MOVE: Intent.REMINDER_LIST,
     Intent.REMINDER_CANCEL: Intent.REMINDER_LIST,
 }
-_POINTS_BACK = re.compile(
-    r"(?i)\b(?:it|that|this)(?: one)? (?:to|till|until|back|forward|off|due|for|on|tomorrow|\w+day)\b"
-)
+_POINTS_BACK = regex(r"(?i)\b(?:it|that|this)(?: one)? (?:to|till|until|back|forward|off|due|for|on|tomorrow|\w+day)\b")
 _QUOTING = (Intent.MAIL_WRITE, Intent.CLIP)  # a "please" or "no" may be part of the letter or the caption
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from notes_connector.core.messages import Reply, Source, Status
 from notes_connector.core.plans import Ask, RetrievalPlan
+from notes_connector.core.regexes import regex
 from notes_connector.llm.context import Briefing
 from notes_connector.llm.exchange import Exchange
 from notes_connector.llm.failures import BadAnswer, Ungrounded
@@ -25,7 +26,7 @@ LONGEST_ANSWER = 600
 MOST_WORDS_OF_ITS_OWN = 4
 # The other shapes need every person's note or the history, which recall reads whole.
 READ_BY_THE_LLM = (Ask.SECTION, Ask.WHETHER, Ask.SEARCH)
-_ISO_DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])-(\d\d)")
+_ISO_DATE = regex(r"(\d{4})-(0[1-9]|1[0-2])-(\d\d)")
 
 
 def retrieval_plan(given: Given, briefing: Briefing) -> RetrievalPlan:

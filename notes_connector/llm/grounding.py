@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from notes_connector.core.plans import Topic
+from notes_connector.core.regexes import regex
 from notes_connector.llm.failures import Ungrounded
 from notes_connector.llm.wishes import phrases
 from notes_connector.memory.sections import SIDES
@@ -12,8 +13,8 @@ from notes_connector.text.lexicon import Hit, lexicon, word_set
 from notes_connector.text.things import detail_words
 from notes_connector.text.words import singular, words_of
 
-_CLAUSE_END = re.compile(r"[;.!?]\s|(?=\bbut\b)", re.IGNORECASE)
-_REMARK = re.compile(r"[()]")
+_CLAUSE_END = regex(r"[;.!?]\s|(?=\bbut\b)", re.IGNORECASE)
+_REMARK = regex(r"[()]")
 _NEGATION = "not"
 
 

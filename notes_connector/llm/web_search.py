@@ -1,7 +1,6 @@
 """Web search through OpenAI's Responses API. What a page says is only ever shown."""
 
 import json
-import re
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -9,6 +8,7 @@ import openai
 
 from notes_connector.core.descriptions import listed
 from notes_connector.core.messages import Reply, Source, Status
+from notes_connector.core.regexes import regex
 from notes_connector.llm.exchange import Exchange
 from notes_connector.llm.failures import LlmFailure
 from notes_connector.markdown.inline import one_line, plain
@@ -17,7 +17,7 @@ SEARCH_SECONDS = 30
 MOST_SOURCES = 5
 MOST_SEARCHES = 3
 LONGEST_ANSWER = 1500
-_INLINE_CITATION = re.compile(r" ?\(\[[^\[\]]*\]\([^()]*\)\)")
+_INLINE_CITATION = regex(r" ?\(\[[^\[\]]*\]\([^()]*\)\)")
 _NO_SEARCH = ("This LLM can't search the web.", "That takes an OpenAI model with the web search tool.")
 
 

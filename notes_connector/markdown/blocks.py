@@ -1,6 +1,5 @@
 """A note's block structure, from markdown-it's block rules and Obsidian's comments and math."""
 
-import re
 from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -12,6 +11,7 @@ from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
 
 from notes_connector.core.errors import Unplaceable
+from notes_connector.core.regexes import regex
 from notes_connector.markdown import stretches
 from notes_connector.markdown.lines import BOM, Lines, is_blank, rows_of
 from notes_connector.markdown.size_limit import MAX_NESTING, check_nesting
@@ -35,8 +35,8 @@ _KINDS = {
 _NO_CHILDREN: list["Block"] = []
 _CONTAINERS = {"root", "list", "item", "quote"}
 _CONTAINER_ENDS = {"bullet_list_close", "ordered_list_close", "list_item_close", "blockquote_close"}
-_FIRST_INDENT, _INDENT = re.compile(r"([ \t]+)"), re.compile(r"\n([ \t]+)")
-_WORDS_THEN_BREAK = re.compile(
+_FIRST_INDENT, _INDENT = regex(r"([ \t]+)"), regex(r"\n([ \t]+)")
+_WORDS_THEN_BREAK = regex(
     r"(?:[^\W\d_]|\[.\] |\[\[|\*\*\w|\d+[-: ])"  # a start that opens no other block
     r"[^|\n]*+\n(?:\n|[-*+] [^\s-]|#{1,6} |\Z)"
 )

@@ -1,6 +1,5 @@
 """An edit described by section and neighbours, so that it can be found again after the note was edited by hand."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,12 +7,13 @@ from difflib import SequenceMatcher
 from itertools import groupby
 
 from notes_connector.core.errors import Unplaceable
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.lines import is_blank, split_lines, without_common_ends
 from notes_connector.markdown.outline import Layout, Section, lay_out
 
 _Run = tuple[int, int, list[str]]  # new lines, from and to, and the lines that they replaced
-_LIST_MARKER = re.compile(r"^(\s*)(?:[-*+]|\d+[.)])(?= )")
-BULLET = re.compile(r"[\s>]*(?:[-*+]|\d+[.)]) ")
+_LIST_MARKER = regex(r"^(\s*)(?:[-*+]|\d+[.)])(?= )")
+BULLET = regex(r"[\s>]*(?:[-*+]|\d+[.)]) ")
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,14 @@
 """A note is read as Obsidian reads it, as UTF-8. A byte order mark stays in the text."""
 
 import codecs
-import re
 from collections import Counter
 
 from notes_connector.core.errors import Unplaceable
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.size_limit import check_size
 
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
-_NOT_ASCII = re.compile("[^\0-\x7f]")
+_STRAY_BYTE = regex("[\udc80-\udcff]")
+_NOT_ASCII = regex("[^\0-\x7f]")
 _REMEDY = "Save it as UTF-8."
 
 

@@ -1,18 +1,16 @@
 """Dataview's inline fields: `Key:: value` on a line of its own, or in brackets within one."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.blocks import Block, Document
 from notes_connector.markdown.inline import without_code
 
 _NAME = r"[*_]{0,3}(?P<name>[^\W_][\w /'’-]{0,60}?)[*_]{0,3} ?::(?:[*_]{1,3}(?= |$))?"
-_WHOLE_LINE = re.compile(
-    rf"[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t]++(?:\[.\] )?)?(?:[^\w\s\[(]{{1,4}} )?{_NAME}(?P<value>.*)"
-)
-_BRACKETED = re.compile(rf"[\[(]{_NAME}(?P<value>(?:\[\[[^\[\]]*\]\]|\([^()]*\)|[^\[\]()]){{0,500}}+)[\])]")
-_BLOCK_ID = re.compile(r" \^[A-Za-z0-9-]+$")
+_WHOLE_LINE = regex(rf"[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t]++(?:\[.\] )?)?(?:[^\w\s\[(]{{1,4}} )?{_NAME}(?P<value>.*)")
+_BRACKETED = regex(rf"[\[(]{_NAME}(?P<value>(?:\[\[[^\[\]]*\]\]|\([^()]*\)|[^\[\]()]){{0,500}}+)[\])]")
+_BLOCK_ID = regex(r" \^[A-Za-z0-9-]+$")
 
 
 class Field(NamedTuple):

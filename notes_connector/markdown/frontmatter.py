@@ -1,17 +1,17 @@
 """Frontmatter read as YAML events, for where each value is. Nothing is constructed, so aliases never expand."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import yaml
 
 from notes_connector.core.errors import Unplaceable
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.lines import Lines
 from notes_connector.markdown.size_limit import check_nesting
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_NOT_FOR_YAML = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
+_NOT_FOR_YAML = regex("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 _NULLS = ("", "~", "null", "Null", "NULL")
 
 

@@ -1,8 +1,8 @@
 """When two headings are the same, and the headings whose meaning the editor knows."""
 
-import re
 import unicodedata
 
+from notes_connector.core.regexes import regex
 from notes_connector.core.text_cache import text_cache
 from notes_connector.markdown.inline import plain
 
@@ -15,14 +15,14 @@ PERSON_HEADINGS = frozenset({BOTH_SIDES, *OPPOSITES, "important details", "gift 
 CATCH_ALLS = ("important details", "details", "notes", "facts", "about", "general", "misc", "miscellaneous", "other")
 
 _DECORATION = frozenset("*_`~[]\\\u200d\ufe0e\ufe0f\u20e3\u2139\u203c\u2049\u2194\u2934\u2935\u25fb\u25fc\u25fd\u25fe")
-_KEYCAP = re.compile("[0-9#*]\ufe0f?\u20e3")
-_IMAGE = re.compile(r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])")
-_LINK_REFERENCE = re.compile(r"(?<=\])\[[^\[\]]*\]")
+_KEYCAP = regex("[0-9#*]\ufe0f?\u20e3")
+_IMAGE = regex(r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])")
+_LINK_REFERENCE = regex(r"(?<=\])\[[^\[\]]*\]")
 _EMOJI_CATEGORIES = frozenset({"So", "Sk", "Cf", "Cn", "Co"})
-_PLAIN = re.compile(r"[A-Za-z0-9]+(?:[ ,./-]{1,2}(?<!  )[A-Za-z0-9]+)*")
-_NUMBERING = re.compile(r"^(?:\d[\d.]*[.):]? ?[-–—]? ?|(?:[ivx]+|[a-z])[.)] )")
-_LABEL_BREAK = re.compile(r"[#(){}/|,;:!]| [-–—+] | and |[.]$")
-_PRIVATE_LABEL = re.compile(r"(?:my |very |strictly )?private(?: (?:notes?|stuff|things|info|information|details))?")
+_PLAIN = regex(r"[A-Za-z0-9]+(?:[ ,./-]{1,2}(?<!  )[A-Za-z0-9]+)*")
+_NUMBERING = regex(r"^(?:\d[\d.]*[.):]? ?[-–—]? ?|(?:[ivx]+|[a-z])[.)] )")
+_LABEL_BREAK = regex(r"[#(){}/|,;:!]| [-–—+] | and |[.]$")
+_PRIVATE_LABEL = regex(r"(?:my |very |strictly )?private(?: (?:notes?|stuff|things|info|information|details))?")
 
 
 @text_cache(2048)

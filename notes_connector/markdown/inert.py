@@ -5,11 +5,12 @@ import unicodedata
 from collections.abc import Mapping
 from urllib.parse import quote
 
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.inline import one_line, plain
 
 __all__ = ["item_key", "make_inert", "plain"]
 
-_ACTIVE = re.compile(
+_ACTIVE = regex(
     r"""
       [`*\[\]]                           # code and Dataview queries, emphasis, links, embeds, checkboxes
     | \\(?=[!-/:-@\[-`{-~]|$)            # a backslash that would escape something
@@ -22,13 +23,13 @@ _ACTIVE = re.compile(
     """,
     re.VERBOSE,
 )
-_OPENS_TAG = re.compile(r"<(?![\s=]|\d+(?:\s|$)|$)")  # HTML, autolinks and Templater, which ignores backslashes
-_OPENS_BLOCK = re.compile(r"^(?:\d{1,9}(?=[.)](?:\s|$))|(?=[-+](?:\s|$)|-[- ]*$|>|#(?:\s|$)))")
-_ADDRESS = re.compile(
+_OPENS_TAG = regex(r"<(?![\s=]|\d+(?:\s|$)|$)")  # HTML, autolinks and Templater, which ignores backslashes
+_OPENS_BLOCK = regex(r"^(?:\d{1,9}(?=[.)](?:\s|$))|(?=[-+](?:\s|$)|-[- ]*$|>|#(?:\s|$)))")
+_ADDRESS = regex(
     r"""(?<![^\s("'“‘:,])((?i:https?://|www\.)(?:[^\s<>()]|\([^\s<>()]*\))*(?:[^\s<>().,;:!?"'”’]|\([^\s<>()]*\)))"""
 )
-_ACTS_IN_ADDRESS = re.compile(r"[`\\]|\[\[|\]\]|\$\$|::|%(?![0-9A-Fa-f]{2})")  # to Obsidian or a plugin, even there
-_BREAKS_LINK = re.compile(r"[\[\]|#^<`]|%%|\$\$|::")
+_ACTS_IN_ADDRESS = regex(r"[`\\]|\[\[|\]\]|\$\$|::|%(?![0-9A-Fa-f]{2})")  # to Obsidian or a plugin, even there
+_BREAKS_LINK = regex(r"[\[\]|#^<`]|%%|\$\$|::")
 _SAME_CHARACTER = str.maketrans("‘’“”–—", "''\"\"--", "*`\ufe0f")
 
 

@@ -4,29 +4,31 @@ import html
 import re
 import string
 
+from notes_connector.core.regexes import regex
+
 # Punctuation that is meant literally is parked in Unicode's 32 noncharacters while the markup is taken out.
 _NONCHARACTERS = "".join(map(chr, range(0xFDD0, 0xFDF0)))
 _PARK = str.maketrans(string.punctuation, _NONCHARACTERS)
 _UNPARK = str.maketrans(_NONCHARACTERS, string.punctuation)
 
-_ANY_MARKUP = re.compile(r"[\\`*_~=\[<&%^]")
+_ANY_MARKUP = regex(r"[\\`*_~=\[<&%^]")
 _CODE = r"(?<!`)(?P<ticks>`{1,8})(?!`)(?P<code>.{1,1000}?)(?<!`)(?P=ticks)(?!`)"
-_LITERAL = re.compile(rf"\\(?P<escaped>[!-/:-@\[-`{{-~])|{_CODE}|<(?P<address>(?:https?:|[\w.+-]+@)[^\s<>]+)>")
-_COMMENT = re.compile(r"%%(?:[^%]|%(?!%))*+%%|<!--(?:(?!<!--|-->).)*+-->")
-_WIKILINK = re.compile(r"(!?)\[\[([^\[\]]+)\]\]")
-_LINK = re.compile(r"!?\[([^\[\]]*)\]\((?:[^()]|\([^()]*\)){0,2000}+\)")
-_FIELD = re.compile(r"\[([^\[\]:]+):: ?([^\[\]]*)\]")
-_UNSPOKEN = re.compile(r"\[\^[^\[\]\s]+\]:?|(?:^|\s)\^[A-Za-z0-9-]+\s*$")
-_HTML_TAG = re.compile(r"</?([A-Za-z][A-Za-z0-9-]*)(?:\s[^<>]*)?/?>")
+_LITERAL = regex(rf"\\(?P<escaped>[!-/:-@\[-`{{-~])|{_CODE}|<(?P<address>(?:https?:|[\w.+-]+@)[^\s<>]+)>")
+_COMMENT = regex(r"%%(?:[^%]|%(?!%))*+%%|<!--(?:(?!<!--|-->).)*+-->")
+_WIKILINK = regex(r"(!?)\[\[([^\[\]]+)\]\]")
+_LINK = regex(r"!?\[([^\[\]]*)\]\((?:[^()]|\([^()]*\)){0,2000}+\)")
+_FIELD = regex(r"\[([^\[\]:]+):: ?([^\[\]]*)\]")
+_UNSPOKEN = regex(r"\[\^[^\[\]\s]+\]:?|(?:^|\s)\^[A-Za-z0-9-]+\s*$")
+_HTML_TAG = regex(r"</?([A-Za-z][A-Za-z0-9-]*)(?:\s[^<>]*)?/?>")
 _BREAKING_TAGS = {"br", "p", "div", "li", "td", "th", "tr", "summary"}
 # The search for a closing mark ends at the next opening one, or a line full of them would be read once for each.
-_EMPHASIS = re.compile(
+_EMPHASIS = regex(
     r"(\*{1,3}|~~|==)(?=[^\s*=~])((?:(?!(?<!\*)\1[^\s*=~]).){1,500}?)(?<=[^\s*])\1"
     r"|(?<!\w)(_{1,3})(?=[^\s_])((?:(?!(?<!\w)\3[^\s_]).){1,500}?)(?<=[^\s_])\3(?!\w)"
 )
-_ENTITY = re.compile(r"&#?\w{1,32};")
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff\ufdd0-\ufdef]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_ENTITY = regex(r"&#?\w{1,32};")
+_UNPRINTABLE = regex("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff\ufdd0-\ufdef]")
+_SURROGATE = regex("[\ud800-\udfff]")
 _PARKED_BAR = "|".translate(_PARK)
 
 

@@ -1,19 +1,20 @@
 """A note cut into lines as Markdown cuts it. `str.splitlines` would also cut at form feeds and U+2028."""
 
-import re
 from array import array
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain
 from typing import Any
 
+from notes_connector.core.regexes import regex
+
 BOM = "\ufeff"
 _BATCH = 50_000  # characters
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_LINE = regex(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _OTHER_ENDS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"  # where only `str.splitlines` cuts
-_FENCE = re.compile(r"---[ \t]*")
-_OPENING_FENCE = re.compile(r"\ufeff?[ \t\r\n]*---")
-_CLOSING_FENCE = re.compile(r"[\r\n]---[ \t]*(?![^\r\n])")
-_YAML_KEY = re.compile(r"[\w\"'][^:]*:(\s|$)")
+_FENCE = regex(r"---[ \t]*")
+_OPENING_FENCE = regex(r"\ufeff?[ \t\r\n]*---")
+_CLOSING_FENCE = regex(r"[\r\n]---[ \t]*(?![^\r\n])")
+_YAML_KEY = regex(r"[\w\"'][^:]*:(\s|$)")
 
 
 def split_lines(text: str) -> list[str]:

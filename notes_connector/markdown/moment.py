@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.date_names import ENGLISH, Language, Sighting
 
 _LOCAL_FORMATS = {
@@ -64,7 +65,7 @@ _IN_LANGUAGE = ("e", "w", "gggg", "gg", "MMMM", "MMM", "dddd", "ddd", "dd")
 _PADDED = [letter * 2 for letter in "MDwWHhkms"]
 _ORDINALS = [token + "o" for token in ("Q", "M", "D", "DDD", "d", "w", "W")]
 _NAMES = sorted([*_LOCAL_FORMATS, *_NUMBERS, *_TEXTS, *_IN_LANGUAGE, *_PADDED, *_ORDINALS], key=len, reverse=True)
-_TOKEN = re.compile(r"\[([^\[\]]*)\]|\\(.)|S{1,9}|" + "|".join(_NAMES))
+_TOKEN = regex(r"\[([^\[\]]*)\]|\\(.)|S{1,9}|" + "|".join(_NAMES))
 
 
 def format_moment(moment: date, format: str, language: Language = ENGLISH) -> str:

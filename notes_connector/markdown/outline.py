@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.blocks import MATH_FILLER, UNREAD, Block, Document
 from notes_connector.markdown.headings import BOTH_SIDES, OPPOSITES, heading_key
 from notes_connector.markdown.inline import plain, wikilinks
@@ -14,13 +15,13 @@ from notes_connector.markdown.size_limit import check_size
 
 __all__ = ["Bullet", "Outline", "Passage", "Section", "heading_key", "parse"]
 
-ITEM_START = re.compile(r"(?P<marker>[-*+]|\d{1,9}[.)])(?P<gap>[ \t]*)(?:\[(?P<box>[^\[\]])\](?:[ \t]+|$))?")
-_ATX_MARKS = re.compile(r"^#+|(?<=[ \t])#+$")
-_CALLOUT = re.compile(r"^\[![^\]]*\][+-]?")
-_CELL_BAR = re.compile(r"(\[\[[^\[\]]*\]\]|\\.)|\|")
-_NOT_PROSE = re.compile(r"<(?:script|style|\?|!)", re.IGNORECASE)
-_MAY_BE_LIST = re.compile(r"(?:^|[\r\n]) {0,3}(?:>[ >]*)?(?:[-*+]|\d+[.)])(?!\S)")
-_DIGIT = re.compile(r"\d")
+ITEM_START = regex(r"(?P<marker>[-*+]|\d{1,9}[.)])(?P<gap>[ \t]*)(?:\[(?P<box>[^\[\]])\](?:[ \t]+|$))?")
+_ATX_MARKS = regex(r"^#+|(?<=[ \t])#+$")
+_CALLOUT = regex(r"^\[![^\]]*\][+-]?")
+_CELL_BAR = regex(r"(\[\[[^\[\]]*\]\]|\\.)|\|")
+_NOT_PROSE = regex(r"<(?:script|style|\?|!)", re.IGNORECASE)
+_MAY_BE_LIST = regex(r"(?:^|[\r\n]) {0,3}(?:>[ >]*)?(?:[-*+]|\d+[.)])(?!\S)")
+_DIGIT = regex(r"\d")
 _LINES_KEPT, _NUMBERED_KEPT, _SECTIONS_KEPT = 100, 20, 60
 _ITEMS_KEPT = 50
 _WORDS_SOUGHT = 4

@@ -1,6 +1,5 @@
 """Read and set a note's properties, in its frontmatter or its inline fields."""
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from notes_connector.core.errors import Unplaceable
+from notes_connector.core.regexes import regex
 from notes_connector.markdown import yaml_edits
 from notes_connector.markdown.edit import Edit
 from notes_connector.markdown.fields import Field, read_fields
@@ -20,9 +20,9 @@ from notes_connector.markdown.size_limit import check_size
 from notes_connector.text.lexicon import word_set
 
 LIST_KEYS = frozenset({"aliases", "alias", "tags", "tag", "cssclasses", "nicknames"})
-_SEPARATORS = re.compile(r"[\s_.-]+")
-_LINK_OR_TAG = re.compile(r"\[\[[^\[\]<`%]+\]\]|#[\w/-]+")
-_LOOSE_ENTRY = re.compile(r"(?P<name>[^\s:#-][^:]*):(?:\s(?P<value>.*))?$|\s*- (?P<item>.*)")
+_SEPARATORS = regex(r"[\s_.-]+")
+_LINK_OR_TAG = regex(r"\[\[[^\[\]<`%]+\]\]|#[\w/-]+")
+_LOOSE_ENTRY = regex(r"(?P<name>[^\s:#-][^:]*):(?:\s(?P<value>.*))?$|\s*- (?P<item>.*)")
 
 
 @dataclass(frozen=True, slots=True)

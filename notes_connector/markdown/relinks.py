@@ -1,14 +1,14 @@
 """Points a note's links at another note."""
 
-import re
 from collections.abc import Callable
 from urllib.parse import quote, unquote
 
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.fields import text_lines
 from notes_connector.markdown.inline import without_code
 from notes_connector.markdown.outline import lay_out
 
-_LINK = re.compile(
+_LINK = regex(
     r"\[\[(?P<wiki>[^\[\]|#\\]{1,300})(?=[\]|#\\])"
     r"|\]\(<(?P<angled>[^<>#]{1,300}\.md)(?=[>#])"
     r"|\]\((?P<quoted>[^\s()<>#:]{1,600}\.md)(?=[)# ])"

@@ -1,14 +1,15 @@
 """Comments, display math and Templater tags: stretches that may cross lines, and hold no Markdown."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_OPENER = re.compile(r"\\.|`+|%%|<!--|<%|\$\$+|\$[^\s$`%][^$`%\n]{0,200}(?<=\S)\$")
-_TICKS = re.compile(r"`+")
+from notes_connector.core.regexes import regex
+
+_OPENER = regex(r"\\.|`+|%%|<!--|<%|\$\$+|\$[^\s$`%][^$`%\n]{0,200}(?<=\S)\$")
+_TICKS = regex(r"`+")
 _CLOSERS = {"%%": "%%", "<!--": "-->", "<%": "%>", "$$": "$$"}
-_NEW_BLOCK = re.compile(r"\n[ \t>]*(?:\n|#{1,6} |[-*+] |\d+[.)] )")
-_PARAGRAPH_BREAK = re.compile(r"\n[ \t>]*\n")
+_NEW_BLOCK = regex(r"\n[ \t>]*(?:\n|#{1,6} |[-*+] |\d+[.)] )")
+_PARAGRAPH_BREAK = regex(r"\n[ \t>]*\n")
 
 
 class Span(NamedTuple):

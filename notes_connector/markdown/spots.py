@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice, product
 
 from notes_connector.core.errors import Unplaceable
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.blocks import Block
 from notes_connector.markdown.edit import Edit
 from notes_connector.markdown.inert import make_inert
@@ -14,10 +15,10 @@ from notes_connector.markdown.outline import ITEM_START, Extent, Layout, Section
 from notes_connector.markdown.targets import Target, has_plugin
 
 _MARKERS = ("- ", "-   ")  # the wide one doesn't take in a slightly indented line below it
-_FOOTER = re.compile(r" {0,3}\[\^[^\]]+\]:")
-_OPENS_FOLD = re.compile(r" {0,3}<details\b(?!.*</details>)", re.DOTALL)
-_CLOSING_HASHES = re.compile(r"(?<= )#+$")
-_ATX_HEADING = re.compile(r"#{1,6}[ \t]")
+_FOOTER = regex(r" {0,3}\[\^[^\]]+\]:")
+_OPENS_FOLD = regex(r" {0,3}<details\b(?!.*</details>)", re.DOTALL)
+_CLOSING_HASHES = regex(r"(?<= )#+$")
+_ATX_HEADING = regex(r"#{1,6}[ \t]")
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,17 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
+from notes_connector.core.regexes import regex
+
 BIG_CHARACTERS = 100_000
 PIECE_LINES = 200
 # A line that may open what runs on past a heading or a blank line, or that may make a heading of the line above.
-_REACHING_START = re.compile(
+_REACHING_START = regex(
     r"\n(?:[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t>]++)*+(?:```|~~~|<)|[ \t]++#++(?!\S)|[ \t]*+[-=:|]++[-=:| \t]*+(?=\n))"
 )
 _REACHING_MARKS = ("%%", "<!--", "<%", "$$")
-_HEADING = re.compile(r"\n(#{1,6})(?=[ \t\n])")
-_NEW_BLOCK = re.compile(r"#{1,6}(?:[ \t]|$)|[-*+] +[^\s*_-]")
+_HEADING = regex(r"\n(#{1,6})(?=[ \t\n])")
+_NEW_BLOCK = regex(r"#{1,6}(?:[ \t]|$)|[-*+] +[^\s*_-]")
 
 
 class Stretches:

@@ -4,15 +4,14 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.edit import Edit
 from notes_connector.markdown.inert import item_key
 from notes_connector.markdown.inline import without_code
 from notes_connector.markdown.outline import lay_out
 
-_STRUCK = re.compile(
-    r"~~(?=[^\s~])(?:(?!~~).){1,500}(?<=\S)~~|<(s|del|strike)>.{1,500}?</\1>", re.DOTALL | re.IGNORECASE
-)
-_BLOCK_ID = re.compile(r" \^[A-Za-z0-9-]+$")
+_STRUCK = regex(r"~~(?=[^\s~])(?:(?!~~).){1,500}(?<=\S)~~|<(s|del|strike)>.{1,500}?</\1>", re.DOTALL | re.IGNORECASE)
+_BLOCK_ID = regex(r" \^[A-Za-z0-9-]+$")
 
 
 def split_struck(markdown: str) -> tuple[list[str], str]:

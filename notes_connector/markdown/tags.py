@@ -1,13 +1,12 @@
 """A note's tags."""
 
-import re
-
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.fields import text_lines
 from notes_connector.markdown.inline import without_code
 from notes_connector.markdown.outline import lay_out
 from notes_connector.markdown.properties import read_frontmatter
 
-_TAG = re.compile(r"#(?<![^\s%>*=~(,]#)(?<!\]\(#)([\w/-]+)")
+_TAG = regex(r"#(?<![^\s%>*=~(,]#)(?<!\]\(#)([\w/-]+)")
 
 
 def read_tags(text: str) -> frozenset[str]:

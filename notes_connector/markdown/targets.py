@@ -1,17 +1,17 @@
 """Which section a bullet is for, and which headings must be made for it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from notes_connector.core.errors import Unplaceable
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.headings import CATCH_ALLS, DETAILS, PERSON_HEADINGS, heading_key, is_private_heading
 from notes_connector.markdown.inline import one_line
 from notes_connector.markdown.outline import Layout, Section
 
 TOP = ("^",)  # the location of what stands above a note's first heading
 _DEEPEST_LEVEL = 6
-_WRITTEN_HEADING = re.compile(r"^#{1,6} ")
+_WRITTEN_HEADING = regex(r"^#{1,6} ")
 _EXCALIDRAW_HEADINGS = ("Excalidraw Data", "Text Elements")
 
 

@@ -8,18 +8,19 @@ from datetime import date, datetime, time, timedelta
 
 from dateutil.relativedelta import relativedelta
 
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.inline import plain
 from notes_connector.markdown.outline import Bullet, Outline
 from notes_connector.text.when.repeats import WEEKDAY_CODES, days_of, join_rule, spell_rule, split_rule
 
 _DAY = r"\d{4}-\d\d-\d\d"
 _SIGNS = {"due": "📅📆🗓", "scheduled": "⏳⌛", "start": "🛫", "created": "➕", "completion": "✅", "cancelled": "❌"}
-SIGNS = re.compile(f"[{''.join(_SIGNS.values())}⏰🔁🆔⛔🏁🔺⏫🔼🔽⏬]\ufe0f?")
+SIGNS = regex(f"[{''.join(_SIGNS.values())}⏰🔁🆔⛔🏁🔺⏫🔼🔽⏬]\ufe0f?")
 
 
 def _field(signs: str, name: str, value: str) -> re.Pattern[str]:
     """With the space before it, so that taking it out leaves no gap."""
-    return re.compile(
+    return regex(
         rf" *(?:[{signs}]\ufe0f? *|(?P<open>[\[(]) *(?i:{name}):: *)(?P<value>{value})(?(open) *[\])](?: *,)?)"
     )
 
@@ -28,25 +29,23 @@ _DATES = {name: _field(signs, name, rf"(?:\[\[)?{_DAY}(?:\]\])?(?:[ T]\d\d?:\d\d
 _REPEAT = _field("🔁", "repeat", r"[A-Za-z0-9, !]*[A-Za-z0-9!]")
 _WHEN_TICKED = _field("🏁", "onCompletion", "[A-Za-z]+")
 _IDENTITY = (_field("🆔", "id", r"[\w-]+"), _field("⛔", "dependsOn", r"[\w-]+(?: *, *[\w-]+)*"))
-_PRIORITY = re.compile(r" *(?:[🔺⏫🔼🔽⏬]\ufe0f?|[\[(] *priority:: *\w+ *[\])])")
-_ALARM = re.compile(rf" *⏰\ufe0f? *(?P<value>(?:{_DAY}[ T]?)?(?:\d\d?:\d\d)?)")
+_PRIORITY = regex(r" *(?:[🔺⏫🔼🔽⏬]\ufe0f?|[\[(] *priority:: *\w+ *[\])])")
+_ALARM = regex(rf" *⏰\ufe0f? *(?P<value>(?:{_DAY}[ T]?)?(?:\d\d?:\d\d)?)")
 # The Reminder and Kanban plugins' own forms.
-_AT_SIGN = re.compile(
-    rf" *(?:\(@|@\{{|@(?=\[\[))(?P<value>(?:\[\[)?{_DAY}(?:\]\])?(?:(?: |\}} @@\{{)\d\d?:\d\d)?)[)}}]?"
-)
-_LAST_DAY = re.compile(rf" *\(last on (?P<value>{_DAY})\)")
-_BLOCK_ID = re.compile(r" +\^[A-Za-z0-9-]+ *$")
-_OUTER_TAGS = re.compile(r"^(?:#[^\s#]+ +)+|(?: +#[^\s#\d][^\s#]*)+$")
+_AT_SIGN = regex(rf" *(?:\(@|@\{{|@(?=\[\[))(?P<value>(?:\[\[)?{_DAY}(?:\]\])?(?:(?: |\}} @@\{{)\d\d?:\d\d)?)[)}}]?")
+_LAST_DAY = regex(rf" *\(last on (?P<value>{_DAY})\)")
+_BLOCK_ID = regex(r" +\^[A-Za-z0-9-]+ *$")
+_OUTER_TAGS = regex(r"^(?:#[^\s#]+ +)+|(?: +#[^\s#\d][^\s#]*)+$")
 _ALL = (*_DATES.values(), _REPEAT, _WHEN_TICKED, *_IDENTITY, _PRIORITY, _ALARM, _AT_SIGN, _LAST_DAY)
-_ANY_FIELD = re.compile(rf"{SIGNS.pattern}|::|@|\(last on")
-MAY_BE_DATED = re.compile(rf"(?:[📅📆🗓⏳⌛🛫⏰]\ufe0f?|(?i:due|scheduled|start)::|\(@|@\{{|@(?=\[\[)) *(?:\[\[)?{_DAY}")
+_ANY_FIELD = regex(rf"{SIGNS.pattern}|::|@|\(last on")
+MAY_BE_DATED = regex(rf"(?:[📅📆🗓⏳⌛🛫⏰]\ufe0f?|(?i:due|scheduled|start)::|\(@|@\{{|@(?=\[\[)) *(?:\[\[)?{_DAY}")
 
 _LEAP_YEAR = 2000
 _UNITS = {"day": "DAILY", "week": "WEEKLY", "month": "MONTHLY", "year": "YEARLY"}
 _MONTHS = [name[:3].lower() for name in month_name[1:]]
 _MONTH = rf"\b({'|'.join(_MONTHS)})[a-z]*\b"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
-_NTH_DAY = re.compile(
+_NTH_DAY = regex(
     rf"(?:\b(?P<nth>\d\d?|{'|'.join(_ORDINALS)})(?:st|nd|rd|th)?\b ?)?(?P<last>last\b ?)?"
     r"(?:\b(?P<weekday>mon|tue|wed|thu|fri|sat|sun)[a-z]*(?<!month)(?<!months)\b)?"
 )

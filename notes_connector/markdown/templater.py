@@ -9,13 +9,14 @@ from datetime import datetime, time, timedelta
 
 from dateutil.relativedelta import relativedelta
 
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.date_names import Language
 from notes_connector.markdown.moment import format_moment, read_moment, week_start
 
 LONGEST_FORMULA = 600
-_ASSIGNMENT = re.compile(r"(?:(?:let|const|var)\s+)?(\w+)\s*(\+?)=(?!=)(.+)", re.DOTALL)
-_BACKTICKS = re.compile(r"`([^`]*)`")
-_DURATION = re.compile(r"(-?)P(?:([+-]?\d+)Y)?(?:([+-]?\d+)M)?(?:([+-]?\d+)W)?(?:([+-]?\d+)D)?")
+_ASSIGNMENT = regex(r"(?:(?:let|const|var)\s+)?(\w+)\s*(\+?)=(?!=)(.+)", re.DOTALL)
+_BACKTICKS = regex(r"`([^`]*)`")
+_DURATION = regex(r"(-?)P(?:([+-]?\d+)Y)?(?:([+-]?\d+)M)?(?:([+-]?\d+)W)?(?:([+-]?\d+)D)?")
 _UNITS = {
     "y": "year",
     "Q": "quarter",

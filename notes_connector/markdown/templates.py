@@ -3,6 +3,7 @@
 import re
 from datetime import date, datetime, timedelta
 
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.date_names import ENGLISH, Language
 from notes_connector.markdown.inline import one_line
 from notes_connector.markdown.lines import BOM, Lines
@@ -12,18 +13,18 @@ from notes_connector.markdown.yaml_edits import write_scalar
 
 _TITLE = "\ufdd0"  # stands for the title until we know whether it is in YAML
 _WEEKDAYS = [name.lower() for name in ENGLISH.names["dddd"]]
-_VARIABLE = re.compile(
+_VARIABLE = regex(
     rf"\{{\{{\s*(?P<name>title|date|time|yesterday|tomorrow|month|quarter|year|{'|'.join(_WEEKDAYS)})"
     r"\s*(?:(?P<count>[+-]\d{1,4})(?P<unit>[yqmwd]))?\s*(?::(?P<format>[^{}\n]*))?\}\}",
     re.IGNORECASE,
 )
-_TAG = re.compile(r"<%[-_]?(?P<kind>[*+~]?)(?P<code>.*?)(?:[-_]?%>|\Z)", re.DOTALL)
+_TAG = regex(r"<%[-_]?(?P<kind>[*+~]?)(?P<code>.*?)(?:[-_]?%>|\Z)", re.DOTALL)
 _GONE = "\ufdd1"  # stands for a tag that is left out
-_EMPTY_LINK = re.compile(rf"!?\[\[[^\[\]|\n]*{_GONE}[^\[\]\n]*\]\]")
-_LINE_OF_TAGS = re.compile(rf"(?<![^\r\n])[ \t]*{_GONE}[{_GONE} \t]*(?:\r\n|\r|\n|\Z)")
+_EMPTY_LINK = regex(rf"!?\[\[[^\[\]|\n]*{_GONE}[^\[\]\n]*\]\]")
+_LINE_OF_TAGS = regex(rf"(?<![^\r\n])[ \t]*{_GONE}[{_GONE} \t]*(?:\r\n|\r|\n|\Z)")
 _DAYS_AWAY = {"yesterday": -1, "tomorrow": 1}
-_YAML_VALUE = re.compile(r"(\s*(?:- |[^:]+:[ \t]+))(.*?)\s*")
-_FLOW_ITEM = re.compile(r"\"[^\"]*\"|'[^']*'|[^\s,\[\]][^,\[\]]*")
+_YAML_VALUE = regex(r"(\s*(?:- |[^:]+:[ \t]+))(.*?)\s*")
+_FLOW_ITEM = regex(r"\"[^\"]*\"|'[^']*'|[^\s,\[\]][^,\[\]]*")
 
 
 def fill(

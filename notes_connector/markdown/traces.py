@@ -1,9 +1,9 @@
 """The bullets that an edit wrote or took away, and whether a note still shows a trace of one."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from notes_connector.core.regexes import regex
 from notes_connector.core.text_cache import text_cache
 from notes_connector.markdown.changes import BULLET, Change
 from notes_connector.markdown.inline import plain
@@ -12,8 +12,8 @@ from notes_connector.text.names import fold
 
 Placed = tuple[tuple[str, ...], str]  # a section's path, and a bullet's words
 
-_MARKER = re.compile(r"^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?(?:\[.\]\s+)?")
-_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_MARKER = regex(r"^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?(?:\[.\]\s+)?")
+_DAY = regex(r"\d{4}-\d\d-\d\d")
 _EMPTY_WORDS = frozenset({"the", "and", "has", "was", "for", "with"})
 _STEM_LETTERS = 4
 _TELLING_WORDS = 4  # a shorter bullet turns up inside other lines by chance

@@ -4,16 +4,17 @@ import re
 from datetime import datetime
 
 from notes_connector.core.errors import Unplaceable
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.frontmatter import Node
 from notes_connector.markdown.inline import one_line
 from notes_connector.markdown.lines import Lines
 
 _WORDS_WITH_MEANING = frozenset({"y", "n", "yes", "no", "on", "off", "true", "false", "null", "nan"})
-_PLAIN = re.compile(r"(?:[^\W\d_]|\d+ [^\W\d_])(?:[^:#<]|:(?=\S)|(?<=\S)#)*")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d)?)?")
-_TYPES = (re.compile(r"-?(?:0|[1-9]\d{0,5})(?:\.\d+)?"), re.compile(r"true|false"))
-_COLON = re.compile(r"[ \t]*:")
-_ITEM_DASH = re.compile(r"[ \t]*-[ \t]*")
+_PLAIN = regex(r"(?:[^\W\d_]|\d+ [^\W\d_])(?:[^:#<]|:(?=\S)|(?<=\S)#)*")
+_DATE = regex(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d)?)?")
+_TYPES = (regex(r"-?(?:0|[1-9]\d{0,5})(?:\.\d+)?"), regex(r"true|false"))
+_COLON = regex(r"[ \t]*:")
+_ITEM_DASH = regex(r"[ \t]*-[ \t]*")
 
 
 def write_scalar(value: str, style: str = "", *, in_flow: bool = False) -> str:

@@ -11,20 +11,21 @@ from pathlib import Path
 
 from notes_connector.core.errors import NotesError
 from notes_connector.core.files import decode_text
+from notes_connector.core.regexes import regex
 
 MOST_MEGABYTES = 5  # about 50 hours of talk
 LONGEST_NAME_WORDS = 7
 
 _STAMP = r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2}(?:[.,]\d+)?)"  # Teams used to write 0:0:4.25
-_TIMING = re.compile(rf"{_STAMP}\s*-->\s*{_STAMP}(?:\s.*)?")
-_NOT_A_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
-_TAG = re.compile(r"</?(?:[cibuv]|ruby|rt|lang)(?:[.\s][^<>]*)?>|<[\d:.]+>")
-_LABEL = re.compile(r"([^:?!]{1,80}):(?:\s+|$)")
-_REMARK = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\])")  # "(Guest)", "(she/her)"
-_PIECE = re.compile(r"(.+/\d+)-\d+")  # Teams cuts one utterance into cues that are numbered like this
-_DANGLING = re.compile(r"(?:\b(?:an?|the|to|of|with|by|will)|'ll)$")
-_ZOOM_START = re.compile(r"GMT(\d{8}-\d{6})")
+_TIMING = regex(rf"{_STAMP}\s*-->\s*{_STAMP}(?:\s.*)?")
+_NOT_A_CUE = regex(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
+_VOICE = regex(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
+_TAG = regex(r"</?(?:[cibuv]|ruby|rt|lang)(?:[.\s][^<>]*)?>|<[\d:.]+>")
+_LABEL = regex(r"([^:?!]{1,80}):(?:\s+|$)")
+_REMARK = regex(r"\s*(?:\([^()]*\)|\[[^\[\]]*\])")  # "(Guest)", "(she/her)"
+_PIECE = regex(r"(.+/\d+)-\d+")  # Teams cuts one utterance into cues that are numbered like this
+_DANGLING = regex(r"(?:\b(?:an?|the|to|of|with|by|will)|'ll)$")
+_ZOOM_START = regex(r"GMT(\d{8}-\d{6})")
 
 
 @dataclass(frozen=True)

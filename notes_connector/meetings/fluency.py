@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator
 
+from notes_connector.core.regexes import regex
+
 MOST_WORDS = 40  # that the spotter learned to read at once
 
-_END = re.compile(r"(?<=[.?!])(?<!\bMr\.)(?<!\bDr\.)(?<!\bMrs\.)(?<![ap]\.m\.)\s+")
-_HESITATION = re.compile(r"(?<![\w'’-])(?<!\d )(?:[Uu]+[hm]+|[Ee]rm?|[Hh]m+|[Mm]m+)(?:-h\w+)?(?![\w'’-]),?\s*")
+_END = regex(r"(?<=[.?!])(?<!\bMr\.)(?<!\bDr\.)(?<!\bMrs\.)(?<![ap]\.m\.)\s+")
+_HESITATION = regex(r"(?<![\w'’-])(?<!\d )(?:[Uu]+[hm]+|[Ee]rm?|[Hh]m+|[Mm]m+)(?:-h\w+)?(?![\w'’-]),?\s*")
 # Only small words, so that "Bora Bora" and "two two five" stay.
 _SMALL = "I|we|you|it|they|the|a|our|my|and|to|of|in|on|for|is|if|but|so|this|what|with"
-_STAMMER = re.compile(rf"(?i)\b((?:{_SMALL})(?:['’]\w+)?(?: [a-z']+)?)(?:,? \1)+\b")
+_STAMMER = regex(rf"(?i)\b((?:{_SMALL})(?:['’]\w+)?(?: [a-z']+)?)(?:,? \1)+\b")
 _BREAKS = (r",? (?=(?:and|so|but|because|then) )", ", ", " ")
 
 

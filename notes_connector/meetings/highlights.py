@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from notes_connector.core.regexes import regex
 from notes_connector.meetings import gist
 from notes_connector.meetings.cues import Cue
 from notes_connector.meetings.fluency import MOST_WORDS, last_unfinished, sentences_of
@@ -16,9 +17,9 @@ WEIGHED = (Spot.TASK, Spot.MAIL, Spot.EVENT, Spot.IMAGE)
 MOST_DOUBT_WORTH_REHEARING = 0.95
 MOST_DOUBT_OF_OWN_FACT = 0.1
 
-_LEANING = re.compile(r"(?i)\b(?:it|them|him|her|he|she|those|one|more|some|another)\b")
-_FIRST_PERSON = re.compile(r"(?i)\b(?:I|me|my)\b")
-_OPINION = re.compile(r"\b(?:like|love|hate|prefer) (?:the|this|that|these|those|it|your)\b")  # of what is in hand
+_LEANING = regex(r"(?i)\b(?:it|them|him|her|he|she|those|one|more|some|another)\b")
+_FIRST_PERSON = regex(r"(?i)\b(?:I|me|my)\b")
+_OPINION = regex(r"\b(?:like|love|hate|prefer) (?:the|this|that|these|those|it|your)\b")  # of what is in hand
 _THIRD_PERSON = (
     (r"My\b", "Sam's"),
     (r"I(?:'m| am)\b", "Sam is"),

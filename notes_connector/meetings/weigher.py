@@ -4,7 +4,6 @@ Most of their "we need to" is only discussion, while the work is handed out in a
 So a sentence may be plain enough by itself, or likely enough given how the talk has been going.
 """
 
-import re
 import zlib
 from dataclasses import dataclass
 from functools import cache
@@ -15,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from notes_connector.core.assets import MODELS
+from notes_connector.core.regexes import regex
 
 Floats = NDArray[np.float64]
 Drift = tuple[float, ...]  # quick and slow running means: of the chance of an action, and of the sound of winding up
@@ -23,7 +23,7 @@ WEIGHTS = MODELS / "meetings" / "weigher.npz"
 OUTSET: Drift = (0.0, 0.0, 0.0, 0.0)
 _PACES = np.array([0.3, 0.08, 0.1, 0.03])
 _UNDER_WAY_SECONDS = 900
-_WORD = re.compile(r"[^\W_]+|'[a-z]+|\?")
+_WORD = regex(r"[^\W_]+|'[a-z]+|\?")
 
 
 @dataclass(frozen=True)

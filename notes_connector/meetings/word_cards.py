@@ -1,6 +1,5 @@
 """Cards made from a meeting's words alone. Nothing here can read the vault, so a guest may see them."""
 
-import re
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -9,6 +8,7 @@ from typing import Any
 from notes_connector.actions.action_plans import EventAddPlan, ReminderAddPlan
 from notes_connector.config.settings import Settings
 from notes_connector.core.plans import InboxPlan, Plan
+from notes_connector.core.regexes import regex
 from notes_connector.meetings import gist, spotter
 from notes_connector.meetings.highlights import is_plain
 from notes_connector.meetings.spotter import Spot
@@ -19,9 +19,7 @@ from notes_connector.text.when.spoken_times import spell
 
 Fields = dict[str, Any]  # of a Card
 
-_PERSONAL = re.compile(
-    r"(?i)\b(?:(?P<own>(?-i:I)(?! (?:think|guess|mean|know|suppose)\b)|me|my)|we|us|you|he|she|they)\b"
-)
+_PERSONAL = regex(r"(?i)\b(?:(?P<own>(?-i:I)(?! (?:think|guess|mean|know|suppose)\b)|me|my)|we|us|you|he|she|they)\b")
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import date
 
+from notes_connector.core.regexes import regex
 from notes_connector.memory.dealings import as_dealing, is_yet_to_meet
 from notes_connector.memory.food_meanings import allergens_of, as_restriction
 from notes_connector.memory.hearsay import about_the_one_told_of, told_of
@@ -23,19 +24,15 @@ from notes_connector.text.words import is_common, words_of
 SURE_OF_ATTRIBUTE = 0.4  # its nearest rival is mostly one that is treated alike
 SURE_OF_CHANGE = 0.55
 SURE_OF_A_TASTE = 0.9
-_NOT_THAT = re.compile(r"\w+ \w+,? not (\w+(?: \w+)?)$")
-_JOINT = re.compile(
-    r"^(?:[\s,;:–—-]|(?:and|but|so|also|plus|who|no(?=,? (?:s?he|they)\b))\b)+|[\s,;:.]+$", re.IGNORECASE
-)
-_LEFT_A_THING = re.compile(r"(?i)\bleft (?:his|her|their|my|an?|the) (?!job|role|post|position|career|team)\w+ at\b")
-_OF_A_THING = re.compile(
-    r"(?i)(?:\w+['’]s |his |her |their )?(\w+) (?:has )?(?:moved|relocated|broken? up|split|died)\b"
-)
+_NOT_THAT = regex(r"\w+ \w+,? not (\w+(?: \w+)?)$")
+_JOINT = regex(r"^(?:[\s,;:–—-]|(?:and|but|so|also|plus|who|no(?=,? (?:s?he|they)\b))\b)+|[\s,;:.]+$", re.IGNORECASE)
+_LEFT_A_THING = regex(r"(?i)\bleft (?:his|her|their|my|an?|the) (?!job|role|post|position|career|team)\w+ at\b")
+_OF_A_THING = regex(r"(?i)(?:\w+['’]s |his |her |their )?(\w+) (?:has )?(?:moved|relocated|broken? up|split|died)\b")
 _NO_THING = ("family", "then", "since", "later", "we", "both", "had", "nearly", "almost", "never", "not")
-_WOULD_BORROW = re.compile(r"(?i)\b(?:to|can|could|might) (?:borrow|lend)\b")
+_WOULD_BORROW = regex(r"(?i)\b(?:to|can|could|might) (?:borrow|lend)\b")
 _BY_CIRCUMSTANCE = ("neighbour", "colleague", "flatmate")
-_RETIRED = re.compile(r"(?i)(?:^|\ba )retired (\w+)$")
-_THEN_NOW = re.compile(r"(?:,| but) (?:\S+ ){0,2}(?:at|in|with) .*\bnow\b|(?:,| but) now (?:at|in|with) ")
+_RETIRED = regex(r"(?i)(?:^|\ba )retired (\w+)$")
+_THEN_NOW = regex(r"(?:,| but) (?:\S+ ){0,2}(?:at|in|with) .*\bnow\b|(?:,| but) now (?:at|in|with) ")
 _BREAK_UP = frozenset(
     {"broke", "broken", "split", "divorced", "separated", "dumped", "widowed", "widow", "widower", "single"}
 )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from notes_connector.core.regexes import regex
 from notes_connector.parse.labels import Attribute, Change
 from notes_connector.text.things import is_negated
 from notes_connector.text.words import words_of
@@ -10,7 +11,7 @@ from notes_connector.text.words import words_of
 _GIVING = r"(?:gave|given?|got|get|bought|buy|sent|send|brought|made|knitted|gifted)"
 _LENDING = r"(?:lent|lend|loaned|loan|spotted)"
 _WAYS = [
-    (attribute, re.compile(rf"\b(?:{pattern})\b"))
+    (attribute, regex(rf"\b(?:{pattern})\b"))
     for attribute, pattern in (
         (Attribute.LENT, r"(?:am i|are we|i am|im) owed"),
         (Attribute.BORROWED, rf"(?:i|we)(?: \w+)? (?:owed?|borrow(?:ed)?)|^(?:still )?owe|{_LENDING} (?:me|us)"),
@@ -22,19 +23,19 @@ _WAYS = [
         (Attribute.GAVE, rf"(?:i|we|ive)(?: \w+)? {_GIVING}|^{_GIVING}"),
     )
 ]
-_OWING = re.compile(
+_OWING = regex(
     r"\b(?:owes?|lent|loaned|borrowed|repaid|(?:are|were|all) (?:square|quits))\b|\b(?:paid|gave)\b.*\bback\b"
 )
-_TO_ANOTHER = re.compile(r"\bowes (?!me|us|\d)(?!.*\b(?:me|us)\b)(\w+)")
-_REPAID = re.compile(
+_TO_ANOTHER = regex(r"\bowes (?!me|us|\d)(?!.*\b(?:me|us)\b)(\w+)")
+_REPAID = regex(
     r"\b(?:repaid|returned|settled|square|quits|paid (?:off|up|(?!for )\w+ (?:another )?\d+|me|us|him|her|them))\b"
     r"|\b(?:paid|gave|got|brought|sent|given)\b.*\bback\b"
 )
-_FORGIVEN = re.compile(
+_FORGIVEN = regex(
     r"\b(?:to forget(?: about)?|wrote off|written off|let \w+ off|forgave|forgiven) (?:\w+ )?(?:\d+$|money|debt|loan)"
 )
-_STILL_DUE = re.compile(r"\b(?:owes?|lent|loaned|borrowed|will|hell|shell|ill|going to|needs? to|promised|yet)\b")
-_YET_TO_MEET = re.compile(
+_STILL_DUE = regex(r"\b(?:owes?|lent|loaned|borrowed|will|hell|shell|ill|going to|needs? to|promised|yet)\b")
+_YET_TO_MEET = regex(
     r"(?:(?:im|i am|were|we are) )?(?:seeing|having|visiting|catching up|going to|meeting(?! with))\b"
     r"(?!.*\b(?:was|went|last|ago|yesterday|today|now)\b)"
 )

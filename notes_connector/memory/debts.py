@@ -1,10 +1,10 @@
 """Who owes whom what, worked out from the lines that lend, borrow and pay back."""
 
-import re
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 
+from notes_connector.core.regexes import regex
 from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.statement import LOANS, Statement
 from notes_connector.parse.labels import Attribute, Change
@@ -14,10 +14,10 @@ from notes_connector.text.things import detail_words
 from notes_connector.text.words import words_of
 
 _SIGNS = "£$€₹¥"
-_AMOUNT = re.compile(
+_AMOUNT = regex(
     rf"(?P<sign>[{_SIGNS}])? ?(?P<number>\d+(?:,\d{{2,3}})*(?:\.\d\d?)?)(?P<k>k\b)? ?(?P<after>[{_SIGNS}])?"
 )
-_DATES = re.compile(r"\d{4}-\d\d-\d\d")
+_DATES = regex(r"\d{4}-\d\d-\d\d")
 _NOTES = {"fiver": 5, "tenner": 10, "grand": 1000}
 _AFTER_A_SUM = frozenset(
     {"for", "back", "from", "of", "on", "in", "towards", "to", "more", "each", "and", "so", "but", "cash"}
@@ -26,7 +26,7 @@ _PAYING = frozenset(
     {"paid", "pay", "repaid", "settled", "square", "even", "quits", "money", "debt", "transferred", "rest"}
 )
 _PRESENTS = (Attribute.GAVE, Attribute.GOT)
-_TRANSFER = re.compile(r"(?i)\b(?:sent|transferred|gave) (?!.*\b(?:for|as)\b)")
+_TRANSFER = regex(r"(?i)\b(?:sent|transferred|gave) (?!.*\b(?:for|as)\b)")
 _EVERYTHING = frozenset({"everything", "both", "them", "all"})
 
 

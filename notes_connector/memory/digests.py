@@ -1,7 +1,6 @@
 """The words of each note's properties, tags and checkboxes, so that a question opens only the notes that may fit."""
 
 import json
-import re
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from notes_connector.core.files import write_private
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.lines import top_of
 from notes_connector.text.names import fold
 from notes_connector.text.words import singular
@@ -20,8 +20,8 @@ from notes_connector.vault.workspace import Workspace
 FORMAT = 1  # raise it when the same note would get another digest
 READS_WORTH_SAVING = 32
 MOST_CHARACTERS = 200_000  # of each kind of line in one note
-_FIELD_OR_TAG = re.compile(r"(?<![^\s(\[])#[\w/-]+|[\w ]{0,40}::[^\n]{0,200}")
-_BOX = re.compile(r"[-*+.)][ \t]+\[(.)\] ([^\n]{0,300})")
+_FIELD_OR_TAG = regex(r"(?<![^\s(\[])#[\w/-]+|[\w ]{0,40}::[^\n]{0,200}")
+_BOX = regex(r"[-*+.)][ \t]+\[(.)\] ([^\n]{0,300})")
 
 
 class Digest(NamedTuple):

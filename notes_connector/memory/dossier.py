@@ -8,6 +8,7 @@ from datetime import date
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from notes_connector.core.regexes import regex
 from notes_connector.memory.lapses import ended_by
 from notes_connector.memory.statement import SOMEONE_ELSE, Statement
 from notes_connector.memory.ties import SELF, UNNAMED, Role, Tie, group, kind_of, role_at
@@ -20,7 +21,7 @@ from notes_connector.text.things import implies
 from notes_connector.text.words import words_of
 
 OLDEST = 120
-_YEAR_AND_MONTH = re.compile(r"((?:1[89]|20)\d\d)(?:-(0[1-9]|1[0-2]))?")
+_YEAR_AND_MONTH = regex(r"((?:1[89]|20)\d\d)(?:-(0[1-9]|1[0-2]))?")
 
 
 class Age(NamedTuple):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
+from notes_connector.core.regexes import regex
 from notes_connector.memory.census import LAST_CONTACT, SETTING
 from notes_connector.memory.clause_meanings import statements_in
 from notes_connector.memory.dossier import Dossier, Encounter
@@ -25,10 +26,10 @@ from notes_connector.vault.view import Person, View
 
 KEEP_IN_TOUCH = "keep-in-touch"
 A_WHILE_DAYS = 60
-_DATE_PROPERTY = re.compile(r"\A---\r?\n(?:.*\n){0,30}?date: *[\"'\[]*(\d{4}-\d\d-\d\d)", re.IGNORECASE)
+_DATE_PROPERTY = regex(r"\A---\r?\n(?:.*\n){0,30}?date: *[\"'\[]*(\d{4}-\d\d-\d\d)", re.IGNORECASE)
 _PRESENT = frozenset({"attendees", "attendee", "participants", "people", "with", "present", "who", "guests"})
 _MEETINGS = frozenset({"meeting", "meetings", "minutes", "calls", "interactions"})
-_COMPACT = re.compile(r"(?<=\d)(?=[a-z])|\bp(?=\d)")
+_COMPACT = regex(r"(?<=\d)(?=[a-z])|\bp(?=\d)")
 
 
 class Overdue(NamedTuple):

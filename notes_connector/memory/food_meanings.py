@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
+from notes_connector.core.regexes import regex
 from notes_connector.memory.statement import Statement
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Attribute, Change, Intent
@@ -12,10 +13,10 @@ from notes_connector.text.prose import items_of
 from notes_connector.text.things import core_of, is_negated
 from notes_connector.text.words import Spans, words_of
 
-_FREE = re.compile(r"[ -]free$")
-_BETWEEN_ALLERGENS = re.compile(r",|&|/|\b(?:and|or|plus)\b", re.IGNORECASE)
-_ASIDE = re.compile(r"\(|;|\s[-–—]\s|\b(?:but|so|though|because|since|not)\b", re.IGNORECASE)
-_SHUNS = re.compile(
+_FREE = regex(r"[ -]free$")
+_BETWEEN_ALLERGENS = regex(r",|&|/|\b(?:and|or|plus)\b", re.IGNORECASE)
+_ASIDE = regex(r"\(|;|\s[-–—]\s|\b(?:but|so|though|because|since|not)\b", re.IGNORECASE)
+_SHUNS = regex(
     r"\b(?:doesnt|dont|not|wont|never|cant|cannot) (?:eats?|drinks?) |\b(?:gluten|dairy|wheat|nut|egg) free\b"
 )
 _UNSPECIFIC = (Attribute.NONE, Attribute.HABIT, Attribute.HEALTH)

@@ -1,14 +1,14 @@
 """In "Nadia says Callum is vegan", the fact is Callum's."""
 
-import re
 from dataclasses import replace
 
+from notes_connector.core.regexes import regex
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import WHO, Act, Role
 from notes_connector.text.lexicon import lexicon
 from notes_connector.text.words import words_of
 
-_TELLING = re.compile(
+_TELLING = regex(
     r"(?i)\s*((?:[\w'’-]+ ){0,3}?(?:says|said|thinks|reckons|mentioned|(?:told|tells) (?:me|us)))(?: that)? (?=\S+ \S)"
 )
 _SPEAKER = frozenset({"i", "im", "ive", "we", "you", "it"})

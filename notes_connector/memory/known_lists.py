@@ -1,11 +1,11 @@
 """Which note, or which heading of a note, is the list that someone speaks of."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
 from notes_connector.core.messages import Source
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.lines import top_of
 from notes_connector.memory.digests import digests, holds
 from notes_connector.memory.list_items import Item, Location, items_of, purpose_of, section_called
@@ -34,14 +34,14 @@ SHORT_ITEM_WORDS = 6
 SHOPPING, READING, WATCHING, TODO = USUAL = ("shopping", "read", "watch", "todo")
 KINDS = {Attribute.SHOPPING: SHOPPING, Attribute.READING: READING, Attribute.WATCHING: WATCHING}
 _NEW_TITLES = {SHOPPING: "Shopping List", READING: "Reading List", WATCHING: "Watch List"}
-_SAYS_LIST = re.compile(
+_SAYS_LIST = regex(
     r"\b(?:check|wish|watch|play|reading|todo)?lists?\b"
     r"|(?<!how )\bto (?:read|watch|buy|do|try|visit|see|pack|get|sell)\b"
 )
-_FROM = re.compile(r"\bfrom (?:the |my |our )?$")  # of two lists, the other is where it goes
-_PUT_AWAY = re.compile(r"(?i)\b(?:archived?|archives|old|backups?)\b.*/")
-_OF_A_DAY = re.compile(r"(?i)(?:['’]?s)? (?:daily )?(?:note|journal|diary)\b")
-_SAYS_WANTED = re.compile(r"reading|tbr|later")
+_FROM = regex(r"\bfrom (?:the |my |our )?$")  # of two lists, the other is where it goes
+_PUT_AWAY = regex(r"(?i)\b(?:archived?|archives|old|backups?)\b.*/")
+_OF_A_DAY = regex(r"(?i)(?:['’]?s)? (?:daily )?(?:note|journal|diary)\b")
+_SAYS_WANTED = regex(r"reading|tbr|later")
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """Which statement ends which. To end one wrongly is as bad as to miss it, so in doubt both stand."""
 
-import re
 from collections.abc import Sequence
 from datetime import date
 
+from notes_connector.core.regexes import regex
 from notes_connector.core.text_cache import text_cache
 from notes_connector.memory.partings import ties_ended
 from notes_connector.memory.statement import HAPPENINGS, TASTES, Statement
@@ -28,12 +28,12 @@ _ALIKE = (
 _WORK = (Attribute.EMPLOYER, Attribute.JOB)
 _PLACES = (Attribute.EMPLOYER, Attribute.HOME, Attribute.STUDY)
 _RIVAL_DIETS = frozenset({"vegan", "vegetarian", "pescatarian"})
-_RESIDING = re.compile(r"(?i)\b(?:mov|liv|based|relocat|emigrat|settl|shift|downsiz|home|house|flat|apartment|place)")
-_WORKING = re.compile(r"(?i)\b(?:job|work|role|post|hired|employ|start)")
-_MOVES_A_THING = re.compile(r"(?i)\bmoved (?:the|his|her|their|some) (?!(?:whole )?family|home|house)\w+ to\b")
-_HAVING = re.compile(r"(?i)(?:already (?:has|owns)(?: got)?|(?:bought|got) (?:himself|herself|themselves)) ")
-_OWNED = re.compile(r"\b(?:his|her|their|the) (.+)")
-_CALLED = re.compile(r"^([A-Z]\w+)(?= \([a-z]| the |, an? )|(?:called|named|[,:(]) ?([A-Z]\w+)")
+_RESIDING = regex(r"(?i)\b(?:mov|liv|based|relocat|emigrat|settl|shift|downsiz|home|house|flat|apartment|place)")
+_WORKING = regex(r"(?i)\b(?:job|work|role|post|hired|employ|start)")
+_MOVES_A_THING = regex(r"(?i)\bmoved (?:the|his|her|their|some) (?!(?:whole )?family|home|house)\w+ to\b")
+_HAVING = regex(r"(?i)(?:already (?:has|owns)(?: got)?|(?:bought|got) (?:himself|herself|themselves)) ")
+_OWNED = regex(r"\b(?:his|her|their|the) (.+)")
+_CALLED = regex(r"^([A-Z]\w+)(?= \([a-z]| the |, an? )|(?:called|named|[,:(]) ?([A-Z]\w+)")
 _NO_VALUE = {Attribute.STUDY: "uni university college school course degree", **dict.fromkeys(_WORK, "job work")}
 _SEVERAL = frozenset({"two", "three", "four", "five", "2", "3", "4", "5", "both", "several"})
 _NO_PLACE = frozenset(

@@ -1,10 +1,10 @@
 """What each line of a person's note states. Its label or heading says, or else the parser does."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from notes_connector.core.plans import Topic
+from notes_connector.core.regexes import regex
 from notes_connector.memory.clause_meanings import statements_in
 from notes_connector.memory.dealings import in_a_ledger
 from notes_connector.memory.lapses import shuns
@@ -38,10 +38,10 @@ _SAID_BY_THE_LABEL = (Attribute.NONE, Attribute.RELATION, Attribute.PARTNER, Att
 _NO_THINGS = frozenset({Attribute.HEALTH, Attribute.WISH, *HAPPENINGS})
 _TO_COME = frozenset({"next", "will", "soon", "starts", "starting", "joining"})
 _REMARKS = frozenset({"used", "formerly", "anymore", "longer", "more"})
-_ONCE = re.compile(r"(?i)\b(?:used to|formerly)\b|[(,–—-] ?(?:but )?(?:not any ?more|no longer)\)?$")
+_ONCE = regex(r"(?i)\b(?:used to|formerly)\b|[(,–—-] ?(?:but )?(?:not any ?more|no longer)\)?$")
 _PAST = frozenset({"past", "former", "previous", "previously"})
 _OF_A_TIME = (Attribute.EMPLOYER, Attribute.JOB, Attribute.HOME, Attribute.STUDY, Attribute.PARTNER, Attribute.PET)
-_ONE_NAME = re.compile(r"[A-Z]\w+(?: \((?:\d[^()]+|current)\))?")
+_ONE_NAME = regex(r"[A-Z]\w+(?: \((?:\d[^()]+|current)\))?")
 _LEDGER = frozenset({"money", "loans", "debts", "ious"})
 _GIVING = frozenset({"gave", "given", "got", "bought", "sent", "received", "gifted"})
 _TO_DO = frozenset({"ask", "todo", "todos", "tasks", "follow", "discuss", "action", "points"})

@@ -1,8 +1,8 @@
 """Whom a line is about: the note's own person, a relative of theirs, or someone else."""
 
-import re
 from collections.abc import Collection
 
+from notes_connector.core.regexes import regex
 from notes_connector.memory.statement import HAPPENINGS, SOMEONE_ELSE, Statement
 from notes_connector.memory.ties import SELF, UNNAMED, Role, group, role_at, roles_in, ties_in
 from notes_connector.parse.clauses import Clause
@@ -12,7 +12,7 @@ from notes_connector.text.lexicon import lexicon
 from notes_connector.text.things import implies
 from notes_connector.text.words import words_of
 
-_WHOSE = re.compile(r"(\w+)['’]s (?=(\w+))")
+_WHOSE = regex(r"(\w+)['’]s (?=(\w+))")
 SPEAKER = frozenset({"i", "im", "ive", "my", "me", "we", "our"})
 _OF_BOTH = (Attribute.RELATION, Attribute.PARTNER, *HAPPENINGS)
 _PETS = frozenset({"dog", "cat", "puppy", "kitten", "horse", "rabbit", "pet"})

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import dropwhile
 
 from notes_connector.core.messages import Source
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.outline import Bullet, Outline, Section
 from notes_connector.markdown.task_lines import title_of_task
 from notes_connector.memory.digests import digests
@@ -20,9 +21,9 @@ from notes_connector.vault.view import Note, View
 MOST_NOTES_SEARCHED = 200
 BUY, DONE = "buy", "done"
 _ANY_OF_SEVERAL = frozenset({BUY, DONE, "call", "fix"})  # each stands for several verbs
-_STRUCK = re.compile(r"~~(?:(?!~~).)+~~(?: *\(.*\))?")
-_CREDIT = re.compile(r" *\((?:recommended|suggested) by .*\)$")
-_AMOUNT = re.compile(r"\d+(?:x|k?g|m?l|lbs?|oz)?|x\d+")
+_STRUCK = regex(r"~~(?:(?!~~).)+~~(?: *\(.*\))?")
+_CREDIT = regex(r" *\((?:recommended|suggested) by .*\)$")
+_AMOUNT = regex(r"\d+(?:x|k?g|m?l|lbs?|oz)?|x\d+")
 
 Location = tuple[str, ...]
 

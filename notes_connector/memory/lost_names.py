@@ -1,8 +1,8 @@
 """Notices a name that was heard as common words, which would leave somebody's fact to fall to the speaker."""
 
-import re
 from itertools import dropwhile
 
+from notes_connector.core.regexes import regex
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.excuses import words_between, words_kept
 from notes_connector.parse.guards import DEALINGS, TASTES
@@ -11,12 +11,12 @@ from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.words import words_of
 
 _OF_THE_DAY = (Attribute.NONE, Attribute.PLACE, Attribute.SHOPPING, Attribute.READING, Attribute.WATCHING, *DEALINGS)
-_THIRD_PERSON = re.compile(r"is|isnt|hasnt|doesnt|(?!(?:was|sometimes|perhaps|nowadays)$)\w+[^su]s")
-_FOLLOWS_A_SUBJECT = re.compile(r"is|has|was|does|can|will|would|could|used|\w*(?:[sd]|ca|wo)nt")
-_ADVERB = re.compile(r"\w+ly|never|always|also|just|still|quite")
-_ONES_OWN = re.compile(r"\b(?:to|of|under|in) my\b|s me\b")  # "one of my loves", "it disgusts me"
-_MERE_VIEW = re.compile(r"(?i)\bI (?:think|know|guess|reckon|heard?|believe)(?=(?:\W+\w+){2})")
-_AS_IN_A_DIARY = re.compile(r"(?i)(?:just )?(?:\w\w+ed|got|had|went|bought|took) ")  # "started a new job"
+_THIRD_PERSON = regex(r"is|isnt|hasnt|doesnt|(?!(?:was|sometimes|perhaps|nowadays)$)\w+[^su]s")
+_FOLLOWS_A_SUBJECT = regex(r"is|has|was|does|can|will|would|could|used|\w*(?:[sd]|ca|wo)nt")
+_ADVERB = regex(r"\w+ly|never|always|also|just|still|quite")
+_ONES_OWN = regex(r"\b(?:to|of|under|in) my\b|s me\b")  # "one of my loves", "it disgusts me"
+_MERE_VIEW = regex(r"(?i)\bI (?:think|know|guess|reckon|heard?|believe)(?=(?:\W+\w+){2})")
+_AS_IN_A_DIARY = regex(r"(?i)(?:just )?(?:\w\w+ed|got|had|went|bought|took) ")  # "started a new job"
 
 
 def has_lost_its_name(clause: Clause) -> bool:

@@ -1,11 +1,11 @@
 """The vault as a member of the household may read it: line by line, so that no reader of notes need know the rule."""
 
-import re
 from collections.abc import Callable, Sequence
 from datetime import date
 from functools import cached_property
 from typing import TypeVar
 
+from notes_connector.core.regexes import regex
 from notes_connector.journal.journal import Journal
 from notes_connector.markdown.inert import item_key
 from notes_connector.markdown.lines import Lines
@@ -15,7 +15,7 @@ from notes_connector.vault.view import Note, View
 
 T = TypeVar("T")
 
-_UNDERLINE = re.compile(r" {0,3}(?:=+|-+)\s*")
+_UNDERLINE = regex(r" {0,3}(?:=+|-+)\s*")
 
 
 class MemberView(View):

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from notes_connector.core.regexes import regex
 from notes_connector.text.sounds.letter_sounds import plain_letters, sound_out
 from notes_connector.text.sounds.phonemes import blur, similarity
 from notes_connector.text.sounds.pronounce import pronounce
@@ -25,9 +26,9 @@ MOST_WAYS = 6
 SHORTLIST = 16
 MATCHERS_KEPT = 4
 
-WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
-_POSSESSIVE = re.compile(r"['’]s$", re.IGNORECASE)
-_DOUBLED = re.compile(r"(.)\1+")
+WORD = regex(r"[^\W_]+(?:['’][^\W_]+)*")
+_POSSESSIVE = regex(r"['’]s$", re.IGNORECASE)
+_DOUBLED = regex(r"(.)\1+")
 
 
 @dataclass(frozen=True)

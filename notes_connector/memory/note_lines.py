@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from notes_connector.core.plans import Topic
+from notes_connector.core.regexes import regex
 from notes_connector.core.text_cache import text_cache
 from notes_connector.markdown.inline import plain, wikilinks
 from notes_connector.markdown.outline import Passage
@@ -20,19 +21,19 @@ from notes_connector.text.words import words_of
 
 LONGEST_LABEL_WORDS = 4
 LONGEST_LINE = 600  # of a line that is read for its meaning; search still has the rest
-_LABEL = re.compile(r"([^\W\d][^:.,()]{1,30})::?(?:\s+(.+)|\s*$)")
-_DECORATION = re.compile(r"^(?:\[[a-z]{3,20}\]\s+|[^\w\s\"“'‘(\[$£€₹¥@#]+\s+)+|(?:(?:^|\s+)#[^\W\d][\w/-]*)+$")
-_BOUND = re.compile(r"\s*\((until|till|ended|since|as of|noted) ([^()]{4,30})\)\.?$", re.IGNORECASE)
-_DASHED_DATE = re.compile(r"\s+(?:[-–—,]\s+|on\s+)?\[?(\d{4}-\d\d-\d\d)\]?\.?$")
-_YEAR_FIRST = re.compile(r"((?:[A-Z][a-z]{2,8} )?(?:19|20)\d\d)(?::| [-–—]) (.+?)\.?")
-_MONTH_OR_YEAR = re.compile(r"(?:[A-Z][a-z]{2,8} )?(?:19|20)\d\d")
-_YEARS = re.compile(
+_LABEL = regex(r"([^\W\d][^:.,()]{1,30})::?(?:\s+(.+)|\s*$)")
+_DECORATION = regex(r"^(?:\[[a-z]{3,20}\]\s+|[^\w\s\"“'‘(\[$£€₹¥@#]+\s+)+|(?:(?:^|\s+)#[^\W\d][\w/-]*)+$")
+_BOUND = regex(r"\s*\((until|till|ended|since|as of|noted) ([^()]{4,30})\)\.?$", re.IGNORECASE)
+_DASHED_DATE = regex(r"\s+(?:[-–—,]\s+|on\s+)?\[?(\d{4}-\d\d-\d\d)\]?\.?$")
+_YEAR_FIRST = regex(r"((?:[A-Z][a-z]{2,8} )?(?:19|20)\d\d)(?::| [-–—]) (.+?)\.?")
+_MONTH_OR_YEAR = regex(r"(?:[A-Z][a-z]{2,8} )?(?:19|20)\d\d")
+_YEARS = regex(
     r"(?i)(?:^|,? \(?|\()(?:from )?((?:19|20)\d\d) ?(?:[-–—]|to) ?(?:((?:19|20)\d\d)|present|now|today)\b\)?[:,.]?"
 )
-_BEFORE_A_NAME = re.compile(r"\w+ (?:in|at|for) ")
-_LINK = re.compile(r"\[\[[^\[\]]{1,300}\]\]")
-_WRAP = re.compile(r"\n(?=[a-z])(?![\w -]+::)")
-_EMBED = re.compile(r"!\[\[[^\[\]]*\]\]|`=[^`]*`")
+_BEFORE_A_NAME = regex(r"\w+ (?:in|at|for) ")
+_LINK = regex(r"\[\[[^\[\]]{1,300}\]\]")
+_WRAP = regex(r"\n(?=[a-z])(?![\w -]+::)")
+_EMBED = regex(r"!\[\[[^\[\]]*\]\]|`=[^`]*`")
 
 
 class Line(NamedTuple):

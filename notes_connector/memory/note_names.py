@@ -8,6 +8,7 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from notes_connector.core.regexes import regex
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Act, Role
@@ -19,10 +20,10 @@ from notes_connector.vault.view import View
 
 LONGEST_TITLE_WORDS = 9
 UNSPOKEN = (Role.LEAD, Role.KEEP, Role.PRIVATE, Role.RETRACTED)
-_POSSESSIVE = re.compile(r"['’]s\b|(?<=day)s\b|(?<=week)s$|(?<=month)s$|(?<=row)s\b|(?<=ight)s\b")
-_PERIOD = re.compile(r"\b(week|month|quarter|year)(?:ly|s)?\b")
-_SHIFTED = re.compile(r"(?:for |in |the )*(this|last|previous|next) (week|month|quarter|year)(?: note)?")
-_NUMBERED_WEEK = re.compile(r"\bweek (\d\d?)\b")
+_POSSESSIVE = regex(r"['’]s\b|(?<=day)s\b|(?<=week)s$|(?<=month)s$|(?<=row)s\b|(?<=ight)s\b")
+_PERIOD = regex(r"\b(week|month|quarter|year)(?:ly|s)?\b")
+_SHIFTED = regex(r"(?:for |in |the )*(this|last|previous|next) (week|month|quarter|year)(?: note)?")
+_NUMBERED_WEEK = regex(r"\bweek (\d\d?)\b")
 _DAYS_IN = {Period.DAY: 1, Period.WEEK: 7, Period.MONTH: 31, Period.QUARTER: 92, Period.YEAR: 366}
 
 

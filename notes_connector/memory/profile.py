@@ -10,6 +10,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from notes_connector.core.plans import Topic
+from notes_connector.core.regexes import regex
 from notes_connector.core.text_cache import text_cache
 from notes_connector.markdown.outline import Outline, Section
 from notes_connector.markdown.properties import Property
@@ -32,8 +33,8 @@ MOST_PARSED = (
     150  # lines of one note while somebody waits; the rest are taken by their words until the background comes
 )
 MOST_EVER_PARSED = 3000
-_DATED = re.compile(r"\W*\d{4}-\d\d-\d\d")
-_GIVEN = re.compile(r"\b(?:gave|given|got|received)\b.*\d{4}-\d\d-\d\d", re.IGNORECASE)
+_DATED = regex(r"\W*\d{4}-\d\d-\d\d")
+_GIVEN = regex(r"\b(?:gave|given|got|received)\b.*\d{4}-\d\d-\d\d", re.IGNORECASE)
 _TOPICS = {Attribute.LIKE: Topic.LIKE, Attribute.DISLIKE: Topic.DISLIKE, Attribute.WISH: Topic.GIFT}
 
 

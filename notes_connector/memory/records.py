@@ -8,6 +8,7 @@ from functools import cached_property
 
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Source
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.inline import plain
 from notes_connector.markdown.outline import parse
 from notes_connector.markdown.properties import Property, property_key
@@ -24,12 +25,12 @@ DONE, ACTIVE, DROPPED, PLANNED, OPEN = "done", "active", "dropped", "planned", "
 DATE_KEYS = {DONE: "finished", ACTIVE: "started"}
 _KIND_KEYS = ("type", "types", "category", "categories", "kind", "class", "fileclass", "note type", "medium", "media")
 _YES, _NO = frozenset({"true", "yes", "✅", "x"}), frozenset({"false", "no", "❌"})
-_NO_VALUE = re.compile(r"!\[\[.*|`.*`|\$?=.*|\{\{.*|<%.*|[-?—]*|n/a|tbd|none|null", re.IGNORECASE)
-_NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?")
-_HOURS = re.compile(r"(\d+(?:\.\d+)?) ?h(?:ours?|rs?)?\b ?(?:(\d+) ?m)?|(\d+)h(\d+)")
-_DATE = re.compile(r"(\d{4})-(\d\d)(?:-(\d\d))?")
-_CELL_BAR = re.compile(r"(?<!\\)\|")
-STARS = re.compile("[⭐★🌟]")
+_NO_VALUE = regex(r"!\[\[.*|`.*`|\$?=.*|\{\{.*|<%.*|[-?—]*|n/a|tbd|none|null", re.IGNORECASE)
+_NUMBER = regex(r"-?\d[\d,]*(?:\.\d+)?")
+_HOURS = regex(r"(\d+(?:\.\d+)?) ?h(?:ours?|rs?)?\b ?(?:(\d+) ?m)?|(\d+)h(\d+)")
+_DATE = regex(r"(\d{4})-(\d\d)(?:-(\d\d))?")
+_CELL_BAR = regex(r"(?<!\\)\|")
+STARS = regex("[⭐★🌟]")
 
 
 class Record:

@@ -1,11 +1,11 @@
 """Who is meant: by name, alias, pronoun or relation, allowing for typos and mis-hearing."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from notes_connector.core.messages import Role as SenderRole
 from notes_connector.core.proposals import Lesson
+from notes_connector.core.regexes import regex
 from notes_connector.memory.clues import described
 from notes_connector.memory.conversation import people_spoken_of
 from notes_connector.memory.family import gender_of
@@ -17,7 +17,7 @@ from notes_connector.text.words import Spans, capitalised, words_of
 from notes_connector.vault.turn import Turn
 from notes_connector.vault.view import Person
 
-_WEBSITE = re.compile(r"\w\.[a-z]{2,}\b")
+_WEBSITE = regex(r"\w\.[a-z]{2,}\b")
 MOST_CHOICES = 3
 MOST_NAME_WORDS = 4
 

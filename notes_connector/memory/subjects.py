@@ -1,9 +1,9 @@
 """Gives each clause of a message its own subject, and joins on any clause whose subject is in doubt."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from notes_connector.core.regexes import regex
 from notes_connector.memory.conversation import last_thing, recalled
 from notes_connector.memory.dealings import is_yet_to_meet
 from notes_connector.memory.family import gender_of
@@ -24,17 +24,17 @@ from notes_connector.text.words import is_common, words_of
 
 _OF_PEOPLE = (Intent.FACT, Intent.NEWS)
 _OWNED = (Attribute.BIRTHDAY, Attribute.PHONE, Attribute.EMAIL, Attribute.ADDRESS)
-_IN_LAW = re.compile(r"(?i)[ -](?:in[ -])?laws?\b")
-_NAME_AND_VERB = re.compile(r"\W*((?:[^\W\d_][\w-]* ){0,2}?[^\W\d_][\w-]*) (?:\w+ly )?(?:\w+(?:s|ed)|\w+n['’]?t) ")
-_NEXT_WORD = re.compile(r" ([^\W\d_][\w-]*)")
-_DEPENDENT = re.compile(
+_IN_LAW = regex(r"(?i)[ -](?:in[ -])?laws?\b")
+_NAME_AND_VERB = regex(r"\W*((?:[^\W\d_][\w-]* ){0,2}?[^\W\d_][\w-]*) (?:\w+ly )?(?:\w+(?:s|ed)|\w+n['’]?t) ")
+_NEXT_WORD = regex(r" ([^\W\d_][\w-]*)")
+_DEPENDENT = regex(
     r"(?i)(?:but |and )?(?:who|which|only|unless|except|because|cause|so|when|if|especially|it|that)(?:s\b|\b)"
 )
-_POINTS_BACK = re.compile(r"(?i)\b(?:it|them|has|have|does|do|is|did)\W*$")
-_AND_I = re.compile(r"(?i)(?:\band|&) (?:I|me)\b|\b(?:me|I) (?:and|&) ")
-_ME_AND = re.compile(r"(?i)^me(?= and )|(?<= and )I(?= \w+ed\b| live| have moved)")
-_PUT_DOWN = re.compile(r"(?i)\w+ (?:had to be|was|has been) put (?:down|to sleep)\b")
-_INTRODUCTION = re.compile(r"(?i)\b(?:my|our) ([\w'’ -]+) is (?:called |named )?$")
+_POINTS_BACK = regex(r"(?i)\b(?:it|them|has|have|does|do|is|did)\W*$")
+_AND_I = regex(r"(?i)(?:\band|&) (?:I|me)\b|\b(?:me|I) (?:and|&) ")
+_ME_AND = regex(r"(?i)^me(?= and )|(?<= and )I(?= \w+ed\b| live| have moved)")
+_PUT_DOWN = regex(r"(?i)\w+ (?:had to be|was|has been) put (?:down|to sleep)\b")
+_INTRODUCTION = regex(r"(?i)\b(?:my|our) ([\w'’ -]+) is (?:called |named )?$")
 _CARRIED_OVER = (Role.QUALIFIER, Role.LEAD, Role.KEEP, Role.PRIVATE, Role.RETRACTED)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from notes_connector.core.regexes import regex
 from notes_connector.core.text_cache import text_cache
 from notes_connector.text.lexicon import entry, lexicon, split, word_set
 from notes_connector.text.words import Spans, words_of
@@ -13,8 +14,8 @@ from notes_connector.text.words import Spans, words_of
 SELF, OWNER, UNNAMED = "=", "@", "?"  # the note's person, the notes' owner, and someone whose name isn't given
 FORMER = frozenset({"ex", "former", "old", "previous", "last"})
 
-_NOT_THE_OTHER = re.compile(r"(?<=\w),? not (?=[A-Z]).*")  # "is called Fionn, not Finn"
-_BORN = re.compile(r" \((?:b\.?|born) [^()]+\)")
+_NOT_THE_OTHER = regex(r"(?<=\w),? not (?=[A-Z]).*")  # "is called Fionn, not Finn"
+_BORN = regex(r" \((?:b\.?|born) [^()]+\)")
 _GENDERS = (None, "female", "male")
 _LETTERS = {
     word: letter
@@ -38,7 +39,7 @@ _LETTERS = {
 _END = r"(?=$|[,pao])"
 _NAMES = r"N(?:[,adp]*[,a]N)*"
 _FORMS = [
-    (form, re.compile(pattern))
+    (form, regex(pattern))
     for form, pattern in (
         ("each other's", r"^Sa(?P<names>N)(?:iw?(?=R))?(?P<roles>(?<!N)R|V$)"),
         ("each other's", r"^(?P<names>N)aS(?:iw?(?=R))?(?P<roles>(?<!S)R|V$)"),

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from rapidfuzz.distance import OSA
 
+from notes_connector.core.regexes import regex
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Role
 from notes_connector.text.lexicon import lexicon, word_set
@@ -28,11 +29,11 @@ _OFTEN_MISTYPED = (
 )
 _MARKS = ("speech.corrections", "speech.hesitations", "speech.fillers")
 # How we are addressed is a fixed form, so it needs no tag.
-_ADDRESS = re.compile(
+_ADDRESS = regex(
     r"(?i)\W*(?:(?:(?:hey|ok|okay) google|in my notes|please|(?:remember|note) that|note to self)[ ,:]+)+(?=\S)"
 )
-_JOINING = re.compile(r"(?i)^(?:(?:and|but|also|plus|&),? +)+")
-_LOOSE_MARKS = re.compile(r"\s*([,;:])(?:\s*[,;:])+|\s+(?=[,;.!?](?:\s|$))")
+_JOINING = regex(r"(?i)^(?:(?:and|but|also|plus|&),? +)+")
+_LOOSE_MARKS = regex(r"\s*([,;:])(?:\s*[,;:])+|\s+(?=[,;.!?](?:\s|$))")
 
 
 def unlisted(words: Sequence[str], lists: Iterable[str]) -> list[str]:

@@ -1,10 +1,10 @@
 """The rules that stand above the model, in one table. Each makes a clause safer, and none changes its words."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from notes_connector.core.regexes import regex
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.excuses import idle_spans, mended, says_nothing, unlisted, words_between, words_kept
 from notes_connector.parse.labels import Act, Attribute, Change, Intent, Role
@@ -22,9 +22,9 @@ SURE_OF_A_NOTE = 0.6  # below this chance of being a statement, it goes to the i
 
 TASTES = (Attribute.LIKE, Attribute.DISLIKE, Attribute.WISH)
 DEALINGS = (Attribute.CONTACT, Attribute.GAVE, Attribute.GOT, Attribute.LENT, Attribute.BORROWED)
-_PRONOUN = re.compile(r"(?i)\W*(?:(?:and|but|also|plus) )*(s?hes?|they|his|her|their|i)\b")
-_JOINT = re.compile(r"(?i)(?:,|&|\+|\b(?:and|nor|with|plus)\b)(?: +\w+){0,2} *$")
-_OPENS_AS_A_QUESTION = re.compile(r"(?i)(is|are|was|has|do|does|did|can|could|what|who|when|where|why|how) ")
+_PRONOUN = regex(r"(?i)\W*(?:(?:and|but|also|plus) )*(s?hes?|they|his|her|their|i)\b")
+_JOINT = regex(r"(?i)(?:,|&|\+|\b(?:and|nor|with|plus)\b)(?: +\w+){0,2} *$")
+_OPENS_AS_A_QUESTION = regex(r"(?i)(is|are|was|has|do|does|did|can|could|what|who|when|where|why|how) ")
 _WRITING = (
     Intent.ADD,
     Intent.DICTATE,

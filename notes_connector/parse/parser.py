@@ -1,6 +1,5 @@
 """One pass of one tuned encoder splits a message into clauses that cover it."""
 
-import re
 import threading
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -12,6 +11,7 @@ import numpy as np
 
 from notes_connector.core.assets import MODELS
 from notes_connector.core.encoder import Vectors
+from notes_connector.core.regexes import regex
 from notes_connector.parse.classifier import Classifier
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import WHAT, WHO, Act, Attribute, Change, Intent, Role
@@ -28,11 +28,11 @@ BREAK_IN_SPEECH, BREAK_IN_WRITING = 0.55, 0.85  # a writer would have put a comm
 LEAST_CHANCE = 0.001
 OPENING, CLOSING = '"“([{<$£€#@+*_`', '"”)]}>%#+*_`'
 # A line break is no token, so it is read as the pause that it is.
-_LINE_END = re.compile(r"(?<=\w)[\r\n]")
-_LINK = re.compile(r"(?:https?://|www\.)\S*[^\s.,;:!?]")
-_IN_A_COMPOUND = re.compile(r"(?:me|my|he|she|her|we)-\w")  # "me-time" is about nobody
-_OPEN_END = re.compile(r"\b(?:with|without|of|for|from|to|in|on|at|by|the|an?)$")
-_GREETING = re.compile(r"(?i)^(?:(?:(?:hey|ok|okay) google|in my notes)[ ,:]+)+(?=\S)")
+_LINE_END = regex(r"(?<=\w)[\r\n]")
+_LINK = regex(r"(?:https?://|www\.)\S*[^\s.,;:!?]")
+_IN_A_COMPOUND = regex(r"(?:me|my|he|she|her|we)-\w")  # "me-time" is about nobody
+_OPEN_END = regex(r"\b(?:with|without|of|for|from|to|in|on|at|by|the|an?)$")
+_GREETING = regex(r"(?i)^(?:(?:(?:hey|ok|okay) google|in my notes)[ ,:]+)+(?=\S)")
 _ARTICLES = ("a", "an", "the")
 _DICTATED = (Intent.ADD, Intent.DICTATE, Intent.CREATE)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from notes_connector.core.regexes import regex
 from notes_connector.memory import known_lists
 from notes_connector.memory.list_items import section_called
 from notes_connector.memory.note_names import UNSPOKEN, find_notes, is_only_a_time
@@ -20,13 +21,13 @@ from notes_connector.text.words import words_of
 LONGEST_ADDRESS_WORDS = 14
 WRITES = (Intent.ADD, Intent.DICTATE, Intent.TASK)
 _VERB = r"(?:add|append|put|write|log|note|jot|save|record|stick|pop|insert)(?: down)?"
-_A_VERB = re.compile(r"(?i)\b(?:add|append|put|write)\b")
-_OPENING = re.compile(rf"(?i)(?:(?:can|could) you )?(?:(?P<verb>{_VERB}) )?")
-_ANY_WORDS = re.compile(r"(?i)(?:(?:this|these|the following|an? (?:new )?(?:task|to-?do|note|line|bullet|entry)) )?")
+_A_VERB = regex(r"(?i)\b(?:add|append|put|write)\b")
+_OPENING = regex(rf"(?i)(?:(?:can|could) you )?(?:(?P<verb>{_VERB}) )?")
+_ANY_WORDS = regex(r"(?i)(?:(?:this|these|the following|an? (?:new )?(?:task|to-?do|note|line|bullet|entry)) )?")
 _INTO, _PLACE = r"(?:to|in|into|on|onto)", r"(?P<place>.+)"
 _UNDER = r"under(?: the)?(?: heading)? (?P<heading>.+?)(?: heading| section)?"
 _FORMS = [
-    re.compile(form, re.IGNORECASE)
+    regex(form, re.IGNORECASE)
     for form in (
         rf"{_INTO} {_PLACE}",
         rf"{_UNDER} (?:in|of|on) {_PLACE}",
@@ -34,18 +35,18 @@ _FORMS = [
         rf"{_INTO} {_PLACE}(?<!,),? {_UNDER}",
     )
 ]
-_BEFORE_A_COLON = re.compile(rf"(?i)(?:for )?{_PLACE}")
-_NOTE = re.compile(r"(?i)(?:my |our )?(?P<whole>(?:the )?(?P<title>.+?))(?: note| page)?")
-_DAY = re.compile(
+_BEFORE_A_COLON = regex(rf"(?i)(?:for )?{_PLACE}")
+_NOTE = regex(r"(?i)(?:my |our )?(?P<whole>(?:the )?(?P<title>.+?))(?: note| page)?")
+_DAY = regex(
     r"(?i)(?:my |our |the (?!day))?(?:(?P<before>.+?) )??"
     r"(?P<daily>(?:current )?(?:daily |(?:week|month|quarter|year)ly |(?<=my )(?:week|month) )?"
     r"(?:notes?|journal|diary|log|review|page|entry)(?: entry)?)"
     r"(?: (?:for|from|of|dated) (?P<after>.+))?"
 )
-_A_SENTENCE = re.compile(rf"(?i)(?:that|{_INTO}|under|an? (?:task|note)) ")
-_OF_THE_VAULT = re.compile(r"(?i)\b(?:notes?|page|journal|diary|\w*list)\b")
-_COLON = re.compile(r":(?:\s+|$)")
-_JOINT = re.compile(rf"(?i),? {_VERB}(?: that)?(?::\s|\s)\s*|:\s+|(?P<weak>,? that |, | [-–—] |\s+)")
+_A_SENTENCE = regex(rf"(?i)(?:that|{_INTO}|under|an? (?:task|note)) ")
+_OF_THE_VAULT = regex(r"(?i)\b(?:notes?|page|journal|diary|\w*list)\b")
+_COLON = regex(r":(?:\s+|$)")
+_JOINT = regex(rf"(?i),? {_VERB}(?: that)?(?::\s|\s)\s*|:\s+|(?P<weak>,? that |, | [-–—] |\s+)")
 
 
 def colon_in(clause: Clause) -> int | None:

@@ -3,7 +3,6 @@
 So a planner's mistake can cost a tidy heading, but never a word.
 """
 
-import re
 from collections.abc import Sequence
 from functools import reduce
 
@@ -11,6 +10,7 @@ from notes_connector.core.messages import Status
 from notes_connector.core.plans import InboxPlan, MemoryPlan, MovePlan, NotePlan, Plan, StrikePlan, TickPlan, Topic
 from notes_connector.core.proposal_forms import doing, joined, to_inbox
 from notes_connector.core.proposals import Proposal
+from notes_connector.core.regexes import regex
 from notes_connector.memory.note_names import periodic_note
 from notes_connector.memory.resolver import is_pronoun, is_speaker
 from notes_connector.memory.scene import Scene
@@ -27,8 +27,8 @@ from notes_connector.text.words import words_of
 
 _COVERED = (Intent.ADD, Intent.DICTATE)
 _VERBS = {Topic.LIKE: {"like"}, Topic.DISLIKE: {"like", "dislike"}, Topic.GIFT: {"wish"}}
-_TITLE_GOES_ON = re.compile(r"(?:(?:of|the|a|an) )*([A-Z][a-z]+)\b")
-_ANOTHER_SUBJECT = re.compile(r"(?i)\b(?:and|but|so|though|although) (?:s?he|they|i|we|it)\b|\byou\b")
+_TITLE_GOES_ON = regex(r"(?:(?:of|the|a|an) )*([A-Z][a-z]+)\b")
+_ANOTHER_SUBJECT = regex(r"(?i)\b(?:and|but|so|though|although) (?:s?he|they|i|we|it)\b|\byou\b")
 _GAP = "\0"  # stands where words were found in a bullet, so that no phrase is matched across them
 
 

@@ -1,19 +1,19 @@
 """Sums up a command's edits in one short reply."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from notes_connector.core.descriptions import listed
 from notes_connector.core.messages import Reply, Source, Status
+from notes_connector.core.regexes import regex
 from notes_connector.core.rights import Permission
 from notes_connector.vault.turn import Turn
 from notes_connector.vault.vault import Vault
 
 MOST_SOURCES = 5
 LONGEST_QUOTE = 160
-_NEW_NOTE = re.compile(r"^Started a note .*\. (?=Added $)")
+_NEW_NOTE = regex(r"^Started a note .*\. (?=Added $)")
 _CLOSED = "Most notes are closed from here until the owner has checked the private folders."
 _STRONGEST_FIRST = (Status.SAVED, Status.REMOVED, Status.INBOX, Status.UNDONE, Status.DUPLICATE, Status.UNKNOWN)
 

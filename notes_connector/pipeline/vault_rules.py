@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from notes_connector.core.regexes import regex
 from notes_connector.memory import known_lists
 from notes_connector.memory.list_items import Fit, best_fits
 from notes_connector.memory.note_names import (
@@ -31,24 +32,22 @@ from notes_connector.text.words import words_of
 
 _OF_ONE_NOTE = (Intent.SET, Intent.ASK_NOTE, Intent.ASK_TASKS, Intent.CLEAR)
 _OF_NOTES = (*WRITES, *_OF_ONE_NOTE, Intent.CREATE, Intent.TICK, Intent.UNTICK, Intent.FORGET, Intent.ASK_SEARCH)
-_CALLED = re.compile(r"(?i)\b(?:called|named|titled) ((?:(?!:\s|:$)[^\r\n])*[^\s:.!])")
-_AT_A_SHOP = re.compile(r"(?i)\b(?:from|at)(?: the)? $")
-_BEFORE_A_PLACE = re.compile(r"\b(?:to|in|into|on|onto|for)(?: my| the| our)? $", re.IGNORECASE)
-_BEFORE_A_HEADING = re.compile(r"\bunder(?: the)? $", re.IGNORECASE)
-_DAY_AT_END = re.compile(
-    r" ((?:(?:by|on|before|this|next) )?(?:today|tomorrow|tonight|[a-z]+day)|every .+)$", re.IGNORECASE
-)
-_NO_VALUE = re.compile(r"(?i)\W*(?:stars?\b|out of\b|$)|/")
+_CALLED = regex(r"(?i)\b(?:called|named|titled) ((?:(?!:\s|:$)[^\r\n])*[^\s:.!])")
+_AT_A_SHOP = regex(r"(?i)\b(?:from|at)(?: the)? $")
+_BEFORE_A_PLACE = regex(r"\b(?:to|in|into|on|onto|for)(?: my| the| our)? $", re.IGNORECASE)
+_BEFORE_A_HEADING = regex(r"\bunder(?: the)? $", re.IGNORECASE)
+_DAY_AT_END = regex(r" ((?:(?:by|on|before|this|next) )?(?:today|tomorrow|tonight|[a-z]+day)|every .+)$", re.IGNORECASE)
+_NO_VALUE = regex(r"(?i)\W*(?:stars?\b|out of\b|$)|/")
 _OF_MANY = (Intent.ASK_SEARCH, Intent.ASK_WHO, Intent.ASK_WHAT, Intent.ASK_COUNT)
 _OF_ANYTHING = (Intent.OTHER, Intent.ASK_MEAL, Intent.ASK_BRIEFING)
 _ASKS = frozenset(
     {"who", "what", "whats", "when", "where", "which", "how", "is", "was", "have", "did", "tell", "any", "list"}
 )
 _GIVING = frozenset({"give", "gave", "rate", "rated", "i", "we", "id", "ive", "just", "and", "the"})
-_GOES_ON = re.compile(r"(?i)(?:and|also|plus)\b")
-_ABOUT = re.compile(r"(?i)(?:tell me|what do (?:i|you|my notes) (?:know|have|say)) (?:about|on)(?: my| the)? ?\??")
-_OF_A_KIND = re.compile(r"(?i)(?:which|what|how many|any|list)(?: of)?(?: my| our)? (\w+s)\b")
-_IS_NOW = re.compile(
+_GOES_ON = regex(r"(?i)(?:and|also|plus)\b")
+_ABOUT = regex(r"(?i)(?:tell me|what do (?:i|you|my notes) (?:know|have|say)) (?:about|on)(?: my| the)? ?\??")
+_OF_A_KIND = regex(r"(?i)(?:which|what|how many|any|list)(?: of)?(?: my| our)? (\w+s)\b")
+_IS_NOW = regex(
     r"(?i)(?:['’]?s)?(?: (?P<key>\w+(?: \w+)?)?? ?(?P<is>is)(?: now| due(?: on)?)?)? (?P<value>\S.*?)(?: now)?"
 )
 

@@ -1,6 +1,5 @@
 """Turns a question about people into retrieval plans, with each person settled."""
 
-import re
 from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from notes_connector.core.plans import Ask, RetrievalPlan, Topic
 from notes_connector.core.proposal_forms import doing
 from notes_connector.core.proposals import Proposal
+from notes_connector.core.regexes import regex
 from notes_connector.memory.family import THE_OWNER
 from notes_connector.memory.kinship import family_of
 from notes_connector.memory.resolver import is_pronoun
@@ -37,9 +37,9 @@ ASKS = {
     Intent.ASK_SEARCH: Ask.SEARCH,
 }
 _PREDICATES = (Attribute.NONE, Attribute.HEALTH, Attribute.HABIT)
-_WHO = re.compile(r"(?i)\bwho(?:['’]?s)?\b")
+_WHO = regex(r"(?i)\bwho(?:['’]?s)?\b")
 _OF_A_DAY = frozenset({"what", "did", "was", "were", "i", "we", "do", "doing", "get", "up", "to", "happened", "on"})
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = regex(r"[^\W\d_]+")
 _TOPICS = {Attribute.LIKE: Topic.LIKE, Attribute.DISLIKE: Topic.DISLIKE, Attribute.WISH: Topic.GIFT}
 _TOGETHER = (Ask.MEAL, Ask.COMMON, Ask.COMPARE)
 _OF_EVERYONE = (Ask.WHO, Ask.COUNT, Ask.NEXT_BIRTHDAY, Ask.COMPARE, Ask.OVERDUE, Ask.DAY, Ask.TOLD)

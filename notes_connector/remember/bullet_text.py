@@ -3,6 +3,7 @@
 import re
 from datetime import date
 
+from notes_connector.core.regexes import regex
 from notes_connector.memory.resolver import is_pronoun, is_speaker
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause, Span
@@ -13,15 +14,15 @@ from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.things import is_negated
 from notes_connector.text.words import Spans, capitalised, words_of
 
-_BEFORE_THE_PREDICATE = re.compile(
+_BEFORE_THE_PREDICATE = regex(
     r"(?i)(?:['’]s\b|['’](?= ))?[ ,:.]*(?:(?:is that|is|who|and) +(?=s?he\b))?"
     r"(?:s?he(?:['’]?s)?\b *)?(?:(?:also|who) +)?"
 )
-_LINK = re.compile(r"https?://\S+")
-_IS_THAT = re.compile(r"(?i)(?:is (?:that )?)?s?he\b")
-_PAST = re.compile(r"\b(?:\w{2,}[^e\W]ed|was|had|got|went|came|broke|fell|flew|left|lost|won|ran|took|began|bought)\b")
-_TO_COME = re.compile(r"\b(?:will|starts|flies|leaves|goes|arrives|moves)\b|s \w+ing\b|\bis$")
-_ABOUT_A_DAY = re.compile(r"\b(?:booked|invited|asked|planned|arranged|said|tickets?)\b|\b(?:for|until|by|to) \w+$")
+_LINK = regex(r"https?://\S+")
+_IS_THAT = regex(r"(?i)(?:is (?:that )?)?s?he\b")
+_PAST = regex(r"\b(?:\w{2,}[^e\W]ed|was|had|got|went|came|broke|fell|flew|left|lost|won|ran|took|began|bought)\b")
+_TO_COME = regex(r"\b(?:will|starts|flies|leaves|goes|arrives|moves)\b|s \w+ing\b|\bis$")
+_ABOUT_A_DAY = regex(r"\b(?:booked|invited|asked|planned|arranged|said|tickets?)\b|\b(?:for|until|by|to) \w+$")
 _JOINING = frozenset({"and", "but", "also", "so", "that", "about", "for", "plus"})
 _DAY_WORDS = frozenset({"today", "yesterday", "on", "last", "the", "day", "before", "days", "ago"})
 

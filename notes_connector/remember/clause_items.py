@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from notes_connector.core.regexes import regex
 from notes_connector.memory import known_lists
 from notes_connector.memory.list_items import items_of, section_called
 from notes_connector.memory.note_names import find_notes, words_outside
@@ -14,16 +15,16 @@ from notes_connector.text.things import is_negated
 
 SHORT_THING_WORDS = 3
 PLACES = (Role.NOTE, Role.DAILY, Role.HEADING)
-_MARKER = re.compile(r"^\s*(?:[-*+•–◦▪☐]\s*(?:\[[ xX]?\])?|\d{1,3}[.)]\s|\[[ xX]?\])\s*")
-_ROW = re.compile(r"\S[^\r\n]*")
-_OWN_WORDS = re.compile(r"(?i)\b(?:remember|don['’]?t forget|i|we)\b(?!.*\b(?:put|add|write|note|say)\b)")
-_EXCEPT = re.compile(
+_MARKER = regex(r"^\s*(?:[-*+•–◦▪☐]\s*(?:\[[ xX]?\])?|\d{1,3}[.)]\s|\[[ xX]?\])\s*")
+_ROW = regex(r"\S[^\r\n]*")
+_OWN_WORDS = regex(r"(?i)\b(?:remember|don['’]?t forget|i|we)\b(?!.*\b(?:put|add|write|note|say)\b)")
+_EXCEPT = regex(
     r"(?i)\b(?:except(?: for)?|but(?: not| keep| leave)?|apart from|other than|besides|(?<=everything )bar) (?=\S)"
 )
-_INGREDIENTS = re.compile(
+_INGREDIENTS = regex(
     r"(?i)(?<=add |put )(?:all )?(?:the )?(?:ingredients (?:for|of|from) (.+)|(.+) ingredients)(?= to | on )"
 )
-_COMMA = re.compile(r", (?:and )?")
+_COMMA = regex(r", (?:and )?")
 
 
 def has_items(clause: Clause) -> bool:

@@ -1,6 +1,5 @@
 """What else a new fact changes: the lines that it ends or corrects, and the gift idea that it uses up."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
@@ -8,6 +7,7 @@ from datetime import date
 from notes_connector.core.plans import Plan, RemovePlan, StrikePlan, TickPlan, Topic
 from notes_connector.core.proposal_forms import doing
 from notes_connector.core.proposals import Proposal
+from notes_connector.core.regexes import regex
 from notes_connector.core.rights import Permission
 from notes_connector.markdown.inert import item_key, plain
 from notes_connector.memory.clause_meanings import statements_in
@@ -29,7 +29,7 @@ from notes_connector.text.partial_dates import find_day
 from notes_connector.text.words import words_of
 
 SURE_OF_AN_ALLERGYS_END = 0.8
-_STAMP = re.compile(r" \((?:noted )?\d{4}-\d\d-\d\d\)$")
+_STAMP = regex(r" \((?:noted )?\d{4}-\d\d-\d\d\)$")
 _MAY_END_UNMARKED = (
     Attribute.GAVE,
     Attribute.DEATH,

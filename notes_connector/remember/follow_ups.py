@@ -1,9 +1,9 @@
 """Goes through the last command again with another thing or person, or corrects it."""
 
-import re
 from dataclasses import dataclass, replace
 
 from notes_connector.core.proposals import Lesson
+from notes_connector.core.regexes import regex
 from notes_connector.memory.conversation import last_entry, last_task, recalled
 from notes_connector.memory.list_items import with_amount
 from notes_connector.memory.note_names import is_only_a_time, words_outside
@@ -18,7 +18,7 @@ from notes_connector.text.things import covers, is_negated
 from notes_connector.text.words import words_of
 
 _FOLLOWING_UP = (*EMPTY, "speech.corrections", "conversation.following_up")
-_ADDED = re.compile(r"(?i)add ((?:an?|some) \w+(?: \w+)?)[.!]?")
+_ADDED = regex(r"(?i)add ((?:an?|some) \w+(?: \w+)?)[.!]?")
 _ON_A_LIST = (Intent.TICK, Intent.UNTICK, Intent.CLEAR, Intent.FORGET, Intent.ASK_NOTE, Intent.CREATE)
 
 

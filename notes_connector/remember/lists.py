@@ -9,6 +9,7 @@ from notes_connector.core.messages import Status
 from notes_connector.core.plans import CreatePlan, Plan, RemovePlan, TickPlan
 from notes_connector.core.proposal_forms import doing, joined, saying
 from notes_connector.core.proposals import Choice, Proposal, Question, Route
+from notes_connector.core.regexes import regex
 from notes_connector.memory import known_lists
 from notes_connector.memory.known_lists import Place
 from notes_connector.memory.list_items import BUY, DONE, Fit, Item, best_fits, boxes_with, telling_words
@@ -28,12 +29,12 @@ from notes_connector.text.things import is_negated
 from notes_connector.text.words import words_of
 
 _VERBS = {Intent.UNTICK: "Untick", Intent.FORGET: "Remove"}
-_TICKS = re.compile(r"(?i)\b(?:tick|check|cross|mark)\b")
-_AND = re.compile(r",? and |, | & ")
-_AFTERWORD = re.compile(r" (?:at|from|for|on|in|with|while|after|before|because|so) ")
-_REASON = re.compile(r"(?i),? (?:they|it|there|which|as|since|we|i)\b")
-_BUYING = re.compile(r"^.*?\b(?:bought|got|gotten|grabbed|picked up|purchased) ", re.IGNORECASE)
-_OF_ALL = re.compile(r"(?i)\b(?:everything|all|the (?:whole )?lot)\b(?! the \w|[ -]purpose)")
+_TICKS = regex(r"(?i)\b(?:tick|check|cross|mark)\b")
+_AND = regex(r",? and |, | & ")
+_AFTERWORD = regex(r" (?:at|from|for|on|in|with|while|after|before|because|so) ")
+_REASON = regex(r"(?i),? (?:they|it|there|which|as|since|we|i)\b")
+_BUYING = regex(r"^.*?\b(?:bought|got|gotten|grabbed|picked up|purchased) ", re.IGNORECASE)
+_OF_ALL = regex(r"(?i)\b(?:everything|all|the (?:whole )?lot)\b(?! the \w|[ -]purpose)")
 _DEEDS = frozenset(telling_words("bought done found packed read watched trolley basket cart"))
 _PRONOUNS = frozenset(telling_words("her him his their"))
 

@@ -11,6 +11,7 @@ from notes_connector.core.plans import CreatePlan, MemoryPlan, MovePlan, Plan, R
 from notes_connector.core.plans import Place as Destination
 from notes_connector.core.proposal_forms import doing, joined, to_inbox
 from notes_connector.core.proposals import Proposal
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.outline import Bullet, Outline
 from notes_connector.markdown.targets import TOP
 from notes_connector.markdown.task_lines import schedule_of
@@ -50,11 +51,9 @@ from notes_connector.text.words import capitalised, words_of
 from notes_connector.vault.confinement import valid_name
 
 _SMALL_WORDS = frozenset({"a", "an", "the", "to", "for", "of", "and", "in", "on", "at", "from", "with"})
-_EMPTY_OPENING = re.compile(r"^(?:(?:some )?more|some|an?|the) (?!(?:few|lot|bit|little|dozen|couple|of)\b)")
-_SWAPS = re.compile(r"(?i)^(?:\w+ ){0,3}(?:replace|swap|change|switch) .+ (?:with|for|to) ")
-_NO_NEED = re.compile(
-    r"(?i)(?:n['’]?t|\bnot|\bno longer) (?:need|want|out of|low on)\b|\bwants to (?:read|watch|see)\b"
-)
+_EMPTY_OPENING = regex(r"^(?:(?:some )?more|some|an?|the) (?!(?:few|lot|bit|little|dozen|couple|of)\b)")
+_SWAPS = regex(r"(?i)^(?:\w+ ){0,3}(?:replace|swap|change|switch) .+ (?:with|for|to) ")
+_NO_NEED = regex(r"(?i)(?:n['’]?t|\bnot|\bno longer) (?:need|want|out of|low on)\b|\bwants to (?:read|watch|see)\b")
 
 
 def add(clause: Clause, scene: Scene) -> Proposal | Again | None:

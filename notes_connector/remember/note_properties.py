@@ -8,6 +8,7 @@ from datetime import date
 from notes_connector.core.plans import MemoryPlan, Plan, TickPlan
 from notes_connector.core.proposal_forms import doing, to_inbox
 from notes_connector.core.proposals import Proposal
+from notes_connector.core.regexes import regex
 from notes_connector.memory import known_lists
 from notes_connector.memory.known_lists import READING, WATCHING, Place
 from notes_connector.memory.list_items import Fit, best_fits, boxes_with, telling_words
@@ -49,9 +50,9 @@ LONGEST_TITLE_WORDS = 10
 # These say of a note that it is finished only if it has a property to say so with.
 _OFTEN_MERE_NEWS = frozenset({"read", "watched", "saw", "seen", "played", "visited", "closed", "listened", "delivered"})
 _AFTER_A_TITLE = frozenset({"again", "at", "after", "with", "and", "on", "in", "finally", "today", "by", "for"})
-_NAMES_A_STATUS = re.compile(r"\b(?:mark|flag|label)\b", re.IGNORECASE)
+_NAMES_A_STATUS = regex(r"\b(?:mark|flag|label)\b", re.IGNORECASE)
 _WORKS = ("book", "film", "show", "game", "album")
-_AGAIN = re.compile(r"\bre-?(?=watched|read\b)", re.IGNORECASE)
+_AGAIN = regex(r"\bre-?(?=watched|read\b)", re.IGNORECASE)
 
 
 def set_value(clause: Clause, scene: Scene) -> Proposal | None:

@@ -3,6 +3,7 @@
 import re
 
 from notes_connector.core.plans import MemoryPlan
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.task_lines import Schedule
 from notes_connector.memory.known_lists import Place
 from notes_connector.memory.note_names import words_outside
@@ -16,12 +17,12 @@ from notes_connector.text.when.days import ImpossibleWhen
 from notes_connector.text.when.moments import read_when
 from notes_connector.text.words import capitalised, replace_words, words_of
 
-_OPENING = re.compile(
+_OPENING = regex(
     r"^(?:(?:and|also|oh|so) )*(?:(?:(?:i|we)(?:['’]ve| have)? )?(?:(?:still|really|also) )?"
     r"(?:(?:need|have|got|ought|remember|remind me|don['’]?t forget) to|must|should|gotta) |to[ -]?do:? )?",
     re.IGNORECASE,
 )
-_COUNTS_FROM = re.compile(r"(?i)\b(?:(?:end|start|day|week)s? (?:of|after|before|from)) $")  # so it is another day
+_COUNTS_FROM = regex(r"(?i)\b(?:(?:end|start|day|week)s? (?:of|after|before|from)) $")  # so it is another day
 _BEFORE_A_DAY = frozenset({"by", "before", "on", "for", "due", "the", "at"})
 
 

@@ -1,11 +1,11 @@
 """Something that the speaker must do: a task in the reminders' note, a project's, or that of whom to ask."""
 
-import re
 from dataclasses import replace
 
 from notes_connector.core.plans import MemoryPlan
 from notes_connector.core.proposal_forms import doing, joined, to_inbox
 from notes_connector.core.proposals import Proposal
+from notes_connector.core.regexes import regex
 from notes_connector.memory import known_lists
 from notes_connector.memory.known_lists import Place
 from notes_connector.memory.list_items import purpose_of
@@ -23,7 +23,7 @@ from notes_connector.text.when.moments import take_when
 from notes_connector.text.words import capitalised, words_of
 
 FOR_NEXT_TIME = "Next time"
-_NO_NEED = re.compile(r"(?i)(?:n['’]?t|\bnot|\bno|\bno longer) (?:need|have to)\b")
+_NO_NEED = regex(r"(?i)(?:n['’]?t|\bnot|\bno|\bno longer) (?:need|have to)\b")
 
 
 def task(clause: Clause, scene: Scene) -> Proposal | Again | None:

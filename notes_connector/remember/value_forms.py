@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.inline import plain
 from notes_connector.markdown.properties import Property
 from notes_connector.memory.note_names import days_meant
@@ -13,12 +14,12 @@ from notes_connector.text.names import fold
 from notes_connector.text.numbers import number_at
 from notes_connector.text.words import capitalised
 
-_SCORE = re.compile(r"(?:an? )?(\d+(?:\.\d+)?)(?: stars?)?(?: ?(?:/|out of) ?(\d+))?(?: stars?)?")
-_FIGURE = re.compile(
+_SCORE = regex(r"(?:an? )?(\d+(?:\.\d+)?)(?: stars?)?(?: ?(?:/|out of) ?(\d+))?(?: stars?)?")
+_FIGURE = regex(
     r"(\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?)(?: (?:minutes|mins|pages|people|percent|steps|miles|km|kg|hours))?"
 )
-_OF_A_DATE = re.compile(r"date|due|deadline|last|finished|started|renew|expir")
-_STILL_TO_COME = re.compile(r"due|deadline|renew|expir|next|start\b")
+_OF_A_DATE = regex(r"date|due|deadline|last|finished|started|renew|expir")
+_STILL_TO_COME = regex(r"due|deadline|renew|expir|next|start\b")
 
 
 def is_score(said: str) -> bool:

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from notes_connector.core.regexes import regex
 from notes_connector.text.lexicon import entry, lexicon, split
 from notes_connector.text.numbers import number_at
 from notes_connector.text.words import words_of
 
 LEAP_YEAR = 2000
-_NUMERIC = re.compile(r"\d{1,2}([/.-])\d{1,2}(?:\1\d{2,4})?")
+_NUMERIC = regex(r"\d{1,2}([/.-])\d{1,2}(?:\1\d{2,4})?")
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 
-_ACCENTS = re.compile("[\u0300-\u036f\ufe00-\ufe0f\u20e3]")
-_ASCII_GAPS = re.compile("[^a-z0-9+#]+")
+from notes_connector.core.regexes import regex
+
+_ACCENTS = regex("[\u0300-\u036f\ufe00-\ufe0f\u20e3]")
+_ASCII_GAPS = regex("[^a-z0-9+#]+")
 # Letters that have no decomposition, and marks that vanish inside a word.
 _PLAIN = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i", "&": " and "}
@@ -12,8 +14,8 @@ _PLAIN = str.maketrans(
 )
 _HONORIFICS = frozenset({"dr", "mr", "mrs", "ms", "miss", "mx", "prof", "professor", "sir", "rev", "aunt", "uncle"})
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "phd", "md", "esq"})
-_REMARK = re.compile(r"\s*\([^()]*\)$|\s+[-–—]\s.*$")
-_LABEL = re.compile(r"^(?:[\W_]+|\d{4,}[\W_]+|(?:person|people|contact)(?:\s+-\s+|[._]))+", re.IGNORECASE)
+_REMARK = regex(r"\s*\([^()]*\)$|\s+[-–—]\s.*$")
+_LABEL = regex(r"^(?:[\W_]+|\d{4,}[\W_]+|(?:person|people|contact)(?:\s+-\s+|[._]))+", re.IGNORECASE)
 
 
 def fold(text: str) -> str:

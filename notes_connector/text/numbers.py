@@ -1,14 +1,14 @@
 """Numbers and e-mail addresses as they are spoken."""
 
-import re
 from collections.abc import Sequence
 
+from notes_connector.core.regexes import regex
 from notes_connector.text.lexicon import lexicon
 from notes_connector.text.words import Spans
 
-_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
-_WRITTEN_PHONE = re.compile(r"[+(]*\d[\d\s().\-–/]*\d(?:\s*(?:x|ext\.?|extension)\s*\d+)?")
-_ORDINAL = re.compile(r"(\d+)(?:st|nd|rd|th)")
+_EMAIL = regex(r"[^@\s]+@[^@\s]+\.[^@\s]+")
+_WRITTEN_PHONE = regex(r"[+(]*\d[\d\s().\-–/]*\d(?:\s*(?:x|ext\.?|extension)\s*\d+)?")
+_ORDINAL = regex(r"(\d+)(?:st|nd|rd|th)")
 FEWEST_PHONE_DIGITS = 3
 
 

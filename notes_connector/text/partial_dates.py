@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
+from notes_connector.core.regexes import regex
+
 MONTHS = (
     "January", "February", "March", "April", "May", "June",
     "July", "August", "September", "October", "November", "December",
@@ -15,7 +17,7 @@ _MONTH = rf"\b(?P<name>{'|'.join(MONTHS)}|sept|{'|'.join(_ABBREVIATIONS)})\b"
 _DAY = r"\b(?P<day>[0-3]?\d)(?:st|nd|rd|th)?\b"
 _YEAR = r"(?P<year>(?:19|20)\d\d)\b"
 _FORMS = [
-    re.compile(form, re.IGNORECASE)
+    regex(form, re.IGNORECASE)
     for form in (
         r"(?<![\w-])(?:(?P<year>\d{4})[-/.]|--)(?P<month>\d\d?)[-/.](?P<day>\d\d?)(?![\d-])",
         rf"\b(?P<first>\d\d?)[/.-](?P<second>\d\d?)[/.-]{_YEAR}",
@@ -25,7 +27,7 @@ _FORMS = [
     )
 ]
 _VAGUE = [
-    re.compile(rf"\b(?:in|during|of|last|this|next|early|late|since|before|after|mid)[\s-]+{form}", re.IGNORECASE)
+    regex(rf"\b(?:in|during|of|last|this|next|early|late|since|before|after|mid)[\s-]+{form}", re.IGNORECASE)
     for form in (_MONTH, _YEAR)
 ]
 _LEAP_YEAR = 2000

@@ -11,14 +11,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from notes_connector.core.regexes import regex
+
 FEW_WORDS = 14
 
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)*|\d{4}-\d\d?-\d\d?|\d\d?-\d\d?-\d{4}|\d+(?:[:./]\d+)+|\d+(?:st|nd|rd|th)\b|\d+"
     r"|(?<![a-z])[ap]\.\s?m\b\.?|[^\W\d_]+(?:['’][^\W\d_]+)*|(?<=[\dm ])[-–](?= ?\d)|&",
     re.IGNORECASE,
 )
-_SYNTAX = re.compile(r"\{[^}]+\}|<\w+>|[()\[\]|]|[^\s()\[\]|{<]+")
+_SYNTAX = regex(r"\{[^}]+\}|<\w+>|[()\[\]|]|[^\s()\[\]|{<]+")
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """Cuts running text into its sentences, and a list into its items."""
 
-import re
+from notes_connector.core.regexes import regex
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bSt\.)(?<!\bMrs\.)\s+(?=[^a-z])|\n+")
-_LIST_BREAK = re.compile(r",\s+(?:and\s+|or\s+)?(?!but\b|only\b|especially\b|unless\b)|;\s+")
+_SENTENCE_END = regex(r"(?<=[.!?])(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bSt\.)(?<!\bMrs\.)\s+(?=[^a-z])|\n+")
+_LIST_BREAK = regex(r",\s+(?:and\s+|or\s+)?(?!but\b|only\b|especially\b|unless\b)|;\s+")
 
 
 def sentences(text: str) -> list[str]:

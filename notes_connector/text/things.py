@@ -1,17 +1,17 @@
 """Whether two wordings name the same thing. Words decide it: embeddings can't tell green tea from black."""
 
-import re
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from functools import cache
 
 from rapidfuzz.distance import OSA
 
+from notes_connector.core.regexes import regex
 from notes_connector.core.text_cache import text_cache
 from notes_connector.text.lexicon import entry, lexicon, split, word_set
 from notes_connector.text.words import is_common, singular, stem, words_of
 
-_ASIDE = re.compile(r"\s*(?:[(;]|,\s|\s[-–—]\s)")
+_ASIDE = regex(r"\s*(?:[(;]|,\s|\s[-–—]\s)")
 
 
 class Match(Enum):

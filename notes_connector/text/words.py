@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from notes_connector.core.regexes import regex
 from notes_connector.core.text_cache import text_cache
 from notes_connector.text.names import fold
 
-_EMOJI = re.compile(r"([\u2600-\u27bf\u2b50\U0001f300-\U0001faff])")
-_TOKEN = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+(?:['’][^\W_]+)*[#+]*|[&\u2600-\u27bf\u2b50\U0001f300-\U0001faff]")
+_EMOJI = regex(r"([\u2600-\u27bf\u2b50\U0001f300-\U0001faff])")
+_TOKEN = regex(r"(?:[^\W_]|[\u0300-\u036f])+(?:['’][^\W_]+)*[#+]*|[&\u2600-\u27bf\u2b50\U0001f300-\U0001faff]")
 _BREAKS = " \t\n,;:-–—"
 _PLURALS_WITH_THEIR_OWN_SENSE = frozenset({"blues", "news", "glasses", "greens", "shorts", "spirits", "bowls"})
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 
 from notes_connector.config.vault_settings import VaultSettings
+from notes_connector.core.regexes import regex
 from notes_connector.core.rights import Permission, Rights
 from notes_connector.markdown.headings import heading_labels, is_private_heading
 from notes_connector.text.names import fold, folder_of, join
@@ -14,10 +15,10 @@ from notes_connector.vault.confinement import tidy_setting
 from notes_connector.vault.listing import Listing
 from notes_connector.vault.note_cards import Card
 
-_ORDINAL = re.compile(r"^(?:\d+ ?)+(?=[^\W\d])")
-_LIST_SEPARATOR = re.compile(r"[,;]")
-_ANY_NAME = re.compile(r"\**(?:\.md|\.\*)?")
-_PRIVATE_TAG = re.compile(r"(?<![\w/])#private(?![\w-])", re.IGNORECASE)
+_ORDINAL = regex(r"^(?:\d+ ?)+(?=[^\W\d])")
+_LIST_SEPARATOR = regex(r"[,;]")
+_ANY_NAME = regex(r"\**(?:\.md|\.\*)?")
+_PRIVATE_TAG = regex(r"(?<![\w/])#private(?![\w-])", re.IGNORECASE)
 
 
 class Audience(NamedTuple):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from notes_connector.core.errors import NotesError, Unplaceable
+from notes_connector.core.regexes import regex
 from notes_connector.text.names import twin_key
 
 FileKind = Literal["note", "calendar", "attachment"]
@@ -15,10 +16,10 @@ FileKind = Literal["note", "calendar", "attachment"]
 LONGEST_NAME_BYTES = 180  # leaves room for what sync tools and our temporary files add
 LONGEST_PATH_BYTES = 1024
 # Refused by Windows or Android, or fatal to a wikilink; then control, direction and broken characters.
-_FORBIDDEN = re.compile(
+_FORBIDDEN = regex(
     r'[*"\\/<>:|?#^\[\]\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]|%%+'
 )
-_RESERVED = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|com[\d¹²³]|lpt[\d¹²³]) *(?=\.|$)", re.IGNORECASE)
+_RESERVED = regex(r"(con|prn|aux|nul|conin\$|conout\$|com[\d¹²³]|lpt[\d¹²³]) *(?=\.|$)", re.IGNORECASE)
 _SUFFIXES = {"note": ".md", "calendar": ".ics"}
 _INSIDE = "Name a note inside the vault, such as People/Tom.md."
 

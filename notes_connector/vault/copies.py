@@ -1,8 +1,8 @@
 """Copies that a sync tool names without the word "conflict": `Ann 2.md`, `Ann (1).md`, `Ann-DESKTOP-4F2K1.md`."""
 
-import re
 from pathlib import Path
 
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.lines import split_lines, top_of
 from notes_connector.text.names import fold, folder_of
 from notes_connector.vault.layout import people_folder_above
@@ -11,7 +11,7 @@ from notes_connector.vault.notes import read_text
 _NUMBERED = r" \d{1,2}"  # iCloud, but people number their own notes too
 _BRACKETED = r" ?\(\d{1,2}\)|(?: -)? (?i:copy)(?: \(?\d{1,2}\)?)?"  # Google Drive, Windows, macOS
 _MACHINE = r"-(?:(?:DESKTOP|LAPTOP|PC)-[A-Z0-9]{4,}|[^/]*(?:MacBook|iMac|Mac[ -]mini)[^/]*?)(?:-\d+)?"  # OneDrive
-_SUFFIX = re.compile(rf"(?:(?P<numbered>{_NUMBERED})|{_BRACKETED}|(?P<machine>{_MACHINE}))(?=\.md$)")
+_SUFFIX = regex(rf"(?:(?P<numbered>{_NUMBERED})|{_BRACKETED}|(?P<machine>{_MACHINE}))(?=\.md$)")
 
 
 def original_by_name(file: str) -> str | None:

@@ -5,6 +5,7 @@ import unicodedata
 from enum import Enum, auto
 from functools import lru_cache
 
+from notes_connector.core.regexes import regex
 from notes_connector.text.names import fold, folder_of, title_of, twin_key
 from notes_connector.vault.obsidian import Obsidian
 
@@ -12,7 +13,7 @@ PERSON_WORDS = frozenset({"person", "persons", "people", "contact", "contacts", 
 _PEOPLE_FOLDERS = PERSON_WORDS | {"personen", "personas", "personnes", "pessoas", "kontakte", "contactos"}
 _TEMPLATE_FOLDERS = frozenset({"templates", "template", "templater", "vorlagen"})
 _FOREIGN_FOLDERS = frozenset({"node_modules", "@eadir", "#recycle", "$recycle.bin", "lost+found", "trash", "_trash"})
-_CONFLICT = re.compile(
+_CONFLICT = regex(
     r"\.sync-conflict-\d{8}-\d{6}(?:-\w+)?"  # Syncthing, and our git sync
     r"| ?\((?:[^()/]* )?conflicted copy[^/]*\)"  # Obsidian Sync, Dropbox, Nextcloud
     r"|_conflict-\d{8}-\d{6}",  # ownCloud

@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from notes_connector.core.errors import NotesError
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.lines import BOM, top_of
 from notes_connector.markdown.properties import read_frontmatter, read_properties
 from notes_connector.markdown.tags import read_tags
@@ -15,7 +16,7 @@ _KIND_KEYS = frozenset({"type", "types", "category", "categories", "kind", "clas
 _YES = frozenset({"true", "yes", "on", "1"})
 _TOPICS_TOO = frozenset({"people", "contacts"})  # an essay may be tagged so
 # Read from the bare text, since a slip in the YAML or a lost fence must not make a private note public.
-_PRIVATE_PROPERTY = re.compile(
+_PRIVATE_PROPERTY = regex(
     r"""^[ \t>*-]* ["']? (?:is[ _-]?)? private ["'*]* [ \t]* [:=]+ [ \t"'*\[]*
       (?:true|yes|y|on|1|x|✓|✅) [ \t"'.,!\]]* (?:\#.*)? \r?$
     | ^[ \t]* (?:tags?|visibility|privacy|access) [ \t]* : [^\r\n]*? (?:[\r\n]+ [ \t]* - [^\r\n]*?)*?

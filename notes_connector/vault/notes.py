@@ -1,7 +1,6 @@
 """Parsed notes, of which the most recently used are kept."""
 
 import os
-import re
 import stat
 import threading
 from collections import OrderedDict
@@ -11,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from notes_connector.core.errors import NotesError
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.encoding import decode_note
 from notes_connector.markdown.outline import Outline, parse
 from notes_connector.markdown.properties import Property, read_properties
@@ -20,7 +20,7 @@ from notes_connector.vault.stamps import Signature, Stamp, is_settled
 
 KEPT_BYTES = 3 << 20  # of text; parsed, it takes some fifteen times that
 _OVERHEAD_BYTES = 300
-_LINE_END = re.compile(r"\r\n|\r|\n")
+_LINE_END = regex(r"\r\n|\r|\n")
 
 Hides = Callable[[tuple[str, ...]], bool]  # whether the section at this path is hidden
 

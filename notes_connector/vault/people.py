@@ -1,10 +1,10 @@
 """Which notes are about people, and what those people are called."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from notes_connector.core.regexes import regex
 from notes_connector.text import names
 from notes_connector.text.names import fold, folder_of, title_of, twin_key
 from notes_connector.vault.layout import PERSON_WORDS, people_folder_above
@@ -16,7 +16,7 @@ _CIRCLES = frozenset({"friends", "colleagues", "coworkers", "relatives"})
 _NOT_IN_NAMES = frozenset(
     {"meeting", "meetings", "notes", "with", "about", "call", "ideas", "list", "for", "to", "how", "log", "management"}
 )
-_DATE = re.compile(r"\d{4}-\d\d")
+_DATE = regex(r"\d{4}-\d\d")
 _LONGEST_NAME_WORDS = 5
 
 

@@ -7,6 +7,7 @@ from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.date_names import ENGLISH, Language, Sighting, language_called, language_of, languages
 from notes_connector.markdown.moment import format_moment, names_seen, read_moment, tokens_in
 from notes_connector.markdown.templater import distance, start_of
@@ -27,9 +28,9 @@ _USUAL_FORMATS = {
     Period.QUARTER: "YYYY-[Q]Q",
     Period.YEAR: "YYYY",
 }
-_USUAL_TITLE = re.compile(r"\d{4}-(?:(?P<day>\d\d-\d\d)|(?P<week>W\d\d)|(?P<month>\d\d)|(?P<quarter>Q\d))")
+_USUAL_TITLE = regex(r"\d{4}-(?:(?P<day>\d\d-\d\d)|(?P<week>W\d\d)|(?P<month>\d\d)|(?P<quarter>Q\d))")
 _DATED_FOLDERS = ((r"\d{4}-\d\d", "YYYY-MM"), (r"\d{4}", "YYYY"), (r"\d\d", "MM"))
-_FOR_PERIODS = re.compile(r"^$|dail|journal|diary|\bdays?\b|\blogs?\b|week|month|quarter|periodic|calendar|tagebuch")
+_FOR_PERIODS = regex(r"^$|dail|journal|diary|\bdays?\b|\blogs?\b|week|month|quarter|periodic|calendar|tagebuch")
 
 
 class Dated(NamedTuple):

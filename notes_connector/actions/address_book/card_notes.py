@@ -15,6 +15,7 @@ from notes_connector.actions.address_book.vcards import Contact
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Role
 from notes_connector.core.plans import Filling
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.properties import Property, read_properties
 from notes_connector.text.birthdates import read_birthday, write_birthday
 from notes_connector.text.lexicon import lexicon
@@ -26,8 +27,8 @@ NEW_NOTE = "new"
 _DIGITS_COMPARED = 9  # what is left of a number without its country code or its leading zero
 _SHORTEST_NUMBER = 5
 _SHORTEST_WITH_A_SLIP = 9
-_NUMBER = re.compile(r"\d[\d\s().-]*\d")
-_MAIL_ADDRESS = re.compile(r"[^\s<>()\[\],;:]+@[^\s<>()\[\],;]+")
+_NUMBER = regex(r"\d[\d\s().-]*\d")
+_MAIL_ADDRESS = regex(r"[^\s<>()\[\],;:]+@[^\s<>()\[\],;]+")
 _ONE_VALUE = ("birthday", "company", "address")
 
 # Given a contact and the files that it may belong in: one of those, NEW_NOTE, or None to skip it.

@@ -2,7 +2,6 @@
 
 import codecs
 import quopri
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -14,6 +13,7 @@ from vobject.icalendar import stringToTextValues
 from vobject.vcard import splitComponents
 
 from notes_connector.core.errors import NotesError
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.inline import one_line
 from notes_connector.text.birthdates import LEAP_YEAR, Birthday
 from notes_connector.text.names import fold, natural_name
@@ -21,9 +21,9 @@ from notes_connector.text.names import fold, natural_name
 LONGEST_VALUE = 500
 _WANTED = {"FN", "N", "NICKNAME", "TEL", "EMAIL", "BDAY", "ADR", "ORG", "KIND", "X-ADDRESSBOOKSERVER-KIND"}
 _ANDROID_NICKNAME = "vnd.android.cursor.item/nickname;"
-_NAME_OF_LINE = re.compile(r"\s*(?:[\w-]+\.)?([\w-]+)\s*[;:]")
-_BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
-_DAY = re.compile(r"(\d{4}|-)-?(\d\d)-?(\d\d)(?:T.*)?")
+_NAME_OF_LINE = regex(r"\s*(?:[\w-]+\.)?([\w-]+)\s*[;:]")
+_BASE64 = regex(r"[A-Za-z0-9+/=\s]+")
+_DAY = regex(r"(\d{4}|-)-?(\d\d)-?(\d\d)(?:T.*)?")
 _FIRST_REAL_YEAR = 1800  # Apple writes 1604 for a birthday without a year, and others 0000
 
 

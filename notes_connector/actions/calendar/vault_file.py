@@ -10,16 +10,17 @@ from notes_connector.actions.calendar.events import Change, Event
 from notes_connector.actions.calendar.series import PRODUCT, Owner, Series, occurrences_in
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Reply
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.encoding import decode_note
 from notes_connector.vault.workspace import Workspace
 from notes_connector.vault.writer.draft import Draft, read_if_there
 
 EMPTY = f"BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:{PRODUCT}\r\nEND:VCALENDAR\r\n"
 
-_BLOCK = re.compile(r"^BEGIN:(VEVENT|VTIMEZONE)\r?\n(?:(?!BEGIN:\1).*\n)*?END:\1\r?\n", re.MULTILINE | re.IGNORECASE)
-_END = re.compile(r"^END:VCALENDAR\s*\Z", re.MULTILINE | re.IGNORECASE)
-_REPEATING = re.compile(r"^(RRULE|RDATE|RECURRENCE-ID|DURATION)[:;]", re.MULTILINE | re.IGNORECASE)
-_DAYS = re.compile(r"^DT(?:START|END)[^\n]*:(\d{8})", re.MULTILINE | re.IGNORECASE)
+_BLOCK = regex(r"^BEGIN:(VEVENT|VTIMEZONE)\r?\n(?:(?!BEGIN:\1).*\n)*?END:\1\r?\n", re.MULTILINE | re.IGNORECASE)
+_END = regex(r"^END:VCALENDAR\s*\Z", re.MULTILINE | re.IGNORECASE)
+_REPEATING = regex(r"^(RRULE|RDATE|RECURRENCE-ID|DURATION)[:;]", re.MULTILINE | re.IGNORECASE)
+_DAYS = regex(r"^DT(?:START|END)[^\n]*:(\d{8})", re.MULTILINE | re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from notes_connector.actions.action_plans import ClipPlan, ClipStep
 from notes_connector.actions.clips.embeds import LATEST, SOUNDS, VIDEOS, recordings
 from notes_connector.actions.request import OnlyAStatement, Request
 from notes_connector.actions.titles import fitting
+from notes_connector.core.regexes import regex
 from notes_connector.text.phrases import Grammar, Reader, Sentence, Slots
 from notes_connector.text.when.counts import amount
 from notes_connector.text.when.pieces import when_grammar
@@ -18,9 +19,9 @@ MOST_WORDS = 80
 AT_AN_END_SECONDS = 3
 _SCALES = {1: 1.2, 2: 1.4, 3: 1.8, 4: 2.0}  # a bit bigger, bigger, much bigger, twice as big
 # Quoted words are lifted out before the rest is read, so that nothing in them is taken for a step.
-_QUOTED = re.compile(r"""(?<!\w)(?:["“„«](.+?)["”“»]|['‘](.+?)['’])(?=[\s,.;!?]|$)""", re.DOTALL)
+_QUOTED = regex(r"""(?<!\w)(?:["“„«](.+?)["”“»]|['‘](.+?)['’])(?=[\s,.;!?]|$)""", re.DOTALL)
 _STAND_IN = "ǂquote"
-_FILE_NAME = re.compile(rf"\.({'|'.join(ending[1:] for ending in VIDEOS | SOUNDS)})$", re.IGNORECASE)
+_FILE_NAME = regex(rf"\.({'|'.join(ending[1:] for ending in VIDEOS | SOUNDS)})$", re.IGNORECASE)
 
 
 def read(request: Request) -> ClipPlan:

@@ -13,6 +13,7 @@ from notes_connector.actions.action_plans import RENDERS, ClipStep
 from notes_connector.actions.request import Request
 from notes_connector.core.descriptions import note_name
 from notes_connector.core.messages import Record, Role
+from notes_connector.core.regexes import regex
 from notes_connector.core.rights import Permission
 from notes_connector.markdown.inline import plain
 from notes_connector.text.names import folder_of, join, twin_key
@@ -24,8 +25,8 @@ SOUNDS = frozenset({".mp3", ".wav", ".m4a", ".ogg", ".opus", ".flac", ".aac"})
 LATEST = "the last one"
 HISTORY_SEARCHED = 5000
 
-LINK = re.compile(r"!?\[\[([^\[\]|#\\]+)[^\[\]]*\]\]|!?\[[^\[\]]*\]\((?:<([^<>]+)>|([^()\s]+))[^()]*\)")
-_MAY_LINK = re.compile("|".join(map(re.escape, VIDEOS | SOUNDS)), re.IGNORECASE)
+LINK = regex(r"!?\[\[([^\[\]|#\\]+)[^\[\]]*\]\]|!?\[[^\[\]]*\]\((?:<([^<>]+)>|([^()\s]+))[^()]*\)")
+_MAY_LINK = regex("|".join(map(re.escape, VIDEOS | SOUNDS)), re.IGNORECASE)
 
 
 class Render(Record):

@@ -13,10 +13,11 @@ from html.parser import HTMLParser
 from typing import Any
 
 from notes_connector.actions.action_plans import one_line
+from notes_connector.core.regexes import regex
 
 # Mail programs label text with the narrower of these and then use the wider.
 _WIDER = {"gb2312": "gb18030", "gbk": "gb18030", "iso8859-1": "cp1252", "shift_jis": "cp932", "euc_kr": "cp949"}
-_QUOTING = re.compile(r"^(On .{5,200}wrote:|-- |-+ ?Original Message ?-+)\s*$", re.MULTILINE)
+_QUOTING = regex(r"^(On .{5,200}wrote:|-- |-+ ?Original Message ?-+)\s*$", re.MULTILINE)
 
 
 @dataclass(frozen=True)

@@ -16,13 +16,14 @@ from notes_connector.actions.contacts import ADDRESS
 from notes_connector.actions.mail.account import Account
 from notes_connector.actions.mail.content import body_text, decoded, header_text, text_part
 from notes_connector.core.errors import NotesError
+from notes_connector.core.regexes import regex
 
 NEWEST_SEARCHED = 5000
 MOST_FOUND = 100
 MOST_BODY_BYTES = 128 << 10
 MOST_REFERENCES = 20
 
-_MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
+_MESSAGE_ID = regex(r"<[!-;=?-~]{1,250}>")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Writes, lists, moves and ticks off the tasks that are reminders."""
 
-import re
 from datetime import time, timedelta
 
 from notes_connector.actions.action_plans import (
@@ -19,6 +18,7 @@ from notes_connector.actions.titles import fitting
 from notes_connector.core.descriptions import listed, note_name
 from notes_connector.core.errors import NotesError
 from notes_connector.core.messages import Reply, Role, Status
+from notes_connector.core.regexes import regex
 from notes_connector.core.rights import Permission
 from notes_connector.markdown.bullets import add_task, tick_bullet
 from notes_connector.markdown.headings import PRIVATE
@@ -34,7 +34,7 @@ from notes_connector.vault.writer.draft import Draft
 
 MOST_CHOICES = 3
 MOST_LISTED = 10
-_IS_DONE = re.compile(r"(?i)^(?!.*\b(?:cancel|stop|delete|remove|any ?more)\b).*\b(?:done|completed?|tick|check off)\b")
+_IS_DONE = regex(r"(?i)^(?!.*\b(?:cancel|stop|delete|remove|any ?more)\b).*\b(?:done|completed?|tick|check off)\b")
 
 
 def add(plan: ReminderAddPlan, request: Request) -> Edit:

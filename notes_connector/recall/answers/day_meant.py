@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 
+from notes_connector.core.regexes import regex
 from notes_connector.recall.index.passages import Passage
 from notes_connector.recall.index.terms import terms_of
 from notes_connector.recall.search.query import Query
@@ -13,9 +14,9 @@ from notes_connector.text.prose import sentences
 from notes_connector.text.when.days import ImpossibleWhen
 from notes_connector.text.when.moments import resolve, take_when
 
-_ALREADY_MEANT = re.compile(r"\(\d{4}-\d\d-\d\d\)\W*$")  # as we write it: "yesterday (2031-03-03)"
-_AGO = re.compile(r"\b((?:about |around |a few |a couple(?: of)? |\w+ )(?:day|week|month|year)s?) (?:ago|back)\b", re.I)
-_TO_COME = re.compile(r"\b(?:will|is|are|am|next|going to|plan\w*|tomorrow)\b|['’](?:ll|re)\b", re.IGNORECASE)
+_ALREADY_MEANT = regex(r"\(\d{4}-\d\d-\d\d\)\W*$")  # as we write it: "yesterday (2031-03-03)"
+_AGO = regex(r"\b((?:about |around |a few |a couple(?: of)? |\w+ )(?:day|week|month|year)s?) (?:ago|back)\b", re.I)
+_TO_COME = regex(r"\b(?:will|is|are|am|next|going to|plan\w*|tomorrow)\b|['’](?:ll|re)\b", re.IGNORECASE)
 
 
 def day_meant(query: Query, passage: Passage, marked: str, date_order: str) -> str:

@@ -1,9 +1,9 @@
 """Whether a line's words bear out a claim that no attribute covers, such as "speaks Welsh"."""
 
-import re
 from collections.abc import Collection
 from enum import Enum, auto
 
+from notes_connector.core.regexes import regex
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.things import covers, detail_words, is_negated, with_implied
 from notes_connector.text.words import Spans, words_of
@@ -13,7 +13,7 @@ _BREAK = r"[;()]|[.!?]\s|\s[-–—]\s|,?\s(?:but|so|though|although|because)\s"
 _NEW_VERB = (
     r",?\sand\s(?=(?:now\s|also\s)?(?:is|has|he|she|they|does|doesn|can|never|\w+s\s(?:a|an|the|at|in|as|\w+s)\b))"
 )
-_CLAUSE_BREAK = re.compile(rf"{_BREAK}|{_NEW_VERB}|,\s(?=not\b|never\b|no\b|now\b)")
+_CLAUSE_BREAK = regex(rf"{_BREAK}|{_NEW_VERB}|,\s(?=not\b|never\b|no\b|now\b)")
 _OWNERS = frozenset({"my", "our"})
 _HAVING = frozenset({"has", "have", "got", "own", "owns"})
 

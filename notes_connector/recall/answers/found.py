@@ -1,10 +1,10 @@
 """Words a search's hits as an answer."""
 
-import re
 from typing import NamedTuple
 
 from notes_connector.core.descriptions import note_name
 from notes_connector.core.messages import Source
+from notes_connector.core.regexes import regex
 from notes_connector.recall.answers.day_meant import day_meant
 from notes_connector.recall.answers.sentences import shortened
 from notes_connector.recall.index.passages import Passage
@@ -19,8 +19,8 @@ from notes_connector.text.words import words_of
 from notes_connector.vault.view import View
 
 FRAGMENT_WORDS = 5  # a line this short is read with its heading
-_END_ASKED = re.compile(r"(?i)\bwhen (?:did \w+|was the) (?:last|(?P<first>first))\b")
-_NOT_DONE = re.compile(r"(?i)n['’]t\b|\b(?:not|never|need|must|should|will|want|plan\w*|forgot|to do|going to)\b|\[ \]")
+_END_ASKED = regex(r"(?i)\bwhen (?:did \w+|was the) (?:last|(?P<first>first))\b")
+_NOT_DONE = regex(r"(?i)n['’]t\b|\b(?:not|never|need|must|should|will|want|plan\w*|forgot|to do|going to)\b|\[ \]")
 
 
 class Quoted(NamedTuple):

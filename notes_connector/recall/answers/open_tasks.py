@@ -1,11 +1,11 @@
 """What is still to do: everywhere, in one note, for one person, or by a day."""
 
-import re
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 
 from notes_connector.core.descriptions import listed
 from notes_connector.core.proposals import Proposal
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.task_lines import schedule_of
 from notes_connector.memory import known_lists, list_items
 from notes_connector.memory.digests import digests
@@ -21,11 +21,11 @@ from notes_connector.text.names import title_of
 from notes_connector.text.when.spoken_times import spell
 from notes_connector.text.words import words_of
 
-_DID_I = re.compile(r"(?i)(?:did|have) (?:i|we) (.+?)\??")
-_WHEN_IS = re.compile(
+_DID_I = regex(r"(?i)(?:did|have) (?:i|we) (.+?)\??")
+_WHEN_IS = regex(
     r"(?i)when(?:(?:['’]?s| is| are) (.+?)(?: next)? due(?: next)?| do (?:i|we) (?:need|have) to (.+?))\??"
 )
-_OPENS_A_TIME = re.compile(r"(?i)(?:on|in|by|before|for|until|at) ")
+_OPENS_A_TIME = regex(r"(?i)(?:on|in|by|before|for|until|at) ")
 
 
 def ask_tasks(clause: Clause, scene: Scene) -> Proposal | None:

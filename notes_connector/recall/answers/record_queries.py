@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
 
+from notes_connector.core.regexes import regex
 from notes_connector.memory import records
 from notes_connector.memory.records import ACTIVE, DONE, DROPPED, OPEN, PLANNED, Record, keys_like, truth_of, values_of
 from notes_connector.text.lexicon import lexicon, word_set
@@ -22,7 +23,7 @@ _NEGATIONS = frozenset(
 )
 _PHRASES = {"comparison": "notes.comparisons", "state": "notes.states", "extreme": "notes.extremes"}
 _MAKERS = ("author", "director", "artist")
-_DECIMAL = re.compile(r"(?<=\d)\.(?=\d)")
+_DECIMAL = regex(r"(?<=\d)\.(?=\d)")
 _POINT = "point"
 
 Test = Callable[[Record], bool]

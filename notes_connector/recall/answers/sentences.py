@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from notes_connector.core.descriptions import listed
+from notes_connector.core.regexes import regex
 from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.lapses import pet_names
 from notes_connector.memory.statement import TASTES, Statement
@@ -21,11 +22,11 @@ from notes_connector.text.words import is_common, words_of
 MOST_LISTED = 30
 LONGEST_CHARS = 700
 RECENT_DAYS = 31
-_FIRST_PERSON = re.compile(
+_FIRST_PERSON = regex(
     r"\b(?:I am|I was|I(?:['’](?:m|ve|d|ll))?|[Ww]e(?:['’][rv]e)?|[Mm][ye]|mine|myself|us|[Oo]urs?)\b(?![.'’-]\w)"
 )
-_PRONOUN = re.compile(r"(?:s?he|they)(['’]s|['’]re)?\s+|(his|her|their)\s+", re.IGNORECASE)
-_ISO_DAY = re.compile(r"(?:\bon )?\b\d{4}-\d\d-\d\d\b")
+_PRONOUN = regex(r"(?:s?he|they)(['’]s|['’]re)?\s+|(his|her|their)\s+", re.IGNORECASE)
+_ISO_DAY = regex(r"(?:\bon )?\b\d{4}-\d\d-\d\d\b")
 _BY_THE_OWNER = (Attribute.CONTACT, Attribute.GAVE)
 
 

@@ -1,12 +1,12 @@
 """Cuts a big note into parts that read the same alone, so that after an edit only one or two are read again."""
 
 import hashlib
-import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.blocks import UNREAD
 from notes_connector.markdown.outline import Layout, lay_out
 from notes_connector.markdown.stretches import BIG_CHARACTERS
@@ -15,7 +15,7 @@ from notes_connector.markdown.stretches import BIG_CHARACTERS
 ONE_LINE_IN = 64
 FEWEST_LINES = 40
 MOST_LINES = 1000
-_ITEM = re.compile(r"[-*+] +[^\s*_-]")
+_ITEM = regex(r"[-*+] +[^\s*_-]")
 
 
 class Part(NamedTuple):

@@ -1,10 +1,10 @@
 """Cuts a note into the passages that search finds: bullets, sentences and properties."""
 
-import re
 from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
+from notes_connector.core.regexes import regex
 from notes_connector.markdown import outline
 from notes_connector.markdown.inert import plain
 from notes_connector.markdown.strikes import split_struck
@@ -20,12 +20,12 @@ from notes_connector.vault.view import Note
 HEADINGS_KEPT = 2
 LONG_WORDS = 10
 LONGEST_CHARS = 600  # of a sentence; a longer one is cut at a space
-_WRAP = re.compile(r"\n(?=[a-z])(?![\w -]+::)")
-_UNSAID = re.compile(  # embeds, inline queries and Templater's tags
+_WRAP = regex(r"\n(?=[a-z])(?![\w -]+::)")
+_UNSAID = regex(  # embeds, inline queries and Templater's tags
     r"!\[\[[^\[\]]+\]\]|!\[[^\[\]]*\]\([^()]{0,2000}\)|`(?:\$?=|dice:|INPUT\[|VIEW\[)[^`]{1,1000}`|<%.{0,1000}?%>"
 )
-_EMPTY = re.compile(r"[^:]{1,60}::|[^\s:]+(?: [^\s:]+){0,2} ?:|\(?(?:until|to|ended)\b[^()]{0,30}\)")
-_NOTED = re.compile(r"\(noted (?=[\d-]{10}\)$)")
+_EMPTY = regex(r"[^:]{1,60}::|[^\s:]+(?: [^\s:]+){0,2} ?:|\(?(?:until|to|ended)\b[^()]{0,30}\)")
+_NOTED = regex(r"\(noted (?=[\d-]{10}\)$)")
 
 
 class Passage(NamedTuple):

@@ -4,16 +4,15 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from notes_connector.core.regexes import regex
 from notes_connector.text.prose import sentences
 
 PROMPT_CHARS = 160
 _NAME = r"[^\W\d_][\w.'’-]{0,24}"
-_SPEAKER = re.compile(rf"(?:\[?\d\d?:\d\d(?::\d\d)?(?i: ?[ap]m)?\]?[ -]+)?(?P<name>{_NAME}(?: {_NAME}){{0,2}}): +")
-_PRONOUN = re.compile(
-    r"\b(?P<who>I|me|myself|my|mine|your|yours|you)(?P<verb>['’](?:m|re|ve|ll|d)| am)?\b(?![.-]\w)", re.I
-)
-_ADDRESS = re.compile(r"(?:^|,|(?<=Hey)|(?<=Hi)|(?<=Thanks)|(?<=Oh)|(?<=Wow)) ?\b([A-Z]\w\w+)(?=[,.!?])")
-_TO_ANOTHER = re.compile(r"\?|\byour?\b", re.IGNORECASE)
+_SPEAKER = regex(rf"(?:\[?\d\d?:\d\d(?::\d\d)?(?i: ?[ap]m)?\]?[ -]+)?(?P<name>{_NAME}(?: {_NAME}){{0,2}}): +")
+_PRONOUN = regex(r"\b(?P<who>I|me|myself|my|mine|your|yours|you)(?P<verb>['’](?:m|re|ve|ll|d)| am)?\b(?![.-]\w)", re.I)
+_ADDRESS = regex(r"(?:^|,|(?<=Hey)|(?<=Hi)|(?<=Thanks)|(?<=Oh)|(?<=Wow)) ?\b([A-Z]\w\w+)(?=[,.!?])")
+_TO_ANOTHER = regex(r"\?|\byour?\b", re.IGNORECASE)
 _VERBS = {"m": " is", "am": " is", "re": " is", "ve": " has", "ll": " will", "d": " would", "": ""}
 
 

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from notes_connector.core.regexes import regex
 from notes_connector.recall.index.passages import Passage
 from notes_connector.recall.index.terms import terms_of
 from notes_connector.recall.search.query import Query
@@ -16,10 +17,8 @@ MISREAD_MARGIN = -4.0  # for an answer that repeats the question, or is of the w
 SURE_MARGIN = 2.0  # below it, the line is given without a short answer
 SURE_MARGIN_IN_TALK = 5.0
 
-_AMOUNT = re.compile(
-    r"(?<![\w:])(?!(?<=[a-z] )(?:19|20)\d\d(?:[.,;]|$))\d+(?![\d:]|st|nd|rd|th)"
-)  # no year, hour or code
-_PHONE = re.compile(r"\d(?:[\s().-]*\d){4}")
+_AMOUNT = regex(r"(?<![\w:])(?!(?<=[a-z] )(?:19|20)\d\d(?:[.,;]|$))\d+(?![\d:]|st|nd|rd|th)")  # no year, hour or code
+_PHONE = regex(r"\d(?:[\s().-]*\d){4}")
 
 
 class Mark(NamedTuple):

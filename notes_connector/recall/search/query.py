@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Generic, NamedTuple, TypeVar
 
+from notes_connector.core.regexes import regex
 from notes_connector.recall.index.terms import terms_of
 from notes_connector.text.lexicon import entry, lexicon, word_set
 from notes_connector.text.partial_dates import Day, find_day
@@ -18,10 +19,10 @@ LONGEST_CHARS = 600
 MOST_TERMS = 24
 MOST_PEOPLE = 4
 NAME_WORDS = 3
-_OPEN = re.compile(r"\b(?:(?:what|when|where|who|how)s?|which|whose|whom|why)\b", re.IGNORECASE)
-_WHEN = re.compile(r"(?:^(?:and |so |in |on )?whens?|\b(?:what|which) (?:day|date|week|month|year))\b", re.IGNORECASE)
-_WHEN_IT_WAS = re.compile(rf"{_WHEN.pattern} (?:did|was|were|has|have)\b", re.IGNORECASE)
-_BEFORE_A_DATE = re.compile(
+_OPEN = regex(r"\b(?:(?:what|when|where|who|how)s?|which|whose|whom|why)\b", re.IGNORECASE)
+_WHEN = regex(r"(?:^(?:and |so |in |on )?whens?|\b(?:what|which) (?:day|date|week|month|year))\b", re.IGNORECASE)
+_WHEN_IT_WAS = regex(rf"{_WHEN.pattern} (?:did|was|were|has|have)\b", re.IGNORECASE)
+_BEFORE_A_DATE = regex(
     r"(?:\b(?:on|in|during|at|around|by|as|of|the|first|second|third|last|week|weekend|end|start|beginning|before|early"
     r"|late|mid|towards?)[ -]+)*$",
     re.IGNORECASE,

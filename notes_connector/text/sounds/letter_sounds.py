@@ -1,7 +1,8 @@
 """Guesses sounds from letters, reading vowels as most of the world's names use them."""
 
-import re
 import unicodedata
+
+from notes_connector.core.regexes import regex
 
 _LETTERS = {
     "sch": "S", "tch": "C", "igh": "AI", "eau": "o", "sh": "S", "sz": "S", "ch": "C", "cz": "C", "zh": "Z", "zs": "Z",
@@ -11,7 +12,7 @@ _LETTERS = {
     "ya": "yA", "ye": "yE", "yi": "yi", "yo": "yo", "yu": "yu",
     "a": "A", "e": "E", "y": "i", "c": "k", "j": "J", "q": "k", "x": "ks",
 }  # fmt: skip
-_GROUP = re.compile("|".join(sorted(_LETTERS, key=len, reverse=True)) + "|[^\\W\\d_]")
+_GROUP = regex("|".join(sorted(_LETTERS, key=len, reverse=True)) + "|[^\\W\\d_]")
 _UNACCENTED = str.maketrans({"ł": "w", "ø": "o", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "’": "'"})
 
 

@@ -8,6 +8,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from notes_connector.core.regexes import regex
 from notes_connector.text.sounds.letter_sounds import plain_letters, sound_out
 from notes_connector.text.sounds.phonemes import VOWELS
 
@@ -24,7 +25,7 @@ _IPA = {
     "ɪ": "I", "ᵻ": "I", "ɛ": "E", "æ": "a", "ə": "@", "ɐ": "@", "ʌ": "@", "ɑ": "A", "ɔ": "O", "ʊ": "U",
     "θ": "T", "ð": "D", "ʃ": "S", "ʒ": "Z", "ŋ": "N", "ɹ": "r", "ɡ": "g", "j": "y", "ɾ": "t", "ʔ": "t", "x": "k",
 }  # fmt: skip
-_IPA_SOUND = re.compile("|".join(_IPA) + "|[a-z]")
+_IPA_SOUND = regex("|".join(_IPA) + "|[a-z]")
 _remembered: dict[str, tuple[str, ...]] = {}
 
 
