@@ -23,6 +23,11 @@ BUY, DONE = "buy", "done"
 _ANY_OF_SEVERAL = frozenset({BUY, DONE, "call", "fix"})  # each stands for several verbs
 _STRUCK = regex(r"~~(?:(?!~~).)+~~(?: *\(.*\))?")
 _CREDIT = regex(r" *\((?:recommended|suggested) by .*\)$")
+_PASSIVE = regex(
+    r"(?i)(?P<thing>\S+(?: \S+){0,4}?)(?:['’]s| is| are| was| were| got|(?:['’]s| has| have) been)"
+    r"(?: (?:now|all|finally|just))* (?P<verb>\w+)(?P<particle>(?: (?:up|out|off|back))?)(?: now)?[.!]?"
+)
+_DETAILS = regex(r"(?<=\w) (?:about|for|to|from|with|re|by) |[,(]")
 _AMOUNT = regex(r"\d+(?:x|k?g|m?l|lbs?|oz)?|x\d+")
 
 Location = tuple[str, ...]
@@ -128,6 +133,29 @@ def telling_words(text: str) -> list[str]:
         words[hit.start : hit.end] = [hit.label]
     kept = (word for word in words if word not in word_set("notes.chaff") and word[0].isalnum())
     return [word if word in _ANY_OF_SEVERAL else stem(word) for word in kept]
+
+
+def as_deed(said: str) -> str:
+    """ "The tap's fixed" gives "fixed the tap". Other words come back as they are."""
+    found = _PASSIVE.fullmatch(said)
+    return f"{found['verb']}{found['particle']} {found['thing']}" if found and is_past(found["verb"]) else said
+
+
+def is_past(verb: str) -> bool:
+    verb = verb.lower()
+    is_irregular = lexicon("notes.verbs").label([verb]) and not verb.endswith("ing")
+    return bool(verb.endswith("ed") or is_irregular) and verb not in word_set("notes.bare_verbs")
+
+
+def is_short_for(words: Sequence[str], item: Item) -> bool:
+    """Whether a verb and its object are the task, less its details: "booked flights" of "Book flights to Oslo"."""
+    core = _DETAILS.split(item.title)[0]
+    theirs = telling_words(core)
+    if len(words) < 2 or len(theirs) < 2 or not set(words) <= set(telling_words(item.title)) | {DONE}:
+        return False
+    has_particle = not word_set("notes.particles").isdisjoint(words_of(core)[1:2])
+    is_its_verb = words[0] == theirs[0] or (words[0] == DONE and not has_particle and len(words) == len(theirs))
+    return is_its_verb and theirs[-1] in words and not re.search(r"['’]s\b", core)
 
 
 def fit(said: str, item: Item, around: str = "") -> Fit:

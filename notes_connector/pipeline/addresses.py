@@ -32,6 +32,7 @@ _FORMS = [
         rf"{_INTO} {_PLACE}",
         rf"{_UNDER} (?:in|of|on) {_PLACE}",
         rf"{_INTO} the (?P<heading>.+?) (?:section|heading) (?:in|of) {_PLACE}",
+        rf"{_INTO} (?:the )?(?P<heading>\w+(?: \w+)??) (?:in|of) (?P<place>(?:my |our |the ).+|.+ note)",
         rf"{_INTO} {_PLACE}(?<!,),? {_UNDER}",
     )
 ]
@@ -74,6 +75,7 @@ def addressed(clause: Clause, scene: Scene) -> Clause | None:
         # The parser may have marked the longer name of another note, or a list that isn't there yet.
         rivals = (one for one in clause.all(Role.NOTE) if one.end > body.start and one.start < body.end)
         rivals = (one for one in rivals if one.start < body.start or body.start < address[0].start)
+        rivals = (one for one in rivals if "://" not in one.text)
         if not any(
             known_lists.names_a_list(one.text) or find_notes(one.text, scene.view, whole=True) for one in rivals
         ):
@@ -104,7 +106,7 @@ def _readings(clause: Clause, scene: Scene) -> Iterator[tuple[list[Span], Span]]
             continue
         address = _address(clause, first, stop, scene, is_closed=not joint["weak"]) if is_asked_for else []
         if not address and stop == colon and (bare := _BEFORE_A_COLON.fullmatch(text, start, stop)):
-            address = _day(clause, *bare.span("place"), scene)
+            address = _day(clause, *bare.span("place"), scene) or _collection(clause, *bare.span("place"), scene)
         if address:
             yield address, span_of(clause, Role.ITEM, joint.end(), end)
     if opening["verb"] and is_asked_for and colon is None and "\n" not in clause.text:
@@ -143,6 +145,14 @@ def _title(clause: Clause, start: int, end: int, scene: Scene) -> list[Span]:
             if files and not any(map(scene.view.person_at, files)) and not _day(clause, start, end, scene):
                 return [span_of(clause, Role.NOTE, *ends)]
     return []
+
+
+def _collection(clause: Clause, start: int, end: int, scene: Scene) -> list[Span]:
+    """ "Idea: …" is one more for the note `Ideas`."""
+    said = fold(clause.message[start:end])
+    files = scene.view.notes_named(f"{said}s") if clause.intent is Intent.LOOSE else []
+    is_one = len(files) == 1 and not scene.view.person_at(files[0]) and said != "note"
+    return [Span(Role.NOTE, start, end, f"{said}s")] if is_one else []
 
 
 def _day(clause: Clause, start: int, end: int, scene: Scene) -> list[Span]:

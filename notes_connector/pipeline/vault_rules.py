@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from notes_connector.core.regexes import regex
 from notes_connector.memory import known_lists
-from notes_connector.memory.list_items import Fit, best_fits
+from notes_connector.memory.list_items import Fit, as_deed, best_fits
 from notes_connector.memory.note_names import (
     UNSPOKEN,
     days_meant,
@@ -21,6 +21,7 @@ from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Act, Attribute, Intent, Role
 from notes_connector.pipeline.addresses import WRITES, addressed, as_dictated, colon_in
+from notes_connector.pipeline.list_steps import in_steps
 from notes_connector.pipeline.title_spans import span_of, spans_over, titles_in
 from notes_connector.remember.clause_items import rows_of
 from notes_connector.remember.lists import settled_by
@@ -30,6 +31,7 @@ from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.things import is_negated
 from notes_connector.text.words import words_of
 
+_SURE = 0.6
 _OF_ONE_NOTE = (Intent.SET, Intent.ASK_NOTE, Intent.ASK_TASKS, Intent.CLEAR)
 _OF_NOTES = (*WRITES, *_OF_ONE_NOTE, Intent.CREATE, Intent.TICK, Intent.UNTICK, Intent.FORGET, Intent.ASK_SEARCH)
 _CALLED = regex(r"(?i)\b(?:called|named|titled) ((?:(?!:\s|:$)[^\r\n])*[^\s:.!])")
@@ -44,6 +46,7 @@ _ASKS = frozenset(
     {"who", "what", "whats", "when", "where", "which", "how", "is", "was", "have", "did", "tell", "any", "list"}
 )
 _GIVING = frozenset({"give", "gave", "rate", "rated", "i", "we", "id", "ive", "just", "and", "the"})
+_OF_A_REMINDER = regex(r"(?i)\b(?:remind|alert)")
 _GOES_ON = regex(r"(?i)(?:and|also|plus)\b")
 _ABOUT = regex(r"(?i)(?:tell me|what do (?:i|you|my notes) (?:know|have|say)) (?:about|on)(?: my| the)? ?\??")
 _OF_A_KIND = regex(r"(?i)(?:which|what|how many|any|list)(?: of)?(?: my| our)? (\w+s)\b")
@@ -54,7 +57,7 @@ _IS_NOW = regex(
 
 def with_notes(clauses: Sequence[Clause], scene: Scene) -> list[Clause]:
     results = []
-    for clause in as_dictated(clauses, scene):
+    for clause in (step for whole in as_dictated(clauses, scene) for step in in_steps(whole, scene)):
         for rule in RULES:
             clause = rule(clause, scene) or clause
         results.append(clause)
@@ -81,6 +84,17 @@ def _item_to_remove(clause: Clause, scene: Scene) -> Clause | None:
     items = known_lists.items_at(known_lists.list_of_kind(known_lists.SHOPPING, scene), scene.view)
     is_there = all(best_fits(thing, [one for one in items if one.is_open])[0] >= Fit.SAME for thing in clause.items)
     return replace(clause, intent=Intent.FORGET, attribute=Attribute.SHOPPING) if is_there else None
+
+
+def _doubted_reminder(clause: Clause, _: Scene) -> Clause | None:
+    """A reminder with a time is ours, though it be of an alarm or of music."""
+    if clause.intent is not Intent.OTHER or not _OF_A_REMINDER.search(clause.text):
+        return None
+    from notes_connector.actions.phrasings import mentions
+    from notes_connector.actions.reminders.timing import timing_of
+
+    is_one = mentions("remind", clause.text) and timing_of(clause.text).occasions
+    return replace(clause, intent=Intent.REMINDER_ADD) if is_one else None
 
 
 def _is_stated(clause: Clause) -> bool:
@@ -122,7 +136,8 @@ def _notes_value(clause: Clause, scene: Scene) -> Clause | None:
 
 def _notes_news(clause: Clause, scene: Scene) -> Clause | None:
     """With such a note or task, "I started Emma" and "ordered the felt" are neither lasting facts nor loose remarks."""
-    if not _is_stated(clause) or is_negated(clause.text):
+    is_a_deed = clause.act is not Act.ASK and clause.confidence < _SURE and as_deed(clause.text) != clause.text
+    if not (_is_stated(clause) or is_a_deed) or is_negated(clause.text):
         return None
     spans = clause.all(*UNSPOKEN, Role.WHEN)
     news = replace(clause, intent=Intent.NEWS, attribute=Attribute.NONE, mine=True, spans=spans)
@@ -256,6 +271,7 @@ RULES: tuple[Callable[[Clause, Scene], Clause | None], ...] = (
     _notes_value,
     _notes_news,
     _item_to_remove,
+    _doubted_reminder,
     _question_of_a_note,
     _question_of_a_kind,
     _whole_title,

@@ -10,6 +10,7 @@ from notes_connector.memory.note_names import find_notes, words_outside
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Intent, Role
+from notes_connector.text.foods import foods_apart, is_known_food
 from notes_connector.text.lexicon import lexicon
 from notes_connector.text.things import is_negated
 
@@ -24,6 +25,7 @@ _EXCEPT = regex(
 _INGREDIENTS = regex(
     r"(?i)(?<=add |put )(?:all )?(?:the )?(?:ingredients (?:for|of|from) (.+)|(.+) ingredients)(?= to | on )"
 )
+_BETWEEN_COMMAS = regex(r", (?:and )?(\w+(?: \w+){0,2})(?=,|[.!]?$)")
 _COMMA = regex(r", (?:and )?")
 
 
@@ -66,12 +68,23 @@ def things_in(clause: Clause, *, parts_commas: bool = True) -> list[str]:
         if all(0 < len(part.split()) <= SHORT_THING_WORDS and not part.startswith("the ") for part in parts):
             return parts
     things: list[Span] = []
-    for item in clause.all(Role.ITEM):
+    for item in _with_unmarked_foods(clause):
         gap = clause.message[things[-1].end : item.start] if things else ","
         if re.fullmatch(r"['’]?s ?", gap) or (gap == " " and things[-1].text.isdecimal()):  # "kid's soap", "4 tins"
             item = replace(item, start=things[-1].start, text=things.pop().text + gap + item.text)
         things.append(item)
-    return [thing.text for thing in things]
+    is_run_together = len(things) > 1 and "," not in clause.text
+    return [part for thing in things for part in (foods_apart(thing.text) if is_run_together else [thing.text])]
+
+
+def _with_unmarked_foods(clause: Clause) -> list[Span]:
+    """A row of things between commas goes on for as long as they are foods."""
+    items = list(clause.all(Role.ITEM))
+    for found in _BETWEEN_COMMAS.finditer(clause.message, clause.start, clause.end) if len(items) > 1 else ():
+        is_marked = any(one.start < found.end(1) and found.start(1) < one.end for one in clause.spans)
+        if not is_marked and found.start() >= items[0].end and not is_negated(found[1]) and is_known_food(found[1]):
+            items.append(Span(Role.ITEM, *found.span(1), found[1]))
+    return sorted(items, key=lambda item: item.start)
 
 
 def with_ingredients(clause: Clause, scene: Scene) -> Clause:

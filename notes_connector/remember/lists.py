@@ -12,7 +12,18 @@ from notes_connector.core.proposals import Choice, Proposal, Question, Route
 from notes_connector.core.regexes import regex
 from notes_connector.memory import known_lists
 from notes_connector.memory.known_lists import Place
-from notes_connector.memory.list_items import BUY, DONE, Fit, Item, best_fits, boxes_with, telling_words
+from notes_connector.memory.list_items import (
+    BUY,
+    DONE,
+    Fit,
+    Item,
+    as_deed,
+    best_fits,
+    boxes_with,
+    is_past,
+    is_short_for,
+    telling_words,
+)
 from notes_connector.memory.note_names import files_spoken_of, words_outside
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause
@@ -23,7 +34,7 @@ from notes_connector.remember.daily_notes import to_daily_note
 from notes_connector.remember.item_search import Finding, ItemSearch, is_for_buying
 from notes_connector.remember.note_spots import outline_of
 from notes_connector.remember.which_note import MOST_CHOICES, in_one_of
-from notes_connector.text.lexicon import lexicon, word_set
+from notes_connector.text.lexicon import word_set
 from notes_connector.text.names import title_of
 from notes_connector.text.things import is_negated
 from notes_connector.text.words import words_of
@@ -166,19 +177,21 @@ def _is_undone(clause: Clause) -> bool:
 
 def _done_by(clause: Clause, scene: Scene) -> tuple[list[Item], bool]:
     """The items that a sentence which opens with a past tense has done, and whether it says nothing else."""
-    said = words_outside(clause, Role.WHEN).strip(" .!")
+    said = as_deed(words_outside(clause, Role.WHEN).strip(" .!"))
     verb, *rest = telling_words(said) or [""]
     opening = next((word for word in words_of(said) if word not in word_set("notes.chaff") or word == "did"), "")
-    is_past = opening.endswith("ed") or (lexicon("notes.verbs").label([opening]) and not opening.endswith("ing"))
-    is_past = is_past and opening not in word_set("notes.bare_verbs")
-    if not rest or not (is_past or opening in ("put", "cut", "set", "read")):
+    if not rest or not (is_past(opening) or opening in ("put", "cut", "set", "read")):
         return [], False
     if verb == BUY and (bought := _bought(said, clause, scene))[0]:
         return bought
     words, head = {verb, *rest}, set(telling_words(_AFTERWORD.split(said.partition(",")[0])[0]))
-    done = [item for item in boxes_with(rest, scene) if item.is_open and _is_done_by(item, verb, words, head)]
-    done = [_latest(done, scene)] if done else []
-    return done, any(words <= {*telling_words(item.title), verb} for item in done)
+    tasks = [item for item in boxes_with(rest, scene) if item.is_open]
+    if done := [item for item in tasks if _is_done_by(item, verb, words, head)]:
+        task = _latest(done, scene)
+        return [task], words <= {*telling_words(task.title), verb}
+    # It may have been another bill that was paid, so these words are kept as well.
+    near = [item for item in tasks if verb != BUY and is_short_for([verb, *rest], item)]
+    return (near if len(near) == 1 else []), False
 
 
 def _bought(said: str, clause: Clause, scene: Scene) -> tuple[list[Item], bool]:
@@ -242,14 +255,18 @@ def _one(thing: str, search: ItemSearch, *, is_outright: bool) -> Proposal | Non
             return saying(Status.UNKNOWN, "I can't tell which you mean. Name the item.") if is_outright else None
         return doing(*(_plan(intent, item) for item in pointed))
     found = search.find(thing, only_to_buy=not is_outright and BUY in telling_words(search.around))
+    if not found.items and is_outright and intent is Intent.TICK:
+        return _todays_habit(thing, search)
     if not found.items or not (is_outright or _is_plainly_meant(thing, found, search.around)):
         return None
     is_of_days = found.fit is Fit.SAME and all(search.scene.view.periods.of(item.file) for item in found.items)
     # A task is known by a part of its words, but a part of a thing's name is another thing.
-    is_near_enough = intent is not Intent.FORGET and (found.fit is Fit.KIND or not is_for_buying(found.items[0]))
+    may_go = intent is not Intent.FORGET or not {"task", "todo"}.isdisjoint(words_of(search.around))
+    is_near_enough = may_go and (found.fit is Fit.KIND or not is_for_buying(found.items[0]))
     if (len(found.items) == 1 or is_of_days) and (found.fit is Fit.SAME or is_near_enough):
         item = _latest(found.items, search.scene)
-        return (intent is Intent.TICK and _todays_habit(item, search)) or doing(_plan(intent, item))
+        is_of_a_day = intent is Intent.TICK and search.scene.view.periods.day_of(item.file)
+        return (_todays_habit(item.title, search) if is_of_a_day else None) or doing(_plan(intent, item))
     offered = found.items[:MOST_CHOICES]
     if len(offered) == 1:
         question = f"“{thing}” isn't there as such. {_VERBS.get(intent, 'Tick off')} “{offered[0].title}”?"
@@ -269,20 +286,16 @@ def _latest(items: Sequence[Item], scene: Scene) -> Item:
     return max(begun, key=lambda pair: pair[0])[1] if begun and day_of(items[0].file) else items[0]
 
 
-def _todays_habit(item: Item, search: ItemSearch) -> Proposal | None:
+def _todays_habit(thing: str, search: ItemSearch) -> Proposal | None:
     """A checkbox of the daily template is for today, even if today has no note yet."""
     scene = search.scene
     file = scene.view.daily_file(scene.today)
-    if (
-        not scene.view.periods.day_of(item.file)
-        or search.places
-        or search.clause.all(Role.WHEN)
-        or scene.view.read(file)
-    ):
+    if search.places or search.clause.all(Role.WHEN) or scene.view.read(file):
         return None
     sections = outline_of(file, scene).sections
-    same = (Item(file, one.path, box) for one in sections for box in one.bullets if box.raw == item.bullet.raw)
-    return next((doing(CreatePlan(file=file), _plan(Intent.TICK, one)) for one in same), None)
+    boxes = [Item(file, one.path, box) for one in sections for box in one.bullets if box.checked is False]
+    how, same = best_fits(thing, boxes)
+    return doing(CreatePlan(file=file), _plan(Intent.TICK, same[0])) if how >= Fit.SAME else None
 
 
 def _is_plainly_meant(thing: str, found: Finding, around: str) -> bool:

@@ -53,12 +53,14 @@ from notes_connector.vault.confinement import valid_name
 _SMALL_WORDS = frozenset({"a", "an", "the", "to", "for", "of", "and", "in", "on", "at", "from", "with"})
 _EMPTY_OPENING = regex(r"^(?:(?:some )?more|some|an?|the) (?!(?:few|lot|bit|little|dozen|couple|of)\b)")
 _SWAPS = regex(r"(?i)^(?:\w+ ){0,3}(?:replace|swap|change|switch) .+ (?:with|for|to) ")
+_OUT_OF = regex(r"(?i)\b(?:out of|low on) ")
+_FOR_IT = regex(r"\w (?:on|for|with|in|at) (?:the |my |our )?$")
 _NO_NEED = regex(r"(?i)(?:n['’]?t|\bnot|\bno longer) (?:need|want|out of|low on)\b|\bwants to (?:read|watch|see)\b")
 
 
 def add(clause: Clause, scene: Scene) -> Proposal | Again | None:
     """Also for dictation, which is never parted into items."""
-    if not has_items(clause) or (_NO_NEED.search(words_outside(clause, Role.ITEM)) and not clause.all(*PLACES)):
+    if not has_items(clause) or (_is_no_need(clause) and not clause.all(*PLACES)):
         return None
     if about := as_persons(clause, scene):
         return facts.under_heading(about, scene)
@@ -116,6 +118,14 @@ def adding_to(file: str, item: str, heading: str | None, scene: Scene) -> Memory
         Place(file), outline_of(file, scene), item, heading, is_list=is_list and not scene.view.periods.of(file)
     )
     return plan.model_copy(update={"create": not note})
+
+
+def _is_no_need(clause: Clause) -> bool:
+    """Nor is "we're out of time on the bid", where what ran out isn't the item."""
+    first = next(iter(clause.all(Role.ITEM)), None)
+    ran_out = first and _OUT_OF.search(clause.message, clause.start, first.start)
+    is_of_another = first and ran_out and _FOR_IT.search(clause.message, ran_out.end(), first.start)
+    return bool(is_of_another or _NO_NEED.search(words_outside(clause, Role.ITEM)))
 
 
 def _to_no_note(clause: Clause, scene: Scene) -> Proposal | None:
@@ -196,7 +206,7 @@ def _plans(place: Place, clause: Clause, scene: Scene, *, as_list: bool = False)
             _onto_list(place, outline, thing, clause, scene) for thing in dict.fromkeys(map(capitalised, bare)) if thing
         ]
         gone = [span.text for span in clause.all(Role.OLD)]
-        if _SWAPS.search(clause.text) and len(plans) == len(clause.items) == 2:
+        if not gone and _SWAPS.search(clause.text) and len(plans) == len(clause.items) == 2:
             gone, plans = [clause.items[0]], plans[1:]
         for said in gone:
             old = [item for item in items_of(note, place.location) if item.is_open and is_twin(said, item)]

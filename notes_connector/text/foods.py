@@ -11,6 +11,7 @@ from notes_connector.text.things import canonical
 from notes_connector.text.words import singular
 
 LONGEST_NAME_WORDS = 3
+_BROAD = frozenset({"meat", "vegetable", "fruit", "dairy", "wheat", "alcohol"})  # "lamb mince", "cherry tomato"
 _FREE_OF = {"vegan": "vegan", "plant based": "vegan", "veggie": "vegetarian", "vegetarian": "vegetarian"}
 
 
@@ -34,6 +35,19 @@ def families_of(food: str) -> frozenset[str]:
 
 def is_known_food(thing: str) -> bool:
     return any(key in _kinds() or key in _dishes() or key in _names() for key in _contents(thing))
+
+
+def foods_apart(thing: str) -> list[str]:
+    """Speech has no commas: "bacon ham" and "eggs milk" are two foods each, but "chicken soup" is one."""
+    words = thing.split()
+    if len(words) != 2 or _key(thing) in _kinds() or _key(thing) in _dishes():
+        return [thing]
+    first, second = map(_key, words)
+    if first not in _kinds() or second not in _kinds():
+        return [thing]
+    is_plural = words[0].lower() == f"{first}s"
+    are_alike = _names().isdisjoint((first, second)) and set(_kinds()[first]) & set(_kinds()[second]) - _BROAD
+    return words if is_plural or are_alike else [thing]
 
 
 def holds(food: str, shunned: str) -> Content | None:

@@ -378,6 +378,75 @@ def test_what_is_said_in_passing(write, tell, notes, lines, changed):
     assert notes() == before | changed
 
 
+@pytest.mark.parametrize(
+    ("line", "after"),
+    [
+        ("@tick tick off [i figs] and add [i eggs]", "- [ ] 6 limes\n- [x] Figs\n- [ ] Eggs\n"),
+        ("@forget get rid of the [i figs] and put [i limes] on", "- [ ] 6 limes\n"),
+        ("@add swap [i figs] for [old dates]", "- [ ] 6 limes\n- [ ] Dates\n"),
+        ("@set change the [n figs] to [i dried figs] on the list", "- [ ] 6 limes\n- [ ] Dried figs\n"),
+        ("@fix_item make it [i 12 limes] instead of [old 6]", "- [ ] Figs\n- [ ] 12 limes\n"),
+        ("@add add [i tea] to the [n list] and [i socks] to the [n packing list]", "{}- [ ] Tea\n"),
+        ("@add add [i tea] [i bacon ham] to the [n list]", "{}- [ ] Tea\n- [ ] Bacon\n- [ ] Ham\n"),
+        ("@add add [i tea] [i lamb mince] to the [n list]", "{}- [ ] Tea\n- [ ] Lamb mince\n"),
+        ("@add for the [n list], [i tea], [i jam], two leeks", "{}- [ ] Tea\n- [ ] Jam\n- [ ] Two leeks\n"),
+        ("@add @shopping we're out of time on [i the bid]", "{}"),
+        ("@loose Al wants to swap figs for dates", "{}"),
+        ("@loose change the figs to Friday", "{}"),
+    ],
+)
+def test_swaps_and_several_steps_in_one_breath(write, tell, notes, line, after):
+    write(SHOPPING, before := "- [ ] 6 limes\n- [ ] Figs\n")
+    tell(line)
+    assert notes()[SHOPPING] == after.format(before)
+
+
+TASKS = "## Home\n- [ ] Fix the dripping tap\n- [ ] Call Al's mum\n## Work\n- [ ] Book flights to Oslo\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "ticked"),
+    [
+        ("@loose the tap's fixed", ["Fix the dripping tap"]),
+        ("@news flights are booked", ["Book flights to Oslo"]),
+        ("@news @mine booked the flights to Rome", []),
+        ("@loose the tap is nearly fixed", []),
+        ("@loose the tap isn't fixed", []),
+        ("@loose the flights are cancelled", []),
+        ("@news @mine called mum", []),
+    ],
+)
+def test_a_task_is_done_in_fewer_words_or_in_the_passive(write, tell, notes, line, ticked):
+    write("Todo.md", TASKS)
+    tell(line)
+    assert [row[6:] for row in notes()["Todo.md"].splitlines() if "[x]" in row] == ticked
+
+
+def test_tasks_are_asked_about_in_the_passive_and_by_their_heading(write, tell):
+    write("Todo.md", TASKS)
+    assert tell("@ask_search has the tap been fixed").verdict == "no"
+    assert tell("@ask_tasks what work [n tasks] do I have").text.startswith("You have 1 open task: Book flights")
+
+
+@pytest.mark.parametrize(
+    ("line", "added"),
+    [
+        ("@add add to the [daily log] [i in my ideas note dug a pond]", "Dug a pond"),
+        ("@add add this to [n ideas https://example.org/a?b=c]", "https://example.org/a?b=c"),
+        ("@loose idea: a bird camera", "A bird camera"),
+    ],
+)
+def test_a_note_is_addressed_in_passing(write, tell, notes, line, added):
+    write("Ideas.md", "## Log\n- Kite\n")
+    tell(line)
+    assert notes() == {"Ideas.md": f"## Log\n- Kite\n- {added}\n"}
+
+
+def test_a_reminder_of_an_alarm_is_still_a_reminder(tell, notes):
+    tell("@other remind me for every Monday at 9 pm to set the alarm")
+    assert notes() == {"Reminders.md": "- [ ] Set the alarm ⏰ 21:00 🔁 every week on Monday 📅 2031-03-10\n"}
+
+
 def test_a_task_is_asked_about_by_its_day_or_its_list(write, tell):
     write("Todo.md", "- [ ] Pay the rent 📅 2031-04-01\n- [ ] Pay Al\n")
     write("Costco.md", "- [ ] Rolls\n")

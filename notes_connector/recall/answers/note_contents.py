@@ -206,7 +206,8 @@ def _contents(place: Place, name: str, clause: Clause, scene: Scene) -> Reply | 
     view, heading, asked = scene.view, clause.first(Role.HEADING), words_outside(clause, Role.NOTE)
     if (note := view.read(place.file)) is None:
         return not_noted(f"Your notes don't have one for {name}.")
-    section = section_called(note.outline, heading) if heading else _implied(asked, note)
+    parts = " ".join([asked, *(span.text for span in clause.all(Role.NOTE) if title_key(span.text) != title_key(name))])
+    section = section_called(note.outline, heading) if heading else _implied(parts, note)
     if not (section or place.location) and (labelled := _under_a_label(note, _purposes(asked), view)):
         return labelled
     if heading and not section:

@@ -22,9 +22,11 @@ from notes_connector.text.when.spoken_times import spell
 from notes_connector.text.words import words_of
 
 _DID_I = regex(r"(?i)(?:did|have) (?:i|we) (.+?)\??")
+_IS_IT_DONE = regex(r"(?i)(?:is|are|has|have|was|were) (?P<thing>.+?)(?: been)? (?P<verb>\w+)(?: yet)?\??")
 _WHEN_IS = regex(
     r"(?i)when(?:(?:['’]?s| is| are) (.+?)(?: next)? due(?: next)?| do (?:i|we) (?:need|have) to (.+?))\??"
 )
+_TAG = regex(r"(?<!\S)#(?!task\b|todo\b)(\w+)")
 _OPENS_A_TIME = regex(r"(?i)(?:on|in|by|before|for|until|at) ")
 
 
@@ -46,6 +48,8 @@ def ask_tasks(clause: Clause, scene: Scene) -> Proposal | None:
             tasks.append(item)
     if said and not tasks and not any(item.bullet.checked for item in items_at(places, view)):
         return None
+    of_a_kind = set(list_items.telling_words(asked)) - {list_items.DONE, list_items.BUY}
+    tasks = [item for item in tasks if _is_filed_under(item, of_a_kind)] or tasks
     if any(word.startswith("promis") for word in words_of(asked)):
         tasks = [item for item in tasks if "promis" in item.title.lower()] or tasks
     when = clause.first(Role.WHEN)
@@ -70,14 +74,19 @@ def about_a_task(clause: Clause, scene: Scene) -> Proposal | None:
     """ "Did I book the sweep" and "when is the rent due", if there is just that task."""
     if due := _WHEN_IS.fullmatch(words_outside(clause)):
         return _when_due(due[1] or due[2], scene)
-    asked = _DID_I.fullmatch(words_outside(clause))
-    words = list_items.telling_words(asked[1]) if asked else []
+    deed = ""
+    if asked := _DID_I.fullmatch(words_outside(clause)):
+        deed = asked[1]
+    elif (asked := _IS_IT_DONE.fullmatch(words_outside(clause))) and list_items.is_past(asked["verb"]):
+        deed = f"{asked['verb']} {asked['thing']}"
+    words = list_items.telling_words(deed)
     boxes = (
         [item for ticked in (False, True) for item in list_items.boxes_with(words, scene, ticked=ticked)]
         if words
         else []
     )
     found = [item for item in boxes if len(words) > 1 and list_items.telling_words(item.title) == words]
+    found = found or [item for item in boxes if list_items.is_short_for(words, item)]
     if len(found) != 1:
         return None
     (task,) = found
@@ -122,6 +131,13 @@ def _everywhere(scene: Scene, *, ticked: bool, only_listed: bool) -> Iterator[It
             is_task = schedule_of(item.bullet.raw).day or (marker in item.bullet.raw and not is_thing)
             if is_task and item.bullet.checked is ticked and (ticked or item.is_open):
                 yield item
+
+
+def _is_filed_under(item: Item, words: set[str]) -> bool:
+    """ "My work tasks" are those under that heading, or with that tag."""
+    headings = (heading for heading in item.location if not purpose_of(heading))
+    labels = (set(list_items.telling_words(label)) for label in (*headings, *_TAG.findall(item.bullet.raw)))
+    return any(label and label <= words for label in labels)
 
 
 def _speaks_of(item: Item, names: Sequence[str], places: Sequence[Place], scene: Scene) -> bool:

@@ -158,5 +158,8 @@ class DayReader:
             return date(self.today.year + which, 1, 1), date(self.today.year + which, 12, 31)
         if period == "month":
             return self._in_month({"months": which})
+        if period == "quarter":
+            first = self.today + relativedelta(day=1, months=3 * which - (self.today.month - 1) % 3)
+            return first, first + relativedelta(months=3, days=-1)
         monday = self.today + timedelta(7 * which - self.today.weekday())
         return monday + timedelta(5 if period == "weekend" else 0), monday + timedelta(6)
