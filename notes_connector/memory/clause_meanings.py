@@ -33,6 +33,9 @@ _WOULD_BORROW = regex(r"(?i)\b(?:to|can|could|might) (?:borrow|lend)\b")
 _BY_CIRCUMSTANCE = ("neighbour", "colleague", "flatmate")
 _RETIRED = regex(r"(?i)(?:^|\ba )retired (\w+)$")
 _THEN_NOW = regex(r"(?:,| but) (?:\S+ ){0,2}(?:at|in|with) .*\bnow\b|(?:,| but) now (?:at|in|with) ")
+_INSTEAD = regex(r"[,;–—] | - |\b(?:but|now|still|s?he['’]?s)\b")
+_ONE_FOR_ANOTHER = (Attribute.EMPLOYER, Attribute.JOB, Attribute.HOME, Attribute.DIET, Attribute.HABIT, Attribute.STUDY)
+_IS_DEAD = regex(r"(?i)[(,–—-] ?(?:r\.?i\.?p|died|dead|deceased|d\.|passed|†)[^(),]*\)?$")
 _BREAK_UP = frozenset(
     {"broke", "broken", "split", "divorced", "separated", "dumped", "widowed", "widow", "widower", "single"}
 )
@@ -76,7 +79,11 @@ def statements_in(
 
 def _with_the_old_place(clause: Clause) -> Clause:
     """In "was at Arup, now at Tate" the first of the two has ended."""
-    places = clause.all(Mark.ITEM)
+    places, olds = clause.all(Mark.ITEM), clause.all(Mark.OLD)
+    if places and olds and clause.change in (Change.ENDS, Change.STARTS) and clause.attribute in _ONE_FOR_ANOTHER:
+        between = clause.message[olds[-1].end : places[0].start]
+        if _INSTEAD.search(between) and not is_negated(between):  # "not vegan any more but still vegetarian"
+            return replace(clause, change=Change.STARTS, change_confidence=1.0)
     is_a_move = clause.attribute in (Attribute.EMPLOYER, Attribute.HOME) and clause.change is Change.STARTS
     if not is_a_move or len(places) != 2 or clause.all(Mark.OLD):
         return clause
@@ -132,9 +139,11 @@ def _borne_out(one: Statement, clause: Clause) -> Statement:
 
 
 def _doubted(one: Statement) -> Statement:
-    """A loan that is only asked for, a retired teacher, and a line that ends in "I think"."""
+    """A loan that is only asked for, a pet with "(RIP)", a retired teacher, and a line that ends in "I think"."""
     if one.attribute in LOANS and _WOULD_BORROW.search(one.words):
         return one._replace(change=Change.POSSIBLE)
+    if one.attribute is Attribute.PET and one.holds and _IS_DEAD.search(one.words) and " and " not in one.words:
+        return one._replace(change=Change.PAST)
     if one.attribute is Attribute.JOB and one.change is Change.HOLDS and (retired := _RETIRED.search(one.words)):
         return one._replace(change=Change.PAST, old=retired[1])
     return one._replace(hedged=one.hedged or one.words.lower().endswith(("i think)", "i think", "(maybe)", "(?)")))
@@ -185,7 +194,10 @@ def _guarded(one: Statement, clause: Clause) -> Statement:
         return one._replace(change=Change.DENIES if one.change is Change.HOLDS and "single" in said else Change.ENDS)
     if one.change in (Change.HOLDS, Change.STARTS) and one.attribute not in (*TASTES, Attribute.DEATH):
         value = clause.all(Mark.ITEM)
-        before = clause.message[clause.start : value[0].start] if value else " ".join(said[:3])
+        start = max(
+            (old.end for old in clause.all(Mark.OLD) if value and old.end < value[0].start), default=clause.start
+        )
+        before = clause.message[start : value[0].start] if value else " ".join(said[:3])
         if is_negated(_JOINT.sub("", before)):
             return one._replace(change=Change.DENIES, sure=False)
     return one

@@ -16,7 +16,8 @@ _WAYS = [
         (Attribute.LENT, r"(?:am i|are we|i am|im) owed"),
         (Attribute.BORROWED, rf"(?:i|we)(?: \w+)? (?:owed?|borrow(?:ed)?)|^(?:still )?owe|{_LENDING} (?:me|us)"),
         (Attribute.BORROWED, r"(?:covered|paid for) (?:me|my)"),
-        (Attribute.LENT, rf"owe[sd]? (?:me|us)|owes|(?:borrowed|has|have|got) (?:my|our)|of mine|from me|{_LENDING}"),
+        (Attribute.LENT, rf"owe[sd]? (?:me|us)|owes|(?:borrowed|has|have|got) (?:my|our)|{_LENDING}"),
+        (Attribute.LENT, r"of mine|(?:from|off|off of) (?:me|us)"),
         (Attribute.BORROWED, r"borrowed (?:his|her|their)|borrowed [a-z]+s \w+|borrowed .*(?:from|off)"),
         (Attribute.LENT, r"borrowed"),
         (Attribute.GOT, rf"{_GIVING} (?:me|us)|(?:i|we) (?:got|get|received?) .*from|^got an? .*from|received"),
@@ -24,11 +25,13 @@ _WAYS = [
     )
 ]
 _OWING = regex(
-    r"\b(?:owes?|lent|loaned|borrowed|repaid|(?:are|were|all) (?:square|quits))\b|\b(?:paid|gave)\b.*\bback\b"
+    r"\b(?:owes?|lent|loaned|borrowed|repaid|(?:are|were|all) (?:square|quits|even(?: now)?$))\b"
+    r"|\b(?:paid|gave)\b.*\bback\b"
 )
 _TO_ANOTHER = regex(r"\bowes (?!me|us|\d)(?!.*\b(?:me|us)\b)(\w+)")
 _REPAID = regex(
-    r"\b(?:repaid|returned|settled|square|quits|paid (?:off|up|(?!for )\w+ (?:another )?\d+|me|us|him|her|them))\b"
+    r"\b(?:repaid|returned|settled|square|quits|(?:are|were|all|it) even"
+    r"|paid (?:off|up|(?!for )\w+ (?:another )?\d+|me|us|him|her|them))\b"
     r"|\b(?:paid|gave|got|brought|sent|given)\b.*\bback\b"
 )
 _FORGIVEN = regex(
@@ -39,6 +42,8 @@ _YET_TO_MEET = regex(
     r"(?:(?:im|i am|were|we are) )?(?:seeing|having|visiting|catching up|going to|meeting(?! with))\b"
     r"(?!.*\b(?:was|went|last|ago|yesterday|today|now)\b)"
 )
+_CHARGING = regex(r"\b(?:owe|owes|owed|borrow|borrowed|charged|cost|billed|invoiced|asked)\b")
+_A_SUM_TO_ME = regex(r"(?<! from)(?<! off)(?<! of)(?<! for) (?:me|us) (?:another |the )?\d")
 _LOANS, _PRESENTS = (Attribute.LENT, Attribute.BORROWED), (Attribute.GAVE, Attribute.GOT)
 
 
@@ -51,6 +56,8 @@ def way_of(attribute: Attribute, text: str) -> Attribute:
     """The same kind of dealing, the way round that the words have it."""
     kind = _LOANS if attribute in _LOANS else _PRESENTS if attribute in _PRESENTS else ()
     said = " ".join(words_of(text))
+    if kind == _LOANS and _A_SUM_TO_ME.search(said) and not (_CHARGING.search(said) or _REPAID.search(said)):
+        return Attribute.BORROWED  # by whatever verb it came, it counts against what they owe
     return next((way for way, pattern in _WAYS if way in kind and pattern.search(said)), attribute)
 
 

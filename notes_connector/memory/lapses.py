@@ -33,6 +33,11 @@ _WORKING = regex(r"(?i)\b(?:job|work|role|post|hired|employ|start)")
 _MOVES_A_THING = regex(r"(?i)\bmoved (?:the|his|her|their|some) (?!(?:whole )?family|home|house)\w+ to\b")
 _HAVING = regex(r"(?i)(?:already (?:has|owns)(?: got)?|(?:bought|got) (?:himself|herself|themselves)) ")
 _OWNED = regex(r"\b(?:his|her|their|the) (.+)")
+_PARTED_WITH = regex(
+    r"(?i)(?:[\w'’]+ ){0,2}?(?<!not )(?<!n't )(?<!never )"
+    r"(?:sold|scrapped|got rid of|gave away|given away) (?:his|her|their|the) ([\w -]+)$"
+)
+_KEPT = regex(r"(?i)(?:has|has got|owns|drives|rides) an? ((?:(?! and )[\w -])+)")
 _CALLED = regex(r"^([A-Z]\w+)(?= \([a-z]| the |, an? )|(?:called|named|[,:(]) ?([A-Z]\w+)")
 _NO_VALUE = {Attribute.STUDY: "uni university college school course degree", **dict.fromkeys(_WORK, "job work")}
 _SEVERAL = frozenset({"two", "three", "four", "five", "2", "3", "4", "5", "both", "several"})
@@ -54,7 +59,7 @@ def settled(statements: Sequence[Statement]) -> list[Statement]:
         if not _may_end_another(new):
             continue
         is_plain = new.change is Change.HOLDS and not (
-            (new.day and new.attribute in ONE_AT_A_TIME) or _is_retirement(new)
+            (new.day and new.attribute in ONE_AT_A_TIME) or _is_retirement(new) or _PARTED_WITH.match(new.words)
         )
         if is_plain and new.attribute is not Attribute.DEATH:  # most lines, which can settle only a plan or a denial
             near = [other for other in open_ended[-MOST_WEIGHED:] if found[other].attribute is new.attribute]
@@ -92,7 +97,7 @@ def ended_by(new: Statement, standing: Sequence[Statement]) -> list[Statement]:
     if new.attribute is Attribute.DEATH:
         return []
     affirmed = [one for one in same if one.holds or one.change is Change.POSSIBLE]
-    gone = _named_as_over(new, affirmed)
+    gone = _parted_with(new, affirmed) or _named_as_over(new, affirmed)
     if new.holds:
         gone += [] if gone and new.attribute is not Attribute.EMPLOYER else _replaced(new, affirmed)
         gone += [one for one in same if _is_taken_up_again(new, one)]
@@ -118,7 +123,11 @@ def is_to_come(words: str) -> bool:
 
 def says_no_more(wrong: Statement, correction: Statement) -> bool:
     """Whether a line can go without loss: beside the wrong value, it has at most a verb that the correction lacks."""
-    return len(detail_words(wrong.words) - detail_words(f"{correction.words} {wrong.value}")) <= 1
+    return detail_words(wrong.words) - detail_words(f"{correction.words} {wrong.value}") <= _first_detail(wrong.words)
+
+
+def _first_detail(words: str) -> frozenset[str]:
+    return next(filter(None, map(detail_words, words.split()[:2])), frozenset())
 
 
 def was_given(idea: Statement, gift: Statement) -> bool:
@@ -220,6 +229,15 @@ def _owned(new: Statement, standing: list[Statement]) -> list[Statement]:
     """ "Shaved off his beard" ends "Has a beard"."""
     thing = _OWNED.search(new.words) if new.change is Change.ENDS else None
     return [one for one in standing if thing and _substance(one.words) == _substance(thing[1])]
+
+
+def _parted_with(new: Statement, standing: list[Statement]) -> list[Statement]:
+    """ "Sold the van" ends "Drives a van", unless there are two."""
+    if not (thing := _PARTED_WITH.match(new.words)):
+        return []
+    kept = [(one, found[1]) for one in standing if one.holds and (found := _KEPT.fullmatch(one.words))]
+    same = [one for one, what in kept if words_of(what)[-1:] == words_of(thing[1])[-1:] and covers(what, thing[1])]
+    return same if len(same) == 1 else []
 
 
 def gives(one: Statement, value: str, new: Statement) -> bool:

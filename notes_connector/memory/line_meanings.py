@@ -181,7 +181,7 @@ def _as_placed(line: Line, own: Collection[str]) -> Iterator[Statement]:
         if attribute is Attribute.ALLERGY and (is_negated(value) or said == ("n", "a")):
             one = one._replace(change=Change.DENIES, value="")
         yield one
-        if attribute in TASTES and not word_set("statements.allergy_signs").isdisjoint(said):
+        if attribute in (*TASTES, Attribute.DIET) and not word_set("statements.allergy_signs").isdisjoint(said):
             yield from (other for other in statements_in([_unread(value)], own) if other.attribute is Attribute.ALLERGY)
 
 
@@ -198,7 +198,7 @@ def _under_heading(line: Line, said: list[Statement]) -> list[Statement]:
             return [whole._replace(attribute=dealing[0], change=dealing[1], value="", intent=Intent.NEWS)]
         if purpose.closed and heading & _GIVING:
             return [whole._replace(attribute=Attribute.GOT if "received" in heading else Attribute.GAVE)]
-    if purpose.topic is Topic.CONVERSATION or (_is_a_meeting(line) and not purpose.topic):
+    if purpose.topic is Topic.CONVERSATION or (_is_a_meeting(line) and purpose.topic in (None, Topic.DETAIL)):
         return _as_talk(line, said, is_history=purpose.guessed or bool(heading & word_set("statements.chronicles")))
     if implied := _as_implied(line, said, whole):
         return implied

@@ -39,7 +39,9 @@ def ties_ended(new: Statement, standing: list[Statement]) -> list[Statement]:
             wrong = new.words.rpartition(" not ")[2] if " not " in new.words else new.old
             gone += [one for one, old in rivals if covers(other_end(old), wrong) and (one, old) not in same]
             gone += [one for one, old in held if covers(one.words, new.old) and not covers(one.words, new.value or "?")]
-            gone += [one for one, old in unnamed if covers(one.words, new.old)]  # "two brothers, not three"
+            gone += [
+                one for one, old in (*same, *unnamed) if covers(one.words, new.old) and one.words != new.words
+            ]  # "two brothers, not three"
     return list(dict.fromkeys(gone))
 
 

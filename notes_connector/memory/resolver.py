@@ -13,7 +13,7 @@ from notes_connector.memory.kinship import formerly_called, owners_relatives
 from notes_connector.memory.near_names import near_names
 from notes_connector.memory.ties import role_at
 from notes_connector.text.lexicon import lexicon, word_set
-from notes_connector.text.words import Spans, capitalised, words_of
+from notes_connector.text.words import Spans, capitalised, is_common, words_of
 from notes_connector.vault.turn import Turn
 from notes_connector.vault.view import Person
 
@@ -190,6 +190,8 @@ def _by_likeness(said: str, turn: Turn) -> Found:
         return _one_of(with_the_title) if with_the_title else Found(bearers, new_name=_as_name(spans, start))
     if len(spans.words) == 2 and len(set(spans.words)) == 1 and (named := _by_name(spans.after(1), turn)):
         return named  # a stutter, or "will Will"
+    if len(spans.words) == 1 and (renamed := _with_an_alias_that_opens(spans.words[0], turn)):
+        return _one_of(renamed)
     near = near_names(said, turn.view, spoken=turn.command.spoken)
     name = _as_name(spans, start)
     if near.sure:
@@ -200,6 +202,16 @@ def _by_likeness(said: str, turn: Turn) -> Found:
         # "Rang Leilani" is more likely Leilani than a stranger.
         return Found(tuple(known[:MOST_CHOICES]), new_name=name)
     return Found(near.people, sure=name is not None and not near.people, new_name=name)
+
+
+def _with_an_alias_that_opens(word: str, turn: Turn) -> list[Person]:
+    """ "Devendra" is still Dev Patel, whose alias is "Devendra Patel". "Big" isn't he whose alias is "Big Dave"."""
+    return [
+        person
+        for person in turn.view.people()
+        for alias in person.aliases
+        if len(said := words_of(alias)) > 1 and said[0] == word and not is_common(word)
+    ]
 
 
 def _with_the_surname(surname: str, turn: Turn) -> tuple[Person, ...]:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from notes_connector.core.regexes import regex
 from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.lapses import ONE_AT_A_TIME, are_alike, is_later, is_of_several, may_be_no_job, pet_names
 from notes_connector.memory.partings import names_in_passing
@@ -11,6 +12,7 @@ from notes_connector.text.lexicon import lexicon
 from notes_connector.text.things import core_of, covers, is_negated
 from notes_connector.text.words import words_of
 
+_NO_MORE = regex(r"(?i)\bno (?:more(?! than)|longer)\b|\bany ?more\b")
 _TIMELESS = (*TASTES, *HAPPENINGS, Attribute.WISH, Attribute.ALLERGY, Attribute.BIRTHDAY, Attribute.ORIGIN)
 _FEW = (*ONE_AT_A_TIME, Attribute.STUDY, Attribute.PARTNER)  # so an end that names none is likely this one's
 
@@ -52,6 +54,8 @@ def _names_it(later: Statement, one: Statement) -> bool:
 def _ceases(one: Statement) -> bool:
     """Not "wants to quit", "should quit" or "hasn't quit"."""
     said = words_of(one.words)
+    if _NO_MORE.search(one.words) and one.change is not Change.POSSIBLE:
+        return True
     is_so = not (
         one.change is Change.POSSIBLE or is_negated(one.words) or lexicon("statements.in_vain").labels(one.words)
     )

@@ -10,7 +10,7 @@ from notes_connector.core.proposals import Proposal
 from notes_connector.core.regexes import regex
 from notes_connector.memory.family import THE_OWNER
 from notes_connector.memory.kinship import family_of
-from notes_connector.memory.resolver import is_pronoun
+from notes_connector.memory.resolver import is_pronoun, last_spoken_of
 from notes_connector.memory.scene import Scene
 from notes_connector.memory.statement import LOANS
 from notes_connector.memory.ties import FORMER, role_at
@@ -73,6 +73,8 @@ def asking(clause: Clause, scene: Scene) -> Proposal:
     ):
         clause = replace(clause, spans=tuple(span for span in clause.spans if not _is_the_speaker(span)))
     people = _people(clause, scene)
+    if ask is Ask.MEAL and not people and (guests := last_spoken_of(scene.turn, plural=True)).sure:
+        people = [Meant(one.name, one.file) for one in guests.candidates]
     if not people or (people[0].is_speaker and attribute in _WITH_THE_SPEAKER and len(people) == 1):
         is_of_everyone = (
             attribute is not Attribute.NONE

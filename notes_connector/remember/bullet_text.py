@@ -18,6 +18,7 @@ _BEFORE_THE_PREDICATE = regex(
     r"(?i)(?:['’]s\b|['’](?= ))?[ ,:.]*(?:(?:is that|is|who|and) +(?=s?he\b))?"
     r"(?:s?he(?:['’]?s)?\b *)?(?:(?:also|who) +)?"
 )
+_AFTER_HAS = regex(r"\w+ (?:got|been|had|gone|done)\b")  # "he's still got it"
 _LINK = regex(r"https?://\S+")
 _IS_THAT = regex(r"(?i)(?:is (?:that )?)?s?he\b")
 _PAST = regex(r"\b(?:\w{2,}[^e\W]ed|was|had|got|went|came|broke|fell|flew|left|lost|won|ran|took|began|bought)\b")
@@ -60,7 +61,8 @@ def with_remarks(thing: str, item: Span, clause: Clause) -> str:
     for span in clause.all(Role.QUALIFIER):
         if (item.end <= span.start < following) or (is_first and span.end <= item.start):
             is_aside = words_of(span.text)[:1] in (("but",), ("only",), ("though",), ("especially",), ("the",))
-            thing += f"{',' * is_aside} {tidy(span.text)}"
+            is_rival = words_of(span.text)[:1] in (("to",), ("over",)) and "prefer" in clause.text.lower()
+            thing += f"{',' * is_aside}{', preferred' * is_rival} {tidy(span.text)}"
     if (link := _LINK.search(clause.message, item.end, following)) and link[0] not in thing:
         thing += f" {link[0]}"
     if (hedge := clause.first(Role.HEDGE)) and not has_turned(clause):
@@ -128,6 +130,7 @@ def _predicate(clause: Clause) -> str | None:
         return named[1] if named else None
     is_owner = words_of(span.text)[0] in ("his", "her", "their", "my", "our") and len(words_of(span.text)) == 1
     is_announced = bool(_IS_THAT.match(rest)) and not unlisted(words_of(opening), (*EMPTY, "speech.keeping"))
+    is_announced |= clause.change is Change.CORRECTS and not unlisted(words_of(opening), ["speech.fillers"])
     if is_owner or not (is_announced or set(words_of(opening)) <= _JOINING):
         return None
     if is_speaker(span.text):
@@ -147,7 +150,9 @@ def _predicate(clause: Clause) -> str | None:
 
 
 def _after_is(words: str) -> str:
-    return f"Is {words}" if words.partition(" ")[0] in word_set("wording.needs_is") else words
+    if words.partition(" ")[0] not in word_set("wording.needs_is"):
+        return words
+    return f"Has {words}" if _AFTER_HAS.match(words) else f"Is {words}"
 
 
 def _ellipsis(clause: Clause, scene: Scene) -> str | None:

@@ -7,7 +7,7 @@ from notes_connector.core.plans import Topic
 from notes_connector.markdown.headings import is_private_heading
 from notes_connector.memory.profile import Part, Profile
 from notes_connector.memory.sections import SIDES, read_heading
-from notes_connector.parse.labels import Category
+from notes_connector.parse.labels import Attribute, Category
 from notes_connector.text.lexicon import lexicon
 from notes_connector.text.words import capitalised, singular, words_of
 
@@ -152,6 +152,8 @@ def _likeness(part: Part, item: str) -> float:
 def ledger_section(profile: Profile, heading: str) -> Location:
     """The section of gifts or of loans: that heading, unless the note uses it for gift ideas."""
     found = next((part for part in profile.parts[1:] if _key(part.section.path[-1]) == _key(heading)), None)
-    if found and found.purpose.topic is Topic.GIFT and found.section.bullets:
+    if found and any(
+        one.attribute is Attribute.WISH and one.location == found.section.path for one in profile.statements
+    ):
         return (f"{heading} given and received",)
     return found.section.path if found else (heading,)

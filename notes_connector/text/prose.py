@@ -2,7 +2,10 @@
 
 from notes_connector.core.regexes import regex
 
-_SENTENCE_END = regex(r"(?<=[.!?])(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bSt\.)(?<!\bMrs\.)\s+(?=[^a-z])|\n+")
+_NOT_IN_BRACKETS = r"(?![^()\n]{0,40}\))"  # "Zuri (b. 2019)"
+_SENTENCE_END = regex(
+    rf"(?<=[.!?])(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bSt\.)(?<!\bMrs\.)\s+(?=[^a-z]){_NOT_IN_BRACKETS}|\n+"
+)
 _LIST_BREAK = regex(r",\s+(?:and\s+|or\s+)?(?!but\b|only\b|especially\b|unless\b)|;\s+")
 
 

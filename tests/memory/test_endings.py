@@ -127,3 +127,23 @@ def test_a_member_ends_nothing_of_the_owners(people, talk, note):
     talk("Ines moved to Braga", sender=Sender(role=Role.MEMBER, name="Kim"))
     assert note("Ines").startswith("- Lives in Porto\n")
     assert "Braga" in note("Ines")
+
+
+def test_a_correction_never_removes_a_line_that_says_more(people, talk, note):
+    people(Ines="Has a beagle called Fig")
+    talk("I was wrong about Ines's dog, it's a basset")
+    assert "Fig" in note("Ines")
+
+
+def test_a_correction_is_filed_without_its_announcement(people, talk, note):
+    people(Ines="Lives in Porto; Has a son called Obi")
+    talk("actually Ines lives in Braga, not Porto", "Ines's son is called Odi not Obi")
+    assert "- Lives in Braga, not Porto\n" in note("Ines")
+    assert "Has a son called Obi" not in note("Ines")
+
+
+def test_presents_share_one_heading(people, talk, note):
+    people(Ines="Plays chess")
+    talk("gave Ines a kite", "Ines gave me a candle", "Ines's still got my ladder")
+    assert note("Ines").count("# Gifts") == 1
+    assert "- Has still got my ladder" in note("Ines")

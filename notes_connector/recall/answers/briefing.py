@@ -23,7 +23,8 @@ MOST_FAMILY = 6
 MOST_TASKS = 5
 BRIEFED_LIKES = 4
 BIRTHDAY_DAYS = 90
-_BASICS = (Attribute.EMPLOYER, Attribute.JOB, Attribute.HOME, Attribute.STUDY, Attribute.PET, Attribute.HEALTH)
+_WORK = (Attribute.EMPLOYER, Attribute.JOB)
+_BASICS = (*_WORK, Attribute.HOME, Attribute.STUDY, Attribute.PET, Attribute.HEALTH)
 _DETAILS = (Attribute.NONE, Attribute.HABIT, Attribute.ORIGIN)
 
 
@@ -51,6 +52,7 @@ def brief(asking: Asking, who: Dossier) -> Reply:
         *([ages.died(who, death)] if (death := who.death) else []),
         *contact.last_met(asking, who),
         *tell_all(who, [*news, *(one for attribute in _BASICS for one in who.now(attribute)[-2:])]),
+        *tell_all(who, [] if who.now(*_WORK) else who.past(*_WORK)[-1:]),
         *relatives.relatives_told(who, kin[:MOST_FAMILY], family, asking),
         *tell_all(who, [*of_family[-MOST_DETAILS:], *details[-MOST_DETAILS:], *coming[-MOST_NEWS:]]),
         *_birthday(who),

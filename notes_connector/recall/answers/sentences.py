@@ -190,6 +190,10 @@ def _as_field(who: Dossier, one: Statement, words: str) -> str:
         return does(who, f"is {words if words.startswith('your') else f'your {_lower(words)}'}")
     if one.attribute is Attribute.DIET and diets_in(words):
         return does(who, f"is {_lower(words)}")
+    if one.attribute is Attribute.DIET:
+        return f"{whose(who)} diet: {words}"
+    if one.attribute is Attribute.DEATH:
+        return f"{name(who)} died on {spoken_date(one.day, who.date_order)}" if one.day else f"{name(who)} has died"
     key = one.key.lower().replace("_", " ").replace("-", " ")
     is_several = (key.endswith("s") and not key.endswith("ss")) or key == "children"
     if key.startswith(("met", "how ")):
@@ -285,9 +289,10 @@ def _opens_with_verb(said: tuple[str, ...], one: Statement) -> bool:
 
 
 def _as_ended(who: Dossier, one: Statement) -> str:
-    until = f", until {spoken_date(one.until, who.date_order)}" if one.until else ""
+    until = f", until {_last_day(one.until, one.raw, who)}" if one.until else ""
     form = entry("recall/wording.holding").get(one.attribute)
-    if form and one.value and (one.is_own or who.host) and (one.change is not Change.HOLDS or one.words == one.value):
+    is_bare = one.words == one.value and words_of(one.words)[1:2] not in (("a",), ("an",), ("the",))
+    if form and one.value and (one.is_own or who.host) and (one.change is not Change.HOLDS or is_bare):
         value = _with_article(lowered(one.value)) if one.attribute is Attribute.JOB else one.value
         predicate = form.format(value)
     else:
@@ -297,6 +302,12 @@ def _as_ended(who: Dossier, one: Statement) -> str:
     if not is_present or "'" in verb or predicate.startswith((name(who), whose(who), "was")):
         return f"“{one.words}” is no longer true of {name(who)}"
     return f"{name(who)} used to {'be' if verb == 'are' else verb} {rest}".rstrip() + until
+
+
+def _last_day(until: date, line: str, who: Dossier) -> str:
+    """ "2015-2019" names no day."""
+    is_a_year = (until.month, until.day) in ((1, 1), (12, 31)) and str(until.year) in line and not find_day(line)
+    return str(until.year) if is_a_year else spoken_date(until, who.date_order)
 
 
 def _when(who: Dossier, one: Statement) -> str:

@@ -40,7 +40,9 @@ def whether(asking: Asking, who: Dossier) -> Reply:
     if asking.change is Change.ENDS and finding.verdict:  # "has he given up"
         finding.verdict = "no" if finding.verdict == "yes" else "yes" if finding.once_held else None
     elif asking.change is Change.PAST and (finding.once_held or finding.verdict == "no"):
-        finding.verdict = "yes" if finding.once_held else "no"
+        is_never = any(one.statement and "never" in words_of(one.statement.words) for one in finding.said)
+        finding.verdict = "yes" if finding.once_held else "no" if is_never else None  # today says nothing of before
+        finding.settled = True
     said = [*finding.said, *(tell_all(who, allergies_of(who)) if _is_about_food(asking, finding) else ())]
     if finding.verdict or finding.settled:
         return asking.answer(*said, verdict=finding.verdict)
