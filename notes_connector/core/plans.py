@@ -127,6 +127,7 @@ class CreatePlan(NotePlan):
 
     type: Literal["create"] = "create"
     alias: str | None = None  # the title that was asked for, if no file can have that name
+    private: bool = False
 
 
 class Filling(Place):

@@ -39,9 +39,14 @@ class Question(Record):
     choices: tuple[Choice, ...] = ()
     waiting: str | None = None  # the fact, which waits in the inbox until the question is answered
     private: bool = False  # it waits under the inbox's Private heading, and the answer files it privately
+    only_while_waiting: bool = False  # it is private only since it might be about a private note
     asker: Literal["planner", "actions", "checker"] = "planner"  # who reads an answer that isn't a label or number
     context: dict[str, Any] = Field(default_factory=dict)  # whatever the asker needs to read that answer
     expires_at: AwareDatetime | None = None
+
+    @property
+    def is_confided(self) -> bool:
+        return self.private and not self.only_while_waiting
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,11 @@ _EMOJI_CATEGORIES = frozenset({"So", "Sk", "Cf", "Cn", "Co"})
 _PLAIN = regex(r"[A-Za-z0-9]+(?:[ ,./-]{1,2}(?<!  )[A-Za-z0-9]+)*")
 _NUMBERING = regex(r"^(?:\d[\d.]*[.):]? ?[-–—]? ?|(?:[ivx]+|[a-z])[.)] )")
 _LABEL_BREAK = regex(r"[#(){}/|,;:!]| [-–—+] | and |[.]$")
-_PRIVATE_LABEL = regex(r"(?:my |very |strictly )?private(?: (?:notes?|stuff|things|info|information|details))?")
+_PRIVATE_LABEL = regex(
+    r"(?:my |very |strictly )?(?:private|confidential|secrets?)"
+    r"(?: (?:notes?|stuff|things|info|information|details"
+    r"|thoughts|life|matters|section|only|items|facts|tasks|diary|journal))?"
+)
 
 
 @text_cache(2048)

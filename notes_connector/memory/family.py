@@ -182,6 +182,8 @@ class Family:
 
     def _end_elsewhere(self, file: str, new: Statement) -> None:
         """A break-up or a death in one's note ends the tie that the other's states; a new boss ends the old."""
+        if new.hedged:
+            return
         if new.is_own and new.attribute is Attribute.DEATH and new.change not in (Change.POSSIBLE, Change.DENIES):
             self._widow(file, new)
         if not new.is_own or new.ended or new.attribute not in (Attribute.PARTNER, Attribute.RELATION):

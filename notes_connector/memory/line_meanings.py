@@ -7,6 +7,7 @@ from notes_connector.core.plans import Topic
 from notes_connector.core.regexes import regex
 from notes_connector.memory.clause_meanings import statements_in
 from notes_connector.memory.dealings import in_a_ledger
+from notes_connector.memory.hearsay import attributed, teller_of, unattributed
 from notes_connector.memory.lapses import shuns
 from notes_connector.memory.note_lines import Line, is_a_role
 from notes_connector.memory.sections import SIDES, THINGS, Purpose, read_heading
@@ -57,7 +58,7 @@ def text_to_parse(line: Line) -> str | None:
         return None
     if line.purpose.topic is Topic.GIFT and _GIVING.isdisjoint(words_of(line.words)) and not line.day:
         return None
-    return f"{line.label}: {line.words}" if line.label else line.words
+    return unattributed(f"{line.label}: {line.words}" if line.label else line.words)
 
 
 def statements_of(lines: Sequence[Line], name: str, parsed: Mapping[str, Sequence[Clause]]) -> list[Statement]:
@@ -83,6 +84,8 @@ def statements_of(lines: Sequence[Line], name: str, parsed: Mapping[str, Sequenc
             said = [*_as_placed(line._replace(purpose=Purpose()), own), *told]
         if leaning and line.parent:
             said = [one._replace(about=one.about or leaning.about, named=one.named or leaning.named) for one in said]
+        if text and (teller := teller_of(line.words)):
+            said = [_as_told(one, teller) for one in said]
         if relative := next(filter(None, map(_relative_in, reversed(said))), None):
             subjects[line.number] = relative
         found += (_placed(one, line, alone=len(said) == 1) for one in said)
@@ -113,6 +116,14 @@ def keep_only(texts: Collection[str], name: str) -> None:
     known = _last_read(name)
     for key in [key for key in list(known) if key[0] not in texts]:
         known.pop(key, None)
+
+
+def _as_told(one: Statement, teller: str) -> Statement:
+    """The teller's "my sister" is not the owner's."""
+    words = attributed(unattributed(one.words), teller)
+    if any(OWNER in (tie.of, tie.holder) for tie in one.ties):
+        return one._replace(attribute=Attribute.NONE, words=words, ties=(), hedged=True)
+    return one._replace(words=words, hedged=one.attribute not in HAPPENINGS)
 
 
 def _unread(text: str) -> Clause:

@@ -43,6 +43,7 @@ class Scene:
     turn: Turn
     workspace: Workspace
     clauses: tuple[Clause, ...] = ()
+    confided: bool = False  # a set phrase or the conversation makes it private, whatever the clauses say
 
     @property
     def view(self) -> View:
@@ -63,8 +64,12 @@ class Scene:
     @cached_property
     def is_private(self) -> bool:
         asked = self.turn.asked and self.turn.asked.question
-        is_answer = bool(asked and asked.private and self.clauses and self.clauses[0].message != self.turn.command.text)
-        return is_answer or is_private(self.clauses) or self.workspace.vault.is_marked_private(self.said)
+        is_answer = bool(
+            asked and asked.is_confided and self.clauses and self.clauses[0].message != self.turn.command.text
+        )
+        return (
+            self.confided or is_answer or is_private(self.clauses) or self.workspace.vault.is_marked_private(self.said)
+        )
 
     def words(self, clause: Clause) -> str:
         return words_kept(clause)

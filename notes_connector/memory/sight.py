@@ -11,8 +11,9 @@ from notes_connector.markdown.inert import item_key, plain
 from notes_connector.memory.census import Depth, Found, by_person, census_of
 from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.food_meanings import allergen_in
+from notes_connector.memory.hearsay import teller_of
 from notes_connector.memory.profile import profile_of
-from notes_connector.memory.statement import TASTES, Statement
+from notes_connector.memory.statement import HAPPENINGS, TASTES, Statement
 from notes_connector.parse.labels import Attribute, Change
 from notes_connector.text.foods import diets_in
 from notes_connector.text.lexicon import lexicon, word_set
@@ -83,7 +84,11 @@ class Sight:
 
     def narrowed(self, person: Person, statements: Iterable[Statement]) -> Dossier:
         said = [one.on(self.today) if one.day or one.until else one for one in statements]
+        # What somebody else says that they lent, gave or did is not the speaker's doing.
+        said = [one for one in said if one.attribute not in HAPPENINGS or teller_of(one.raw) in (None, self._speaker)]
         if self.is_narrow:
+            if Dossier("", person.file, said, self.today).death:  # or the member would be told that they turn 77
+                said = [one for one in said if one.attribute is not Attribute.BIRTHDAY]
             said = [*filter(None, (self._shared(person.file, one) for one in said))]
         is_speaker = self.speaker is not None and person.file == self.speaker.file
         return Dossier(person.name, person.file, said, self.today, self.view.settings.date_order, is_speaker)

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from notes_connector.core.regexes import regex
 from notes_connector.parse.clauses import Clause, Span
-from notes_connector.parse.labels import Role
+from notes_connector.parse.labels import Act, Role
 from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.words import Spans, is_common, words_of
 
@@ -103,6 +103,10 @@ def _is_idle(span: Span, clause: Clause) -> bool:
             return not unlisted(words, EMPTY) and _stands_apart(span, clause)
         case Role.KEEP:
             return not unlisted(words, (*EMPTY, "speech.keeping"))
+        case Role.PRIVATE if (
+            len(words) == 1 and clause.act is Act.STATE and not _stands_apart(span, clause, or_last=False)
+        ):
+            return words_of(clause.message[: span.start])[-1:] in (("remember",), ("note",))  # not "teaches privately"
         case Role.PRIVATE:
             return not unlisted(words, (*EMPTY, "speech.keeping", "speech.secrecy", "speech.privacy"))
         case Role.RETRACTED:
@@ -132,9 +136,9 @@ def _is_taken_back(words: Sequence[str]) -> bool:
     return len(words) - mark.start > 1 or words[mark.start - 1] not in word_set("speech.grammar")
 
 
-def _stands_apart(span: Span, clause: Clause) -> bool:
+def _stands_apart(span: Span, clause: Clause, *, or_last: bool = True) -> bool:
     """Within a sentence, "just", "right" and "well" may mean something, unless commas set them off."""
     before, after = clause.message[clause.start : span.start], clause.message[span.end : clause.end]
-    if not unlisted(words_of(before), (*EMPTY, "speech.keeping")) or not words_of(after):
+    if not unlisted(words_of(before), (*EMPTY, "speech.keeping")) or (or_last and not words_of(after)):
         return True
     return after.startswith(",") or words_of(span.text) in (("like",), ("you", "know"))

@@ -86,7 +86,7 @@ class Checker:
             raise Unplaceable("You can change only what you added yourself.", "Ask the owner to do it.")
 
     def may_see(self, sender: Sender, entry: Entry) -> bool:
-        """Whether a past command may be shown to this sender, or undone by them."""
+        """Whether a past command may be shown to this sender."""
         mine, author = self._workspace.rights(sender.role), entry.command.sender
         if author.name != sender.name and Permission.EDIT_OTHERS not in mine:
             return False
@@ -101,6 +101,12 @@ class Checker:
             return False
         # From someone with wider rights, only an edit whose every place is in sight; never a question or an answer.
         return self._workspace.rights(author.role) <= mine or bool(entry.files and sources)
+
+    def may_undo(self, sender: Sender, entry: Entry) -> bool:
+        """Also one's own command that wrote out of one's sight, as a rename does to the links in private notes."""
+        kinds = {plan["type"] for plan in entry.reply.plans} if entry.reply else set()
+        is_unseen_work = bool(kinds) and kinds <= {"rename", "merge", "reminder_add"}
+        return (entry.command.sender == sender and is_unseen_work) or self.may_see(sender, entry)
 
     def may_answer(self, sender: Sender, entry: Entry) -> bool:
         if is_confirmation(entry.question) and Permission.MAIL in self._workspace.rights(sender.role):

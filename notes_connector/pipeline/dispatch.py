@@ -97,15 +97,19 @@ class Planning:
 
     def _understand(self, turn: Turn) -> Proposal:
         from notes_connector.llm.wishes import is_unmet, wish_in, without_llm
+        from notes_connector.memory.hearsay import teller_of
         from notes_connector.pipeline.cover import keeps_every_word
 
+        if proposal := self.offline.only_secrecy(turn):
+            return proposal
         began, scene = time.monotonic(), self.offline.read(turn.command.text, turn)
         is_stated = all(clause.intent in ("fact", "news") for clause in scene.clauses)
         settings, wish = self._workspace.settings.llm, None if is_stated else wish_in(turn.command.text)
         offline = ignoring("I couldn't work out how to do that.") if wish else self.offline.plan(scene)
         if settings.mode == "off":
             return without_llm(wish, offline, turn.recent)
-        if scene.is_private and not wish:
+        is_attributed = any(isinstance(plan, MemoryPlan) and teller_of(plan.item) for plan in offline.plans)
+        if (scene.is_private or is_attributed) and not wish:
             return offline
         if settings.mode == "unsure" and offline.sure and not (wish or (settings.conversation and is_unmet(offline))):
             return offline

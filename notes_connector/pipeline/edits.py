@@ -190,6 +190,11 @@ class Editing:
             with _naming(target):
                 self._draft.write(target.file, properties.set_property(text, "aliases", asked).text)
             opening = f"{opening.removesuffix('. ')}, with {quoted(asked)} as an alias."
+        if plan.private:
+            with _naming(target):
+                marked = properties.set_property(self._draft.read(target.file) or "", "private", "true")
+            self._draft.write(target.file, marked.text)
+            return Report(Status.SAVED, "Started that note, and marked it private.", private=True)
         return Report(Status.SAVED, opening.strip(), source=self._turn.view.source(target.file, (), 1, ""))
 
     def _remove(self, target: Target, plan: RemovePlan) -> Report:

@@ -17,7 +17,7 @@ from notes_connector.pipeline.checker import Checker
 from notes_connector.pipeline.discretion import in_confidence, is_private
 from notes_connector.pipeline.edits import Editing
 from notes_connector.pipeline.reports import Report, sum_up, unreadable_notes, with_caveats
-from notes_connector.pipeline.undo import Reversal, undo
+from notes_connector.pipeline.undo import CORRECTED, Reversal, undo
 from notes_connector.vault.turn import Turn
 from notes_connector.vault.workspace import Workspace
 from notes_connector.vault.writer.draft import Draft
@@ -94,7 +94,7 @@ class Carrier:
             if not Reversal(draft, turn, self._journal, self._checker, correcting=True).take_back(corrected):
                 reports.append(Report(Status.UNKNOWN, "The earlier line is gone or was changed by hand, so I left it."))
             elif draft.changed_files():
-                reports.append(Report(Status.UNDONE, "Corrected."))
+                reports.append(Report(Status.UNDONE, CORRECTED))
         asked, question = turn.asked.question if proposal.settles and turn.asked else None, proposal.question
         if asked and asked.waiting and (proposal.plans or (question and question.waiting)):
             inbox.release(draft, vault, asked.waiting, private=asked.private)

@@ -6,9 +6,10 @@ from dataclasses import replace
 from notes_connector.core.errors import NotesError, Unavailable
 from notes_connector.core.messages import Status
 from notes_connector.core.plans import ActionPlan, Ask, InboxPlan, MovePlan, RemovePlan, RetrievalPlan, StrikePlan
-from notes_connector.core.proposal_forms import doing, joined, saying
+from notes_connector.core.proposal_forms import doing, ignoring, joined, saying
 from notes_connector.core.proposals import Proposal
-from notes_connector.memory.conversation import Recap, last_entry, plans_of
+from notes_connector.memory.conversation import Recap, last_entry, plans_of, recalled
+from notes_connector.memory.resolver import is_pronoun
 from notes_connector.memory.scene import Scene, Unsettled
 from notes_connector.memory.subjects import with_subjects
 from notes_connector.parse.clauses import Clause
@@ -16,16 +17,21 @@ from notes_connector.parse.excuses import says_nothing
 from notes_connector.parse.guards import as_statement, guarded
 from notes_connector.parse.labels import Act, Intent
 from notes_connector.parse.parser import parse
+from notes_connector.parse.secrecy import without_secrecy
 from notes_connector.pipeline.cover import with_every_word
 from notes_connector.pipeline.handlers import handler_of
 from notes_connector.pipeline.vault_rules import with_notes
 from notes_connector.remember.follow_ups import Again
 from notes_connector.remember.who_question import asking_who
+from notes_connector.text.words import words_of
 from notes_connector.vault.turn import Turn
 from notes_connector.vault.view import Person, View
 from notes_connector.vault.workspace import Workspace
 
 SURE = 0.8  # below this confidence in a clause, an LLM in `unsure` mode is consulted
+_CONFIDED = "confided"  # in a turn's context
+_QUOTING = (Intent.MAIL_WRITE, Intent.CLIP)  # "don't tell anyone" may be part of the letter or the caption
+_GOING_ON = (Intent.MORE, Intent.SAME_FOR, Intent.FIX_ITEM, Intent.FIX_PERSON)
 _STEERING = (Intent.UNDO, Intent.STOP, Intent.REPEAT, Intent.KEEP, Intent.SMALL_TALK, Intent.OTHER, Intent.FIX_PLACE)
 
 
@@ -35,9 +41,33 @@ class OfflinePlanner:
         self._names: tuple[Sequence[Person], list[str]] = ((), [])
 
     def read(self, text: str, turn: Turn) -> Scene:
-        scene = Scene(turn, self._workspace)
-        clauses = with_notes(guarded(parse(text, self._names_in(turn.view))), scene)
-        return replace(scene, clauses=with_subjects(clauses, scene))
+        rest, marked = without_secrecy(text)
+        scene = Scene(turn, self._workspace, confided=marked)
+        parsed = parse(rest or text, self._names_in(turn.view))
+        if rest != text and any(clause.intent in _QUOTING for clause in parsed):
+            parsed = parse(text, self._names_in(turn.view))
+        clauses = with_notes(guarded(parsed), scene)
+        return replace(
+            scene, clauses=with_subjects(clauses, scene), confided=marked or _goes_on_in_confidence(clauses, turn)
+        )
+
+    def only_secrecy(self, turn: Turn) -> Proposal | None:
+        """For a message that only says "keep that private": the last one is filed again, and the next may be meant."""
+        said, entry = turn.command.text, last_entry(turn)
+        if without_secrecy(said) != ("", True):
+            return None
+        if not (entry and (entry.files or (entry.reply and entry.reply.status is Status.DONE))) or entry.private:
+            return replace(ignoring("All right. What you tell me next is kept privately."), context={_CONFIDED: "next"})
+        kinds = {plan["type"] for plan in plans_of(entry)}
+        clauses = recalled(turn) or self.read(entry.command.text, turn).clauses if entry.command.text else ()
+        if not clauses or not kinds <= {"memory", "inbox", "strike", "move"} or entry.command.attachments:
+            return saying(Status.ERROR, 'I can\'t make that private. Say "undo", then say it again with "privately".')
+        again = self.plan(Scene(turn, self._workspace, clauses, confided=True))
+        return replace(
+            again,
+            reverses=entry.command.id,
+            context=again.context | ({_CONFIDED: "next"} if "this" in said.lower() else {}),
+        )
 
     def propose(self, turn: Turn) -> Proposal:
         return self.plan(self.read(turn.command.text, turn))
@@ -60,6 +90,7 @@ class OfflinePlanner:
         asked = [asking_who(held, one.mention, one.found, scene) for one, held in waiting.values()]
         proposal = _with_nothing_waiting_on_a_step(joined([*asked, *proposals]))
         context = (Recap.of(done) if done else self._recap_kept(scene)) | proposal.context
+        context |= {_CONFIDED: "so far"} if scene.is_private else {}
         is_sure = proposal.sure and all(clause.confidence >= SURE for clause in clauses)
         return replace(proposal, context=context, sure=is_sure, private=proposal.private or scene.is_private)
 
@@ -103,6 +134,18 @@ class OfflinePlanner:
         if people is not (now := view.people()):
             self._names = people, names = now, [name for person in now for name in (person.name, *person.aliases)]
         return names
+
+
+def _goes_on_in_confidence(clauses: Sequence[Clause], turn: Turn) -> bool:
+    """ "She is broke as well" is as private as what it follows."""
+    if turn.recent and turn.recent[0].context.get(_CONFIDED) == "next":
+        return True
+    if not (clauses and (entry := last_entry(turn)) and entry.context.get(_CONFIDED)):
+        return False
+    first = clauses[0]
+    opening = "".join(words_of(first.message)[:1])
+    is_joined = opening in ("and", "also", "plus", "but", "it", "its", "because") or is_pronoun(opening)
+    return is_joined or first.intent in _GOING_ON or any(is_pronoun(span.text) for span in first.people)
 
 
 def _with_nothing_waiting_on_a_step(proposal: Proposal) -> Proposal:

@@ -17,6 +17,7 @@ from notes_connector.pipeline.reports import Report
 from notes_connector.vault.turn import Turn
 from notes_connector.vault.writer.draft import Draft
 
+CORRECTED = "Corrected."  # opens the reply of a command that took an earlier one back
 _CLOCK_SLACK = timedelta(seconds=5)  # FAT keeps times to two seconds
 
 
@@ -25,7 +26,7 @@ def undo(plan: UndoPlan, draft: Draft, turn: Turn, journal: Journal, checker: Ch
         entry = journal.entry(plan.command)
     else:
         entry = journal.last_change(turn.command, anywhere=plan.scope == "all")
-    if entry is None or not checker.may_see(turn.command.sender, entry):
+    if entry is None or not checker.may_undo(turn.command.sender, entry):
         if plan.command:
             raise NotesError(f"There is no command {plan.command} that you can undo.", "The history lists their ids.")
         return Report(Status.UNKNOWN, "There is nothing to undo.")
@@ -38,14 +39,18 @@ def undo(plan: UndoPlan, draft: Draft, turn: Turn, journal: Journal, checker: Ch
         return Report(Status.UNKNOWN, "That changed nothing, so there is nothing to undo.")
     reversal = Reversal(draft, turn, journal, checker)
     is_done = reversal.take_back(entry)
-    gone = f"That line is gone from {listed([note_name(file) for file in reversal.missed])}, or was changed by hand"
+    names = [note_name(file) for file in reversal.missed if turn.view.can_see(file) or file == turn.view.inbox_file]
+    gone = f"That line is gone from {listed(names) if names else 'its note'}, or was changed by hand"
     if not is_done:
         draft.passed_over = entry.command.id
         why = gone if reversal.missed else "That note has been written in since"
         return Report(Status.UNKNOWN, f"{why}, so I changed nothing.")
     did = entry.reply.text if entry.reply and entry.reply.status is not Status.QUESTION else entry.command.text
     if entry.private and Permission.PRIVATE not in turn.rights:
-        did = "what you told me privately is out of your notes."
+        is_correction = bool(entry.reply and entry.reply.text.startswith(CORRECTED))
+        did = (
+            "it is back as you first said it." if is_correction else "what you told me privately is out of your notes."
+        )
     return Report(
         Status.UNDONE, f"Undone: {did}{f' {gone}, so I left that part.' * bool(reversal.missed)}", private=entry.private
     )

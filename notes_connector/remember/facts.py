@@ -6,8 +6,11 @@ from notes_connector.core.messages import Role as SenderRole
 from notes_connector.core.plans import InboxPlan, MemoryPlan, Topic
 from notes_connector.core.proposal_forms import doing, joined, to_inbox
 from notes_connector.core.proposals import Proposal
+from notes_connector.core.rights import Permission
 from notes_connector.markdown.headings import PRIVATE
+from notes_connector.memory.hearsay import attributed
 from notes_connector.memory.kinship import hosts_of
+from notes_connector.memory.lapses import ONE_AT_A_TIME
 from notes_connector.memory.resolver import is_speaker
 from notes_connector.memory.scene import Scene, Subject
 from notes_connector.memory.sections import SIDES, read_heading
@@ -15,6 +18,7 @@ from notes_connector.memory.subjects import others_in
 from notes_connector.memory.ties import role_at
 from notes_connector.parse.categories import between_things
 from notes_connector.parse.clauses import Clause, Span
+from notes_connector.parse.guards import DEALINGS
 from notes_connector.parse.labels import Attribute, Change, Intent, Role
 from notes_connector.remember import lists
 from notes_connector.remember.bullet_text import (
@@ -32,7 +36,7 @@ from notes_connector.remember.filing import Bullet, adding, file_bullet
 from notes_connector.remember.heading_choice import ledger_section, place_named
 from notes_connector.remember.links import links_in
 from notes_connector.remember.property_values import as_property
-from notes_connector.text.lexicon import lexicon
+from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.words import Spans, capitalised, words_of
 
 SURE_OF_THE_SIDE = 0.9
@@ -40,6 +44,7 @@ SHORT_ITEM_WORDS = 5
 
 TOPICS = {Attribute.LIKE: Topic.LIKE, Attribute.DISLIKE: Topic.DISLIKE, Attribute.WISH: Topic.GIFT}
 _SECTIONS = {Attribute.RELATION: Topic.RELATIONSHIP, Attribute.PARTNER: Topic.RELATIONSHIP}
+_ENDING = (*ONE_AT_A_TIME, Attribute.DEATH, Attribute.PARTNER)
 _LEDGERS = dict.fromkeys((Attribute.GAVE, Attribute.GOT), "Gifts") | dict.fromkeys(
     (Attribute.LENT, Attribute.BORROWED), "Money and loans"
 )
@@ -153,9 +158,8 @@ def _privately(clause: Clause, subject: Subject, scene: Scene) -> Proposal:
     """Nothing in the open part of the note changes, and no note is started, since either would tell."""
     if subject.file is None:
         return doing(InboxPlan(item=scene.words(clause), private=True))
-    return doing(
-        MemoryPlan(person=subject.name, file=subject.file, location=(PRIVATE,), item=whole_text(clause, scene))
-    )
+    text = _with_its_teller(whole_text(clause, scene), clause, subject, scene)
+    return doing(MemoryPlan(person=subject.name, file=subject.file, location=(PRIVATE,), item=text))
 
 
 def _about(clause: Clause, subject: Subject, scene: Scene, *, whole: bool) -> Proposal:
@@ -171,14 +175,35 @@ def _about(clause: Clause, subject: Subject, scene: Scene, *, whole: bool) -> Pr
         taste = _taste(clause.all(Role.ITEM)[0], clause)
         undated = whole_text(replace(clause, change=Change.HOLDS, intent=Intent.FACT), scene)
         return file_bullet(replace(taste, text=undated), subject, scene)
+    links = _links(text, clause, scene)
+    text = _with_its_teller(text, clause, subject, scene)
     topic = Topic.CONVERSATION if clause.attribute is Attribute.CONTACT else _SECTIONS.get(clause.attribute)
-    bullet = Bullet(topic if topic and is_own else Topic.DETAIL, text, links=_links(text, clause, scene))
+    bullet = Bullet(topic if topic and is_own else Topic.DETAIL, text, links=links)
     if is_own and (heading := _LEDGERS.get(clause.attribute)):
         filed = doing(adding(bullet, subject, ledger_section(subject.profile, heading)))
     else:
         filed = file_bullet(bullet, subject, scene)
     is_new = any(isinstance(plan, MemoryPlan) and plan.item == text for plan in filed.plans)
     return joined([filed, consequences(clause, subject, scene)]) if is_new else filed
+
+
+def _with_its_teller(text: str, clause: Clause, subject: Subject, scene: Scene) -> str:
+    """A member's "me" is not the owner, and their news may not end what the owner wrote, seen by them or not."""
+    teller = scene.turn.command.sender.name
+    if scene.turn.command.sender.role is not SenderRole.MEMBER:
+        return text
+    is_own_note = subject.name in (teller, *(one.name for one in scene.view.people_named(teller)))
+    if text.startswith("My ") and (clause.attribute in _SECTIONS or clause.all(Role.RELATIVE)):
+        text = f"{teller}'s {text[3:]}"
+    if is_own_note:
+        return text
+    may_end = clause.change not in (Change.HOLDS, Change.POSSIBLE, Change.PAST) or clause.attribute in _ENDING
+    is_of_self = clause.attribute in DEALINGS or not word_set("people.self").isdisjoint(words_of(text))
+    return (
+        attributed(text, teller)
+        if is_of_self or (may_end and Permission.EDIT_OTHERS not in scene.turn.rights)
+        else text
+    )
 
 
 def _with_things_apart(clause: Clause) -> Clause:

@@ -6,6 +6,7 @@ from calendar import monthrange
 from notes_connector.core.plans import MemoryPlan
 from notes_connector.core.proposal_forms import doing, joined
 from notes_connector.core.proposals import Choice, Lesson, Proposal, Question, Route
+from notes_connector.core.regexes import regex
 from notes_connector.markdown.properties import Property
 from notes_connector.memory.scene import Scene, Subject
 from notes_connector.parse.clauses import Clause
@@ -25,6 +26,8 @@ PROPERTIES = {
     Attribute.ADDRESS: "address",
     Attribute.NICKNAME: "aliases",
 }
+_SEVERAL = ("phone", "email", "address")
+_AS_WELL = regex(r"(?i)\b(?:also|too|as well|land ?line|fax|third|3rd|backup)\b")
 NOTES_CONSULTED = 200  # for the order in which the vault writes its dates
 SHORTEST_ADDRESS = 3  # words, if it has no number
 
@@ -82,7 +85,10 @@ def _set(name: str, clause: Clause, subject: Subject, scene: Scene) -> Proposal 
     if len(plans) < len(values):
         return None
     outside = words_between(clause, clause.start, clause.end, without=clause.all(Role.ITEM))
-    is_another = "another" in lexicon("speech.properties").labels(outside)
+    # "Also" is a filler to the parser, and a landline is no new value for what may be a mobile.
+    is_another = "another" in lexicon("speech.properties").labels(outside) or (
+        standard_key(name) in _SEVERAL and bool(_AS_WELL.search(clause.text))
+    )
     return doing(
         *(plan.model_copy(update={"also": True}) if at or is_another else plan for at, plan in enumerate(plans))
     )

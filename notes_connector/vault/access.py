@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 from notes_connector.config.vault_settings import VaultSettings
 from notes_connector.core.regexes import regex
 from notes_connector.core.rights import Permission, Rights
-from notes_connector.markdown.headings import heading_labels, is_private_heading
+from notes_connector.markdown.headings import heading_key, heading_labels, is_private_heading
 from notes_connector.text.names import fold, folder_of, join
 from notes_connector.vault.confinement import tidy_setting
 from notes_connector.vault.listing import Listing
@@ -18,6 +18,16 @@ from notes_connector.vault.note_cards import Card
 _ORDINAL = regex(r"^(?:\d+ ?)+(?=[^\W\d])")
 _LIST_SEPARATOR = regex(r"[,;]")
 _ANY_NAME = regex(r"\**(?:\.md|\.\*)?")
+# Without "my", only where it can't be the ordinary word: a folder may be called Work or Health.
+_NAMED_AS_A_PLACE = (
+    regex(
+        r"\b(?:add|put|write|note|save|log|file|jot|record)(?: this| that| it| down)*"
+        r" (?:in|into|to|under) (?:the )?((?:\S+ ?){1,3})"
+    ),
+    regex(r"^(?:my |for (?:my|the) )?(\S+(?: \S+)??)(?: entry| note)? colon "),
+    regex(r"^dear (\S+)"),
+    regex(r"(\S+) (?:folder|entry)\b"),
+)
 _PRIVATE_TAG = regex(r"(?<![\w/])#private(?![\w-])", re.IGNORECASE)
 
 
@@ -46,7 +56,9 @@ class Access:
         self.followed, self.faults = followed, faults
         self.rules = (settings.private_folders, settings.private_headings, settings.shared_lists, followed, faults)
         headings = (name.lstrip("# ") for entry in settings.private_headings for name in _readings(entry))
-        self._private_headings = frozenset(heading_labels(heading)[0] for heading in headings if heading)
+        labels = (heading_labels(heading)[0] for heading in headings if heading)
+        phrases = "|".join(re.escape(f" {fold(label) or label} ") for label in labels)
+        self._private_headings = re.compile(phrases) if phrases else None  # `Health` covers `Mental health`
         self._root = root
         self._entries = tuple(entry for entry in settings.private_folders if entry.strip())
         folders = ["Private", *(name for entry in self._entries for name in _readings(entry))]
@@ -60,13 +72,22 @@ class Access:
 
     def is_private_location(self, location: Iterable[str]) -> bool:
         return any(
-            is_private_heading(heading) or not self._private_headings.isdisjoint(heading_labels(heading))
+            is_private_heading(heading)
+            or (
+                self._private_headings
+                and self._private_headings.search(f" {fold(heading_key(heading)) or heading_key(heading)} ")
+            )
             for heading in location
         )
 
     def is_marked_private(self, sentence: str) -> bool:
         """Whether it has the tag, or speaks of a private folder as a place: "in my Diary"."""
         places = re.findall(r"\b(?:in|into|to|under|from) (?:my|our) (?=((?:\S+ ?){1,3}))", fold(sentence))
+        places += (
+            one[1]
+            for pattern in _NAMED_AS_A_PLACE
+            if (one := pattern.search(fold(sentence.replace(":", " colon ", 1))))
+        )
         names = (" ".join(words[:end]) for words in map(str.split, places) for end in range(1, len(words) + 1))
         return bool(_PRIVATE_TAG.search(sentence)) or any(map(self.is_private_name, names))
 

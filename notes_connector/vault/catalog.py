@@ -13,7 +13,7 @@ from notes_connector.vault.stamps import Signature, is_settled
 
 log = logging.getLogger(__name__)
 
-FORMAT = 2  # raise it when the same note would get another card
+FORMAT = 3  # raise it when the same note would get another card
 READS_WORTH_SAVING = 32
 _UNREADABLE = Card(private=True)
 

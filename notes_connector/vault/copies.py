@@ -8,8 +8,9 @@ from notes_connector.text.names import fold, folder_of
 from notes_connector.vault.layout import people_folder_above
 from notes_connector.vault.notes import read_text
 
-_NUMBERED = r" \d{1,2}"  # iCloud, but people number their own notes too
-_BRACKETED = r" ?\(\d{1,2}\)|(?: -)? (?i:copy)(?: \(?\d{1,2}\)?)?"  # Google Drive, Windows, macOS
+_NUMBERED = r"[ _-]\d{1,2}|-(?:\w+-)?(?:PC|iPhone|iPad)"  # iCloud and OneDrive, but people name their own notes so too
+# Google Drive, Windows, macOS
+_BRACKETED = r" ?\(\d{1,2}\)|(?: -)? (?i:copy)(?: \(?\d{1,2}\)?)?| ?[(\[](?i:conflict(?:ed)?)[)\]]"
 _MACHINE = r"-(?:(?:DESKTOP|LAPTOP|PC)-[A-Z0-9]{4,}|[^/]*(?:MacBook|iMac|Mac[ -]mini)[^/]*?)(?:-\d+)?"  # OneDrive
 _SUFFIX = regex(rf"(?:(?P<numbered>{_NUMBERED})|{_BRACKETED}|(?P<machine>{_MACHINE}))(?=\.md$)")
 

@@ -16,6 +16,7 @@ _FOREIGN_FOLDERS = frozenset({"node_modules", "@eadir", "#recycle", "$recycle.bi
 _CONFLICT = regex(
     r"\.sync-conflict-\d{8}-\d{6}(?:-\w+)?"  # Syncthing, and our git sync
     r"| ?\((?:[^()/]* )?conflicted copy[^/]*\)"  # Obsidian Sync, Dropbox, Nextcloud
+    r"| ?[(\[](?:# edit )?conflict(?: \d[^()/]*)[)\]]|\.conflict\d+"  # Proton Drive, rclone
     r"|_conflict-\d{8}-\d{6}",  # ownCloud
     re.IGNORECASE,
 )

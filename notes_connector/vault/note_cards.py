@@ -17,12 +17,21 @@ _YES = frozenset({"true", "yes", "on", "1"})
 _TOPICS_TOO = frozenset({"people", "contacts"})  # an essay may be tagged so
 # Read from the bare text, since a slip in the YAML or a lost fence must not make a private note public.
 _PRIVATE_PROPERTY = regex(
-    r"""^[ \t>*-]* ["']? (?:is[ _-]?)? private ["'*]* [ \t]* [:=]+ [ \t"'*\[]*
-      (?:true|yes|y|on|1|x|✓|✅) [ \t"'.,!\]]* (?:\#.*)? \r?$
+    r"""^[ \t>*-]* ["']? (?:is[ _-]?)? (?:private|confidential|secret) ["'*]* [ \t]* [:=：]+ [ \t"'*\[]*
+      (?:t[rue]{1,4}|y|ye[sp]|on|1|x|[✓✔✅☑🔒]\ufe0f?) [ \t"'.,!\]]* (?:\#.*)? \r?$
     | ^[ \t]* (?:tags?|visibility|privacy|access) [ \t]* : [^\r\n]*? (?:[\r\n]+ [ \t]* - [^\r\n]*?)*?
-      (?<![\w-]) private (?![\w-])""",
+      (?<!\w) (?<!\w-) (?:private|confidential) (?![\w-])
+    | ^[ \t]* (?:status|type|kind|category|categories|class) [ \t]* :+ [ \t"'\[]*
+      (?:private|confidential) [ \t"'\]]* \r?$
+    | ^ (?:%%|<!--) [ \t]* private [ \t]* (?:%%|-->)""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
+# As a note's first line, or the one after its title.
+_STAMPED = regex(r"(?i)\s*(?:# .*\n\s*)?[^\w\s#>-]* ?(?:private|confidential)[^\w\r\n:]*(?:[\r\n]|$)")
+_RUN_ON_TAG = regex(
+    r"(?:^|\s)#(?:[\w/-]+#|[^\w\s#]{1,3})private(?![\w-])", re.IGNORECASE
+)  # #person#private, #🔒private
+_PRIVATE_WORDS = frozenset({"private", "confidential", "secret"})
 _TOP_CHARACTERS = 2000
 
 
@@ -47,7 +56,7 @@ class CardReader:
 
     def __init__(self, person_tags: Iterable[str]) -> None:
         self._person_tags = frozenset(tag.strip("# /").casefold() for tag in person_tags) - {""}
-        words = "|".join(map(re.escape, sorted(self._person_tags | {"private"})))
+        words = "|".join(map(re.escape, sorted(self._person_tags | _PRIVATE_WORDS)))
         self._in_frontmatter = re.compile(f"alias|birthday|{words}", re.IGNORECASE)
         self._as_tag = re.compile(rf"#(?:[\w/-]{{0,80}}/)?(?:{words})", re.IGNORECASE)
         self._as_field = re.compile(
@@ -58,7 +67,9 @@ class CardReader:
         text = text.removeprefix(BOM)
         head = top_of(text)
         top = text[: max(len(head), _TOP_CHARACTERS)]
-        private = "private" in top.lower() and bool(_PRIVATE_PROPERTY.search(top))
+        private = any(map(top.lower().__contains__, _PRIVATE_WORDS)) and bool(
+            _PRIVATE_PROPERTY.search(top) or _STAMPED.match(top, len(head)) or _RUN_ON_TAG.search(top)
+        )
         tagged = self._as_tag.search(text, len(head))
         has_fields = "::" in text and self._as_field.search(text, len(head))
         if not (private or tagged or has_fields or self._in_frontmatter.search(head)):
@@ -70,7 +81,7 @@ class CardReader:
         except NotesError:  # past the limits, so nobody can read it either
             return Card(private="private" in text.lower())
         values = {fold(field.name).replace(" ", ""): field.values for field in properties}
-        private |= any("private" in tag.split("/") for tag in tags)
+        private |= any(not _PRIVATE_WORDS.isdisjoint(tag.split("/")) for tag in tags)
         private |= any(value.lower() in _YES for value in values.get("private", ()))
         kinds = _lower(_unlinked(value) for key in _KIND_KEYS for value in values.get(key, ()))
         mark = max(self._mark(own_tags | kinds, tags), Mark.HINTED if values.get("birthday") else Mark.NONE)

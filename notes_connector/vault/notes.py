@@ -4,15 +4,15 @@ import os
 import stat
 import threading
 from collections import OrderedDict
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from notes_connector.core.errors import NotesError
 from notes_connector.core.regexes import regex
 from notes_connector.markdown.encoding import decode_note
 from notes_connector.markdown.outline import Outline, parse
+from notes_connector.markdown.private_lines import Hides, hidden_lines
 from notes_connector.markdown.properties import Property, read_properties
 from notes_connector.markdown.size_limit import check_size
 from notes_connector.text.names import title_of
@@ -21,8 +21,6 @@ from notes_connector.vault.stamps import Signature, Stamp, is_settled
 KEPT_BYTES = 3 << 20  # of text; parsed, it takes some fifteen times that
 _OVERHEAD_BYTES = 300
 _LINE_END = regex(r"\r\n|\r|\n")
-
-Hides = Callable[[tuple[str, ...]], bool]  # whether the section at this path is hidden
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +103,12 @@ def read_text(path: Path) -> str | None:
         return None
 
 
+@lru_cache(maxsize=512)
+def labelled_lines(path: Path, seen: Signature, hides: Hides) -> frozenset[int]:
+    """The lines that a label hides, found without parsing the note."""
+    return hidden_lines(read_text(path) or "", hides)
+
+
 def why_unreadable(path: Path) -> NotesError | None:
     try:
         parse(_text_of(path))
@@ -132,9 +136,10 @@ def _without_sections(note: Note, hides: Hides) -> Note:
     """Blanking the lines, and parsing again, keeps the line numbers and takes inline fields away too."""
     sections = note.outline.sections
     hidden = [hides(section.path) for section in sections]
-    if not any(hidden):
+    labelled = hidden_lines(note.text, hides)
+    if not (any(hidden) or labelled):
         return note
-    lines = _LINE_END.split(note.text)
+    lines = ["" if line in labelled else row for line, row in enumerate(_LINE_END.split(note.text), 1)]
     ends = [section.line - 1 for section in sections[1:]] + [len(lines)]
     for section, end, hide in zip(sections, ends, hidden, strict=True):
         if hide:

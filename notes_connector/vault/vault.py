@@ -149,7 +149,9 @@ class Vault:
         spoken_of = [
             run
             for run in runs
-            if " " in run or f"my {run}" in runs or any(f"{run} {kind}" in runs for kind in _KINDS_OF_NOTE)
+            if " " in run
+            or any(f"{word} {run}" in runs for word in ("my", "to", "in", "into", "under"))
+            or any(f"{run} {kind}" in runs for kind in _KINDS_OF_NOTE)
         ]
         titles = self.view(frozenset(Permission)).titles()
         files = {file for title in spoken_of for file in titles.get(title, ())} - {self.inbox_file}

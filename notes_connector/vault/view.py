@@ -17,7 +17,7 @@ from notes_connector.vault.file_names import Naming
 from notes_connector.vault.index import Index
 from notes_connector.vault.new_notes import Starting
 from notes_connector.vault.note_cards import BLANK
-from notes_connector.vault.notes import Note, NoteCache, read_text
+from notes_connector.vault.notes import Note, NoteCache, labelled_lines, read_text
 from notes_connector.vault.obsidian import Period
 from notes_connector.vault.people import Person
 from notes_connector.vault.periods import Periods
@@ -129,8 +129,11 @@ class View:
         return self
 
     def shows(self, file: str, line: int, written: str = "") -> bool:
-        """Whether a place that can be seen has this line, and this text, on show. Only a member's view says no."""
-        return True
+        """Whether a place that can be seen has this line, and this text, on show."""
+        if self._audience.private or not (seen := self._index.current_signature(file)):
+            return True
+        hidden = labelled_lines(self._index.root / file, seen, self._index.access.is_private_location)
+        return hidden.isdisjoint(range(line, line + written.count("\n") + 1))
 
     def can_see_heading(self, location: Sequence[str]) -> bool:
         return self._index.access.allows_location(self._audience, location)

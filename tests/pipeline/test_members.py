@@ -75,3 +75,42 @@ def test_saying_a_fact_again_tells_a_member_only_of_what_they_may_read(vault, ap
     hidden = apply({"sender": INES}, person="Tom", location=["Gift Ideas"], item="Telescope")
     assert (shared.status, hidden.status) == ("duplicate", "saved")
     assert (vault / "People/Tom.md").read_text() == TOM
+
+
+@pytest.mark.parametrize(
+    ("said", "asked", "still"),
+    [
+        ("Tom isn't allergic to nuts any more", "can Tom eat nuts", "No. Tom is allergic to nuts"),
+        ("Tom got a new job at Monzo", "where does Tom work", "works at Deloitte"),
+        ("Tom died", "whose birthday is in March", "4 March"),
+        ("Tom and Ann broke up", "who is Ann's husband", "Tom is Ann's husband"),
+        ("Tom owes me 10", "how much does Tom owe me", "(says Ines)"),
+        ("had lunch with Tom today", "when did I last see Tom", "don't say"),
+    ],
+)
+def test_a_members_news_ends_nothing_and_their_me_is_not_the_owner(vault, write, say, said, asked, still):
+    write("People/Ann.md", "## Relationship\n- Married to [[Tom]]\n")
+    assert say(said, sender=INES).status == "saved"
+    assert "(says Ines)" in (vault / "People/Tom.md").read_text()
+    assert still in say(asked).text
+
+
+def test_a_member_has_their_own_debts_and_ties(vault, say):
+    say("Tom owes me 10", sender=INES)
+    assert "Tom owes you 10" in say("how much does Tom owe me", sender=INES).text
+    say("Tom is my boss", sender=INES)
+    assert "- Ines's boss" in (vault / "People/Tom.md").read_text()
+
+
+def test_a_member_is_not_told_of_a_dead_persons_next_birthday(write, say):
+    write("People/Tom.md", TOM.replace("Works at Deloitte", "Died in 2019"))
+    told = say("tell me about Tom", sender=INES).text
+    assert "Figs" in told and "turning" not in told and "2019" not in told
+
+
+def test_a_members_reminder_is_their_own_though_the_owner_has_the_same(vault, say):
+    replies = [say("remind me tomorrow to book the party", **fields) for fields in ({}, {"sender": INES})]
+    assert [reply.status for reply in replies] == ["saved", "saved"]
+    assert (vault / "Reminders.md").read_text().count("Book the party") == 2
+    assert say("undo", sender=INES).status == "undone"
+    assert (vault / "Reminders.md").read_text().count("Book the party") == 1

@@ -148,8 +148,9 @@ def test_a_first_name_fits_its_own_note_and_a_namesake(household, say_labelled, 
     assert household() == ["+ Inbox: : Bartek likes plums"]
 
 
-def test_a_second_number_joins_the_first(household, say_labelled, vault):
-    say_labelled("@fact @phone [p Greta]'s other number is [i 555-0177]")
+@pytest.mark.parametrize("words", ["'s other number is", "'s number is also", "'s landline is"])
+def test_a_second_number_joins_the_first(household, say_labelled, vault, words):
+    say_labelled(f"@fact @phone [p Greta]{words} [i 555-0177]")
     note = (vault / "People/Greta.md").read_text()
     assert "555-0100" in note
     assert "555-0177" in note

@@ -177,7 +177,9 @@ def test_a_missing_template_stops_only_the_making_of_a_person(open_vault):
         opened.starting_text("People/Ana.md", person=True, now=NOW)
 
 
-@pytest.mark.parametrize("copy", ["Ann 2", "Ann (1)", "Ann-DESKTOP-4F2K1", "Ann - Copy", "Ann-Bo's MacBook Air"])
+@pytest.mark.parametrize(
+    "copy", ["Ann 2", "Ann (1)", "Ann-DESKTOP-4F2K1", "Ann - Copy", "Ann-Bo's MacBook Air", "Ann_1", "Ann [Conflict]"]
+)
 def test_a_sync_copy_is_a_conflict_and_nobody(vault, write, open_vault, copy):
     write("People/Ann.md", "## Likes\n- Figs\n- Plums\n")
     write(f"People/{copy}.md", "## Likes\n- Figs\n- Limes\n")

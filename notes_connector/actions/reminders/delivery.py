@@ -99,7 +99,7 @@ class ReminderService:
                 text=f"Reminder: {task.title.rstrip('.')}.{since}",
                 kind="reminder",
                 recipient=self._records.member(task) or OWNER,
-                private=not view.can_see(task.file, task.location),
+                private=not (view.can_see(task.file, task.location) and view.shows(task.file, task.bullet.line)),
             )
             if late > LONG_OVERDUE and notice.recipient == OWNER and not notice.private:
                 backlog.append(key)

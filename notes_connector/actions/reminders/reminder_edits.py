@@ -22,6 +22,7 @@ from notes_connector.core.regexes import regex
 from notes_connector.core.rights import Permission
 from notes_connector.markdown.bullets import add_task, tick_bullet
 from notes_connector.markdown.headings import PRIVATE
+from notes_connector.markdown.inert import item_key
 from notes_connector.markdown.inline import plain
 from notes_connector.markdown.lines import Lines
 from notes_connector.markdown.outline import parse
@@ -30,6 +31,7 @@ from notes_connector.memory import list_items
 from notes_connector.memory.scene import Scene
 from notes_connector.text.when.repeats import first_day, spell_rule
 from notes_connector.text.when.spoken_times import spell, spell_days, spell_time
+from notes_connector.vault.view import View
 from notes_connector.vault.writer.draft import Draft
 
 MOST_CHOICES = 3
@@ -44,7 +46,13 @@ def add(plan: ReminderAddPlan, request: Request) -> Edit:
         Schedule(first_day(one.repeat, one.day) if one.repeat else one.day, one.at, one.repeat)
         for one in (Occasion(day=plan.day, at=plan.at, repeat=plan.repeat), *plan.also)
     ]
-    private = plan.private
+    private, member, task = plan.private, _member(request), plan.task
+    if member:  # the same words may be somebody else's reminder, which the member must neither learn of nor rely on
+        records, same = (
+            Records(workspace.journal),
+            (one for one in request.tasks.tasks() if item_key(one.title) == item_key(task)),
+        )
+        task += f" ({member})" * any(records.member(one) != member for one in same)
 
     def build(draft: Draft) -> Reply:
         if draft.read(file) is None:
@@ -52,13 +60,11 @@ def add(plan: ReminderAddPlan, request: Request) -> Edit:
         edits = []
         for schedule in schedules:
             text, form, today = draft.read(file) or "", workspace.vault.task_form, request.now.date()
-            edit = add_task(
-                text, (PRIVATE,) * private, plan.task, schedule, today=today, form=form, title=note_name(file)
-            )
+            edit = add_task(text, (PRIVATE,) * private, task, schedule, today=today, form=form, title=note_name(file))
             draft.write(file, edit.text)
             edits.append(edit)
             if edit.changed and not turn.command.dry_run:
-                Records(workspace.journal).asked_for(file, edit.item, _member(request))
+                Records(workspace.journal).asked_for(file, edit.item, member)
         sources = tuple(turn.view.source(file, edit.location, edit.line, edit.item) for edit in edits)
         when, what = _spelled(schedules), f"“{plan.task}”"
         if private and Permission.PRIVATE not in turn.rights:
@@ -107,7 +113,7 @@ def move(plan: ReminderMovePlan, request: Request) -> Edit:
     task = _meant(plan, request)
     at, now = plan.at or task.at, request.now
     if task.repeat and plan.day:  # only this time is put off, so the series stays as it is
-        private = not request.workspace.view(Role.OWNER).can_see(task.file, task.location)
+        private = not _is_shown(task, request.workspace.view(Role.OWNER))
         return add(ReminderAddPlan(task=task.title, day=plan.day, at=at, private=private), request)
     soonest = now.date() + timedelta(bool(at and at <= now.time()))
     day = plan.day or max(task.next_due(soonest), soonest)
@@ -193,8 +199,12 @@ def _open_tasks(request: Request) -> list[Task]:
     """A member has only their own."""
     records, member = Records(request.workspace.journal), _member(request)
     view = request.workspace.view(Role.OWNER) if member else request.turn.view
-    tasks = (task for task in request.tasks.tasks() if view.can_see(task.file, task.location))
+    tasks = (task for task in request.tasks.tasks() if _is_shown(task, view))
     return [task for task in tasks if not member or records.member(task) == member]
+
+
+def _is_shown(task: Task, view: View) -> bool:
+    return view.can_see(task.file, task.location) and view.shows(task.file, task.bullet.line)
 
 
 def _undated(said: str, request: Request) -> list[Task]:
