@@ -39,9 +39,8 @@ def ties_ended(new: Statement, standing: list[Statement]) -> list[Statement]:
             wrong = new.words.rpartition(" not ")[2] if " not " in new.words else new.old
             gone += [one for one, old in rivals if covers(other_end(old), wrong) and (one, old) not in same]
             gone += [one for one, old in held if covers(one.words, new.old) and not covers(one.words, new.value or "?")]
-            gone += [
-                one for one, old in (*same, *unnamed) if covers(one.words, new.old) and one.words != new.words
-            ]  # "two brothers, not three"
+            # "Two brothers, not three"; "her son is Odi, not Obi".
+            gone += [one for one, old in (*same, *unnamed) if covers(one.words, new.old) and one.words != new.words]
     return list(dict.fromkeys(gone))
 
 

@@ -152,8 +152,6 @@ def _likeness(part: Part, item: str) -> float:
 def ledger_section(profile: Profile, heading: str) -> Location:
     """The section of gifts or of loans: that heading, unless the note uses it for gift ideas."""
     found = next((part for part in profile.parts[1:] if _key(part.section.path[-1]) == _key(heading)), None)
-    if found and any(
-        one.attribute is Attribute.WISH and one.location == found.section.path for one in profile.statements
-    ):
+    if found and found.section.path in (one.location for one in profile.statements if one.attribute is Attribute.WISH):
         return (f"{heading} given and received",)
     return found.section.path if found else (heading,)
