@@ -46,7 +46,7 @@ class OfflinePlanner:
         parsed = parse(rest or text, self._names_in(turn.view))
         if rest != text and any(clause.intent in _QUOTING for clause in parsed):
             parsed = parse(text, self._names_in(turn.view))
-        clauses = with_notes(guarded(parsed), scene)
+        clauses = _further_edit(text, turn) or with_notes(guarded(parsed), scene)
         return replace(
             scene, clauses=with_subjects(clauses, scene), confided=marked or _goes_on_in_confidence(clauses, turn)
         )
@@ -134,6 +134,15 @@ class OfflinePlanner:
         if people is not (now := view.people()):
             self._names = people, names = now, [name for person in now for name in (person.name, *person.aliases)]
         return names
+
+
+def _further_edit(text: str, turn: Turn) -> list[Clause]:
+    """The parser doesn't know that "it" is a clip."""
+    if not ((entry := last_entry(turn)) and any(plan["type"] == "clip" for plan in plans_of(entry))):
+        return []
+    from notes_connector.actions.clips.clip_requests import is_a_further_step
+
+    return [Clause(text, 0, len(text), Intent.CLIP)] if is_a_further_step(text) else []
 
 
 def _goes_on_in_confidence(clauses: Sequence[Clause], turn: Turn) -> bool:

@@ -61,7 +61,12 @@ def test_a_caption(edit, text):
 
 
 @pytest.mark.parametrize(
-    ("colour", "size"), [("Make the text yellow", "make it bigger"), ("change the caption to yellow", "bigger text")]
+    ("colour", "size"),
+    [
+        ("Make the text yellow", "make it bigger"),
+        ("change the caption to yellow", "bigger text"),
+        ("now in yellow", "much bigger"),
+    ],
 )
 def test_the_caption_changes_and_undo_takes_the_last_step(edit, talk, vault, colour, size):
     edit("caption the party video Hooray")
@@ -75,7 +80,13 @@ def test_the_caption_changes_and_undo_takes_the_last_step(edit, talk, vault, col
 
 
 @pytest.mark.parametrize(
-    "text", ["Add the applause sound at five seconds", "mix applause.wav into the party clip at 0:05"]
+    "text",
+    [
+        "Add the applause sound at five seconds",
+        "mix applause.wav into the party clip at 0:05",
+        "play the applause sound 5 seconds into the party video",
+        "put some applause on the party video at 0:05",
+    ],
 )
 def test_a_sound_is_mixed_in(edit, text):
     film = edit(text)
@@ -88,6 +99,7 @@ def test_a_sound_is_mixed_in(edit, text):
     [
         ("Keep just the first ten seconds of party.mp4", 10, [0, 3]),
         ("trim the party video to 4 seconds", 4, [0, 3]),
+        ("trim the party video from 0:03 to 0:08", 5, [3, 6]),
         ("cut the last two", 10, [0, 3]),
         ("chop three seconds off the start of the clip", 9, [3, 6]),
         ("cut out the part from two to seven seconds", 7, [0, 8]),

@@ -20,6 +20,7 @@ AT_AN_END_SECONDS = 3
 _SCALES = {1: 1.2, 2: 1.4, 3: 1.8, 4: 2.0}  # a bit bigger, bigger, much bigger, twice as big
 # Quoted words are lifted out before the rest is read, so that nothing in them is taken for a step.
 _QUOTED = regex(r"""(?<!\w)(?:["“„«](.+?)["”“»]|['‘](.+?)['’])(?=[\s,.;!?]|$)""", re.DOTALL)
+_FURTHER = ("restyle", "uncaption", "mute", "unmute", "keep", "cut")
 _STAND_IN = "ǂquote"
 _FILE_NAME = regex(rf"\.({'|'.join(ending[1:] for ending in VIDEOS | SOUNDS)})$", re.IGNORECASE)
 
@@ -37,6 +38,13 @@ def read(request: Request) -> ClipPlan:
         raise OnlyAStatement  # "trim the hedge"
     steps = tuple(_step(part, quotes, request) for part in parts)
     return ClipPlan(clip=name or (LATEST if "latest" in named else ""), steps=steps)
+
+
+def is_a_further_step(text: str) -> bool:
+    """Whether, straight after an edit, these words can only go on with it: "a bit smaller", "move it to the top"."""
+    said = _grammar().whole("request", text) if len(text.split()) <= MOST_WORDS else None
+    parts = list(_parts(said or {}))
+    return bool(parts) and all(part["kind"] in _FURTHER and not part.get("clip") for part in parts)
 
 
 def _parts(said: Slots) -> Iterator[Slots]:
@@ -135,7 +143,11 @@ def _measured(sentence: Sentence, at: int) -> Iterator[tuple[int, None]]:
 def _name(sentence: Sentence, at: int) -> Iterator[tuple[int, str]]:
     for end in range(at + 1, min(at + MOST_WORDS_OF_A_NAME, len(sentence.tokens)) + 1):
         word = sentence.word(end - 1)
-        if word in _grammar().lists["joint"] or (end > at + 1 and sentence.pauses_before(end - 1)):
+        if (
+            word in _grammar().lists["joint"]
+            or any(_minutes_and_seconds(sentence, end - 1))
+            or (end > at + 1 and sentence.pauses_before(end - 1))
+        ):
             return
         yield end, sentence.between(at, end)
 

@@ -149,4 +149,5 @@ def _with_caption(timeline: Timeline, step: ClipStep) -> tuple[Timeline, str]:
     size = "" if step.scale == 1 else "bigger, " if step.scale > 1 else "smaller, "
     shown = _during(new.track[0].at, new.track[-1].at + new.track[-1].length, length) if new.track else "none of it"
     words = f"put “{new.text}” {size}in {new.colour} {'in' if new.place == 'middle' else 'at'} the {new.place}"
-    return replace(timeline, captions=(*others, new)), words if shown == "all of it" else f"{words}, for {shown}"
+    lead = "from" if shown[0].isdigit() else "for"
+    return replace(timeline, captions=(*others, new)), words if shown == "all of it" else f"{words}, {lead} {shown}"
