@@ -161,7 +161,10 @@ class LlmPlanner:
                 reply = Reply(status=Status.ANSWERED, text=one_line(text)[:LONGEST_REPLY])
                 return Proposal(Route.OTHER, reply=reply, context={"chat": True})
             case [{"type": "web_search", "query": query}]:
-                reply = search_web(query, exchange, str(self._workspace.settings.zone))
+                try:
+                    reply = search_web(query, exchange, str(self._workspace.settings.zone))
+                except LlmFailure as failure:  # with no plan of our own, there is nothing to work on offline
+                    return self._fall_back(failure, offline, is_wished=not offline.plans)
                 return Proposal(Route.OTHER, reply=reply)
             case [{"type": "image"}] if command.dry_run:
                 return ignored("A dry run makes no picture.")

@@ -10,11 +10,13 @@ from notes_connector.journal.journal import Journal
 from notes_connector.markdown.inert import item_key
 from notes_connector.markdown.lines import Lines
 from notes_connector.markdown.outline import parse
+from notes_connector.memory.sections import read_heading
 from notes_connector.memory.sight import Sight
 from notes_connector.vault.view import Note, View
 
 T = TypeVar("T")
 
+LONGEST_USUAL = 4  # words
 _UNDERLINE = regex(r" {0,3}(?:=+|-+)\s*")
 
 
@@ -70,10 +72,22 @@ class MemberView(View):
         return self._journal.added_by(self._member)
 
 
+def _harmless_headings(note: Note, shown: set[int]) -> set[int]:
+    """Those that name a usual section or stand over a shown line. "Fertility treatment" is itself a detail."""
+    paths: set[tuple[str, ...]] = set()
+    for section in note.outline.sections[1:]:
+        purpose, lines = read_heading(section.path[-1]), (one.line for one in (*section.bullets, *section.passages))
+        is_plain = purpose.closed or (purpose.topic and not purpose.guessed and purpose.aspects <= {"allergy", "diet"})
+        is_usual = len(section.path[-1].split()) <= (LONGEST_USUAL if is_plain else 1)
+        if is_usual or not shown.isdisjoint(lines):
+            paths |= {section.path[:depth] for depth in range(1, len(section.path) + 1)}
+    return {section.line for section in note.outline.sections if section.path in paths}
+
+
 def _with_only(note: Note, shown: set[int]) -> Note:
-    """These lines, the headings and the properties' fences. The rest is blank, which keeps the line numbers."""
+    """These lines, harmless headings and the properties' fences. The rest is blank, which keeps the line numbers."""
     lines = Lines(note.text)
-    headings = {section.line for section in note.outline.sections}
+    headings = _harmless_headings(note, shown)
     underlines = {line + 1 for line in headings if 0 < line < len(lines) and _UNDERLINE.fullmatch(lines.rows[line])}
     kept = shown | headings | underlines | {fence + 1 for fence in lines.frontmatter or ()}
     text = "\n".join(row if line in kept else "" for line, row in enumerate(lines.rows, 1))

@@ -114,3 +114,10 @@ def test_a_members_reminder_is_their_own_though_the_owner_has_the_same(vault, sa
     assert (vault / "Reminders.md").read_text().count("Book the party") == 2
     assert say("undo", sender=INES).status == "undone"
     assert (vault / "Reminders.md").read_text().count("Book the party") == 1
+
+
+def test_a_heading_that_tells_a_detail_is_hidden_from_a_member(vault, write, say):
+    write("People/Tom.md", f"{TOM}## Fertility treatment\n- Began in June\n")
+    assert "Fertility" not in say("what is under fertility treatment in Tom's note", sender=INES).text
+    say("Tom wants a kite", sender=INES)
+    assert "- Telescope\n- Kite\n" in (vault / "People/Tom.md").read_text()
