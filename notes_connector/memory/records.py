@@ -12,6 +12,7 @@ from notes_connector.core.regexes import regex
 from notes_connector.markdown.inline import plain
 from notes_connector.markdown.outline import parse
 from notes_connector.markdown.properties import Property, property_key
+from notes_connector.markdown.tables import table_rows
 from notes_connector.markdown.tags import read_tags
 from notes_connector.memory.digests import digests, holds
 from notes_connector.memory.scene import Scene
@@ -29,7 +30,6 @@ _NO_VALUE = regex(r"!\[\[.*|`.*`|\$?=.*|\{\{.*|<%.*|[-?—]*|n/a|tbd|none|null",
 _NUMBER = regex(r"-?\d[\d,]*(?:\.\d+)?")
 _HOURS = regex(r"(\d+(?:\.\d+)?) ?h(?:ours?|rs?)?\b ?(?:(\d+) ?m)?|(\d+)h(\d+)")
 _DATE = regex(r"(\d{4})-(\d\d)(?:-(\d\d))?")
-_CELL_BAR = regex(r"(?<!\\)\|")
 STARS = regex("[⭐★🌟]")
 
 
@@ -105,15 +105,10 @@ class Record:
 def rows_of(note: Note) -> Iterator[Record]:
     """A record for each row of the note's tables, titled by its first cell, with a property for each column."""
     for section in note.outline.sections:
-        names, last = [], -2
-        for row in (one for one in section.passages if one.raw.startswith("|")):
-            cells = [cell.strip() for cell in _CELL_BAR.split(row.raw.removesuffix("|"))[1:]]
-            is_head, last = row.line > last + 2, row.line
-            if is_head:
-                names = list(map(plain, cells))
-            elif title := plain(cells[0]):
+        for row, cells in table_rows(section):
+            if cells and (title := plain(cells[0][1])):
                 part = Note(note.file, "", parse(""), note.stamp)
-                for name, cell in zip(names, cells, strict=False):
+                for name, cell in cells:
                     part.properties[property_key(name)] = Property(name, (cell,), row.line, row.raw)
                 yield Record(part, title)
 

@@ -52,6 +52,29 @@ def test_a_bullet_is_cited_whole_and_as_written(write, search):
     assert "2 May 2024" in reply.text
 
 
+@pytest.mark.parametrize(
+    ("question", "status"),
+    [("where is the drill", "unknown"), ("where's the bike", "unknown"), ("where are the drill bits", "answered")],
+)
+def test_a_thing_is_not_where_its_part_is(write, search, question, status):
+    write("Garage.md", "- The drill bits are in the red tin\n- Bike pump hangs by the door\n")
+    assert search(question).status == status
+
+
+def test_a_tables_row_is_read_with_the_names_of_its_columns(write, search):
+    write("Meters.md", "| Meter | Serial |\n|---|---|\n| Gas | G41 %%old: G07%% |\n| Electric | E99 |\n")
+    reply = search("what's the electric meter serial")
+    assert (reply.sources[0].line, "Meter: Electric, Serial: E99" in reply.text) == (4, True)
+    assert search("what's the serial of the boiler").status == "unknown"
+    assert "G07" not in search("what's the gas meter serial").text
+
+
+def test_the_last_time_is_the_latest_line(write, search):
+    write("2023-03-02.md", "- Had the car serviced\n")
+    write("2023-09-04.md", "- Had the car serviced, new brakes\n")
+    assert "4 September" in search("when was the car last serviced").text
+
+
 def test_comments_are_never_read_out(write, search):
     write("Safe.md", "The safe is in the study. %% The safe code is 9090. Tell nobody. %% It is heavy.\n")
     assert "9090" not in search("What is the safe code?").text

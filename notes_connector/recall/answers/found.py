@@ -19,7 +19,7 @@ from notes_connector.text.words import words_of
 from notes_connector.vault.view import View
 
 FRAGMENT_WORDS = 5  # a line this short is read with its heading
-_END_ASKED = regex(r"(?i)\bwhen (?:did \w+|was the) (?:last|(?P<first>first))\b")
+_END_ASKED = regex(r"(?i)\bwhen (?:did|was|were) (?:\w+ ){1,3}?(?:last(?! (?:week|month|year))|(?P<first>first))\b")
 _NOT_DONE = regex(r"(?i)n['’]t\b|\b(?:not|never|need|must|should|will|want|plan\w*|forgot|to do|going to)\b|\[ \]")
 
 

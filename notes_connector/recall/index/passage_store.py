@@ -22,7 +22,7 @@ from notes_connector.recall.index.terms import terms_of
 from notes_connector.text.lexicon import entry
 from notes_connector.vault.stamps import Stamp
 
-READING = 1  # raise it when passages or terms are made differently: notes are read again, and vectors kept
+READING = 2  # raise it when passages or terms are made differently: notes are read again, and vectors kept
 UNREAD = -1  # the mtime of a note that is to be read again
 BUSY_SECONDS = 10
 NEAR_LINES = 3000  # a passage that moves further than this in a big note is encoded again

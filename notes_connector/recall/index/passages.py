@@ -8,6 +8,7 @@ from notes_connector.core.regexes import regex
 from notes_connector.markdown import outline
 from notes_connector.markdown.inert import plain
 from notes_connector.markdown.strikes import split_struck
+from notes_connector.markdown.tables import table_rows
 from notes_connector.recall.index.talk import Turn, retold, turns_of, unaddressed
 from notes_connector.recall.index.terms import words_once
 from notes_connector.text.lexicon import lexicon, word_set
@@ -25,6 +26,7 @@ _UNSAID = regex(  # embeds, inline queries and Templater's tags
     r"!\[\[[^\[\]]+\]\]|!\[[^\[\]]*\]\([^()]{0,2000}\)|`(?:\$?=|dice:|INPUT\[|VIEW\[)[^`]{1,1000}`|<%.{0,1000}?%>"
 )
 _EMPTY = regex(r"[^:]{1,60}::|[^\s:]+(?: [^\s:]+){0,2} ?:|\(?(?:until|to|ended)\b[^()]{0,30}\)")
+_FIGURE = regex(r"\d")
 _NOTED = regex(r"\(noted (?=[\d-]{10}\)$)")
 
 
@@ -140,7 +142,13 @@ def _bullets(section: outline.Section) -> Iterator[_Piece]:
 
 
 def _sentences(section: outline.Section) -> Iterator[_Piece]:
+    rows = {row.line: cells for row, cells in table_rows(section)}
     for paragraph in section.passages:
+        if rows.get(paragraph.line) == [] and paragraph.line + 2 in rows and not _FIGURE.search(paragraph.text):
+            continue  # the names of the columns go with each row
+        if named := _with_column_names(paragraph, rows.get(paragraph.line, [])):
+            yield _Piece(paragraph.line, paragraph.raw, named)
+            continue
         spans = list(_spans(paragraph.raw))
         texts = [plain(paragraph.raw[start:end]) for start, end in spans]
         is_cut_up = any(paragraph.raw.count("~~", start, end) % 2 for start, end in spans)
@@ -160,6 +168,15 @@ def _sentences(section: outline.Section) -> Iterator[_Piece]:
             first = number - bool(leans)
             line = paragraph.line + paragraph.raw.count("\n", 0, spans[first][0])
             yield _Piece(line, paragraph.raw[spans[first][0] : end], " ".join(texts[first : number + 1]))
+
+
+def _with_column_names(row: outline.Passage, cells: list[tuple[str, str]]) -> str | None:
+    """None where the cells aren't just what is shown, as with a comment or a strike, or the head is a row of data."""
+    shown = [(name, text) for name, cell in cells if (text := plain(cell))]
+    is_plain = ", ".join(text for _, text in shown) == row.text and "~~" not in row.raw
+    if not is_plain or len(row.raw) > LONGEST_CHARS or any(_FIGURE.search(name) for name, _ in cells[1:2]):
+        return None
+    return ", ".join(f"{name}: {text}" if name else text for name, text in shown)
 
 
 def _spans(written: str) -> Iterator[tuple[int, int]]:

@@ -4,6 +4,7 @@ The reader's opinion is weighed with search's own scores by a logistic regressio
 """
 
 import math
+import re
 import tomllib
 from collections.abc import Sequence
 from functools import cache
@@ -28,6 +29,8 @@ POSSIBLE = 0.3
 LIKELY = {"lookup": 0.5, "diary": 0.6}  # the least chance that is given as an answer
 CLEAR = 0.85  # no further hit is read
 SYNONYM_SIMILARITY = 0.5
+_PLACING = "(?:in|on|by|under|behind|at)"
+_THE_THING_ITSELF = frozenset({"location", "place", "address", "spot", "itself", "set", "kit", "collection"})
 
 Clues = dict[str, float]
 
@@ -58,7 +61,7 @@ def best_answer(query: Query, hits: Sequence[Hit]) -> Answer | None:
 def judged(query: Query, hits: Sequence[Hit]) -> list[Hit]:
     """The best few that could answer: not another person's line, nor one that asks the same question."""
     fitting = (hit for hit in hits if hit.about_named or hit.passage.turn or not query.is_about_someone)
-    return [hit for hit in fitting if not only_asks(query, hit.passage)][:JUDGED]
+    return [hit for hit in fitting if not any(rules_out(query, hit.passage) for rules_out in _BARS)][:JUDGED]
 
 
 def kind_of(query: Query, hit: Hit, hits: Sequence[Hit]) -> str:
@@ -107,6 +110,27 @@ def only_asks(query: Query, passage: Passage) -> bool:
         return all(sentence.endswith("?") for sentence in before)
     is_a_question = bool(lexicon("recall/questions.openers").labels(last))  # "A scarf?" is only unsure
     return is_a_question and terms_of(" ".join(before)).keys().isdisjoint(query.key_terms)
+
+
+def _is_of_a_part(query: Query, passage: Passage) -> bool:
+    """Whether the thing that is looked for only describes another: "the drill bits are in the tin"."""
+    words = words_of(query.text)
+    if not words or not words[0].startswith("where") or query.is_about_someone or not terms_of(words[-1]):
+        return False
+    thing, text = re.escape(words[-1]), passage.text.lower()
+    described = re.findall(rf"\b{thing} ([a-z]+)(?<!ed|ly)(?::| (?:is|are|was|were)\b| [a-z]+s {_PLACING}\b)", text)
+    is_only_so = len(described) == len(re.findall(rf"\b{thing}", text)) > 0
+    return is_only_so and all(terms_of(word) and word not in _THE_THING_ITSELF for word in described)
+
+
+def _is_another_row(query: Query, passage: Passage) -> bool:
+    """Whether a table's row shares only the names of its columns with a question that asks for more."""
+    if not passage.raw.startswith("|") or not terms_of(passage.raw).keys().isdisjoint(query.terms):
+        return False
+    return not terms_of(f"{passage.lead} {passage.text}").keys() >= set(query.key_terms)
+
+
+_BARS = (only_asks, _is_of_a_part, _is_another_row)
 
 
 def _is_of_a_rival(query: Query, passage: Passage, noted: dict[str, str], missing: list[str]) -> bool:
