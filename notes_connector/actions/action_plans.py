@@ -248,6 +248,7 @@ class ReminderMovePlan(ActionPlan):
     due: Day | None = Field(default=None, description="The day that it is due now, if the user said")
     day: Day | None = Field(default=None, description="Left empty, only its time changes")
     at: Clock | None = None
+    by_minutes: int | None = Field(default=None, description="Instead of a day or time; below 0 is earlier")
 
     def needs(self) -> Permission:
         return Permission.REMEMBER

@@ -40,7 +40,9 @@ def _what_moves(text: str, scene: Scene) -> Intent | None:
         return Intent.EVENT_MOVE if is_an_event else Intent.REMINDER_MOVE if last_task(scene.turn) else None
     said = set(telling_words(text))
     tasks = (telling_words(item.title) for item in boxes_with(said, scene) if item.is_open)
-    return Intent.REMINDER_MOVE if any(len(task) > 1 and said.issuperset(task) for task in tasks) else None
+    # Its verb may be left out, unless one word is then left, which may be an event's: "the dentist".
+    is_named = any(len(task) > 1 and said.issuperset(task[len(task) > 2 :]) for task in tasks)
+    return Intent.REMINDER_MOVE if is_named else None
 
 
 def _after_lead_in(clause: Clause) -> str:

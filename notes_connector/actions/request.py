@@ -15,8 +15,9 @@ from notes_connector.core.messages import Status
 from notes_connector.core.plans import ActionPlan
 from notes_connector.core.proposals import Choice
 from notes_connector.text.phrases import Sentence, Slots
-from notes_connector.text.when.days import ImpossibleWhen
+from notes_connector.text.when.days import ImpossibleWhen, span_of
 from notes_connector.text.when.moments import When, overrule, resolve, take_when
+from notes_connector.text.when.pieces import when_grammar
 
 if TYPE_CHECKING:
     from notes_connector.actions.reminders.finder import TaskFinder
@@ -103,6 +104,21 @@ def only_when(text: str) -> Slots | None:
         if said and not rest:
             return said
     return None
+
+
+def take_minutes(text: str, request: Request) -> tuple[int | None, str]:
+    """The last length of time in the text, and the other words."""
+    sentence = Sentence(text)
+    spans = [
+        (end, -first, span)
+        for first in range(len(sentence.tokens))
+        for end, span in when_grammar().matches("span", sentence, first)
+    ]
+    if not spans:
+        return None, text
+    end, first, span = max(spans, key=lambda found: found[:2])
+    length = request.now + span_of(span) - request.now
+    return int(length.total_seconds()) // 60, f"{text[: sentence.tokens[-first].start]} {sentence.after(end)}"
 
 
 def split_at_destination(text: str) -> tuple[str, str]:

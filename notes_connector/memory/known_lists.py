@@ -41,6 +41,7 @@ _SAYS_LIST = regex(
 _FROM = regex(r"\bfrom (?:the |my |our )?$")  # of two lists, the other is where it goes
 _PUT_AWAY = regex(r"(?i)\b(?:archived?|archives|old|backups?)\b.*/")
 _OF_A_DAY = regex(r"(?i)(?:['’]?s)? (?:daily )?(?:note|journal|diary)\b")
+_OF_NEWS = regex(r"(?i) (?:update|progress)$")
 _SAYS_WANTED = regex(r"reading|tbr|later")
 
 
@@ -136,6 +137,8 @@ def lists_called(said: str, scene: Scene) -> list[Place]:
             kind, scene
         )
     files = find_notes(said, view) or find_notes(without_kinds(said), view, whole=True)
+    if not files and _OF_NEWS.search(said):
+        files = find_notes(_OF_NEWS.sub("", said), view)
     places = [Place(file) for file in files] or _parts_of_a_note(said, view)
     return places or (_headings_called(said, scene) if names_a_list(said) else [])
 

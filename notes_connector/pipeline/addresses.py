@@ -19,6 +19,7 @@ from notes_connector.text.names import fold
 from notes_connector.text.words import words_of
 
 LONGEST_ADDRESS_WORDS = 14
+SURE_OF_A_REQUEST = 0.6  # below this, the vault's titles and items may overrule the parser
 WRITES = (Intent.ADD, Intent.DICTATE, Intent.TASK)
 _VERB = r"(?:add|append|put|write|log|note|jot|save|record|stick|pop|insert)(?: down)?"
 _A_VERB = regex(r"(?i)\b(?:add|append|put|write)\b")
@@ -32,7 +33,8 @@ _FORMS = [
         rf"{_INTO} {_PLACE}",
         rf"{_UNDER} (?:in|of|on) {_PLACE}",
         rf"{_INTO} the (?P<heading>.+?) (?:section|heading) (?:in|of) {_PLACE}",
-        rf"{_INTO} (?:the )?(?P<heading>\w+(?: \w+)??) (?:in|of) (?P<place>(?:my |our |the ).+|.+ note)",
+        rf"{_INTO} (?:the )?(?P<heading>\w+(?: \w+)??) (?:in|of) {_PLACE}",
+        rf"an? (?P<heading>\w+) {_INTO} {_PLACE}",
         rf"{_INTO} {_PLACE}(?<!,),? {_UNDER}",
     )
 ]
@@ -46,6 +48,7 @@ _DAY = regex(
 )
 _A_SENTENCE = regex(rf"(?i)(?:that|{_INTO}|under|an? (?:task|note)) ")
 _OF_THE_VAULT = regex(r"(?i)\b(?:notes?|page|journal|diary|\w*list)\b")
+_ENDS_IN_A_NOTE = regex(rf"(?i) {_INTO} (?:my|our|the|\w+['’]?s) (?:\w+ ){{0,2}}(?:note|journal|diary|\w*list)[.!]?$")
 _COLON = regex(r":(?:\s+|$)")
 _JOINT = regex(rf"(?i),? {_VERB}(?: that)?(?::\s|\s)\s*|:\s+|(?P<weak>,? that |, | [-–—] |\s+)")
 
@@ -69,7 +72,8 @@ def as_dictated(clauses: Sequence[Clause], scene: Scene) -> Sequence[Clause]:
 
 def addressed(clause: Clause, scene: Scene) -> Clause | None:
     """Only the vault can tell where such an address ends, by its titles and headings or by the date grammar."""
-    if clause.intent not in (*WRITES, Intent.FACT, Intent.NEWS, Intent.LOOSE, Intent.OTHER):
+    is_doubted = clause.act is Act.REQUEST and clause.confidence < SURE_OF_A_REQUEST
+    if clause.intent not in (*WRITES, Intent.FACT, Intent.NEWS, Intent.LOOSE, Intent.OTHER) and not is_doubted:
         return None
     for address, body in _readings(clause, scene):
         # The parser may have marked the longer name of another note, or a list that isn't there yet.
@@ -97,6 +101,7 @@ def _readings(clause: Clause, scene: Scene) -> Iterator[tuple[list[Span], Span]]
     assert opening is not None
     colon, is_sure = colon_in(clause), clause.intent in WRITES
     is_asked_for = is_sure or (opening["verb"] or "").lower() in ("add", "append", "save")
+    is_asked_for |= bool(opening["verb"] and _ENDS_IN_A_NOTE.search(text, start, end))
     filler = _ANY_WORDS.match(text, opening.end(), end)
     first = filler.end() if filler else opening.end()
     gaps = [gap.start() for gap in re.compile(r",?\s+|:\s").finditer(text, first, end)]
@@ -133,7 +138,8 @@ def _address(clause: Clause, start: int, end: int, scene: Scene, *, is_closed: b
             heading = span_of(clause, Role.HEADING, *found.span("heading"))
             named = known_lists.places_named(replace(clause, spans=tuple(place)), scene) or ()
             is_there = any(section_called(outline_of(one.file, scene), heading.text) for one in named)
-            if is_closed or is_there or heading.text == clause.first(Role.HEADING):
+            is_said_to_be_one = re.search(r"(?i)\b(?:under|section|heading)\b", found[0])
+            if (is_closed and is_said_to_be_one) or is_there or heading.text == clause.first(Role.HEADING):
                 return [*place, heading]
     return []
 
@@ -141,7 +147,8 @@ def _address(clause: Clause, start: int, end: int, scene: Scene, *, is_closed: b
 def _title(clause: Clause, start: int, end: int, scene: Scene) -> list[Span]:
     if found := _NOTE.fullmatch(clause.message, start, end):
         for ends in ((start, end), (found.start("whole"), end), found.span("whole"), found.span("title")):
-            files = scene.view.titles().get(fold(clause.message[slice(*ends)]))
+            said = fold(clause.message[slice(*ends)])
+            files = scene.view.titles().get(said) or scene.view.titles().get(said.replace(" list", "list"))
             if files and not any(map(scene.view.person_at, files)) and not _day(clause, start, end, scene):
                 return [span_of(clause, Role.NOTE, *ends)]
     return []

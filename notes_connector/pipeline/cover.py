@@ -137,7 +137,8 @@ def _is_excused(span: Span, clause: Clause, plans: Sequence[Plan], written: Sequ
                 scene.view.periods.of(file) or file == named for file in files
             )
             days = (scene.day_of(span.text), scene.day_of(span.text, past=False))
-            return (is_dated and (any(days) or bool(clause.all(Role.DAILY)))) or any(
+            is_timed = any(getattr(plan, "at", None) for plan in plans)
+            return (is_dated and (any(days) or is_timed or bool(clause.all(Role.DAILY)))) or any(
                 str(day) in " ".join(written) for day in days if day
             )
         case Role.ITEM:  # a value is written in the note's own form, and a thing may be there under another name
@@ -209,7 +210,8 @@ def _unexplained_by_the_taste(words: list[str], found: set[str], topic: Topic, c
 
 
 def _without_property_words(words: Sequence[str], plans: Sequence[Plan]) -> tuple[str, ...]:
-    keys = {standard_key(plan.property) for plan in plans if isinstance(plan, MemoryPlan) and plan.property}
+    names = [plan.property for plan in plans if isinstance(plan, MemoryPlan) and plan.property]
+    keys = {standard_key(part) for name in names for part in (name, *name.replace("_", " ").split())}
     labels = {"nickname" if key == "aliases" else key for key in keys} | {"any", "another"}
     table = entry("speech.properties")
     naming = {word for label in labels if label in table for phrase in split(table[label]) for word in words_of(phrase)}

@@ -20,7 +20,7 @@ from notes_connector.memory.resolver import is_speaker
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Act, Attribute, Intent, Role
-from notes_connector.pipeline.addresses import WRITES, addressed, as_dictated, colon_in
+from notes_connector.pipeline.addresses import SURE_OF_A_REQUEST, WRITES, addressed, as_dictated, colon_in
 from notes_connector.pipeline.list_steps import in_steps
 from notes_connector.pipeline.title_spans import span_of, spans_over, titles_in
 from notes_connector.remember.clause_items import rows_of
@@ -31,7 +31,6 @@ from notes_connector.text.lexicon import lexicon, word_set
 from notes_connector.text.things import is_negated
 from notes_connector.text.words import words_of
 
-_SURE = 0.6
 _OF_ONE_NOTE = (Intent.SET, Intent.ASK_NOTE, Intent.ASK_TASKS, Intent.CLEAR)
 _OF_NOTES = (*WRITES, *_OF_ONE_NOTE, Intent.CREATE, Intent.TICK, Intent.UNTICK, Intent.FORGET, Intent.ASK_SEARCH)
 _CALLED = regex(r"(?i)\b(?:called|named|titled) ((?:(?!:\s|:$)[^\r\n])*[^\s:.!])")
@@ -136,7 +135,9 @@ def _notes_value(clause: Clause, scene: Scene) -> Clause | None:
 
 def _notes_news(clause: Clause, scene: Scene) -> Clause | None:
     """With such a note or task, "I started Emma" and "ordered the felt" are neither lasting facts nor loose remarks."""
-    is_a_deed = clause.act is not Act.ASK and clause.confidence < _SURE and as_deed(clause.text) != clause.text
+    is_a_deed = (
+        clause.act is not Act.ASK and clause.confidence < SURE_OF_A_REQUEST and as_deed(clause.text) != clause.text
+    )
     if not (_is_stated(clause) or is_a_deed) or is_negated(clause.text):
         return None
     spans = clause.all(*UNSPOKEN, Role.WHEN)

@@ -26,6 +26,7 @@ _INGREDIENTS = regex(
     r"(?i)(?<=add |put )(?:all )?(?:the )?(?:ingredients (?:for|of|from) (.+)|(.+) ingredients)(?= to | on )"
 )
 _BETWEEN_COMMAS = regex(r", (?:and )?(\w+(?: \w+){0,2})(?=,|[.!]?$)")
+_SIZE = regex(r"(?: size)? x?\d[\w.%]*(?= (?:to|on|onto|and) |,|$)")
 _COMMA = regex(r", (?:and )?")
 
 
@@ -65,7 +66,8 @@ def things_in(clause: Clause, *, parts_commas: bool = True) -> list[str]:
         return [row.text for row in rows_of(clause)]
     if parts_commas and len(clause.items) == 1:
         parts = _COMMA.split(clause.items[0])
-        if all(0 < len(part.split()) <= SHORT_THING_WORDS and not part.startswith("the ") for part in parts):
+        are_short = all(0 < len(one.split()) <= SHORT_THING_WORDS and not one.startswith("the ") for one in parts)
+        if len(parts) > 1 and are_short:
             return parts
     things: list[Span] = []
     for item in _with_unmarked_foods(clause):
@@ -79,12 +81,20 @@ def things_in(clause: Clause, *, parts_commas: bool = True) -> list[str]:
 
 def _with_unmarked_foods(clause: Clause) -> list[Span]:
     """A row of things between commas goes on for as long as they are foods."""
-    items = list(clause.all(Role.ITEM))
+    items = [_with_its_size(item, clause) for item in clause.all(Role.ITEM)]
     for found in _BETWEEN_COMMAS.finditer(clause.message, clause.start, clause.end) if len(items) > 1 else ():
         is_marked = any(one.start < found.end(1) and found.start(1) < one.end for one in clause.spans)
         if not is_marked and found.start() >= items[0].end and not is_negated(found[1]) and is_known_food(found[1]):
             items.append(Span(Role.ITEM, *found.span(1), found[1]))
     return sorted(items, key=lambda item: item.start)
+
+
+def _with_its_size(item: Span, clause: Clause) -> Span:
+    """The "4" of "put nappies size 4 on the list"."""
+    size = _SIZE.match(clause.message, item.end, clause.end)
+    if not size or any(one.start < size.end() and item.end < one.end for one in clause.spans):
+        return item
+    return replace(item, end=size.end(), text=item.text + size[0])
 
 
 def with_ingredients(clause: Clause, scene: Scene) -> Clause:

@@ -90,9 +90,16 @@ class ItemSearch:
 
     def on(self, places: list[Place]) -> list[Item]:
         """The items of these lists, under the heading if one was named."""
-        heading = set(words_of(self.clause.first(Role.HEADING) or ""))
         items = items_at(places, self.scene.view)
+        heading = set(words_of(self.clause.first(Role.HEADING) or self._shop(items)))
         return [item for item in items if not heading or any(heading <= set(words_of(one)) for one in item.location)]
+
+    def _shop(self, items: list[Item]) -> str:
+        """The heading in "got everything from Tesco"."""
+        said = f"{' '.join(words_of(self.clause.text))} "
+        headings = (" ".join(words_of(item.location[-1])) for item in items if item.location)
+        ways = ("from", "from the", "at", "at the")
+        return next((one for one in headings if any(f" {way} {one} " in said for way in ways)), "")
 
     def pointed_at(self, thing: str) -> list[Item] | None:
         """The items meant by "it", "everything" or "the second one". None if the words name a thing."""
@@ -100,7 +107,8 @@ class ItemSearch:
         words = tuple(word for word in said if word not in _BESIDE_A_NUMBER)
         is_all = bool(words) and words[0] in word_set("notes.everything") and is_pointer(" ".join(words[1:]))
         number = number_at(words, 0) if len(words) == 1 and (words != said or words[0].isalpha()) else None
-        if not (is_all or number or words == ("last",) or is_pointer(thing)):
+        several = number_at(words, 1) if len(words) == 2 and words[0] in ("first", "last", "top") else None
+        if not (is_all or number or several or words == ("last",) or is_pointer(thing)):
             return None
         places = self.places or [Place(file) for file in files_spoken_of(self.scene)[:1]]
         if is_all and not self.places and "pack" in telling_words(self.around):
@@ -111,6 +119,8 @@ class ItemSearch:
         if is_all:
             boxes = [item for item in items if item.bullet.checked is not None or names_a_list(places[0].name)]
             return [] if self.clause.intent is Intent.FORGET else boxes
+        if several and several[0].isdecimal() and (count := int(several[0])):
+            return items[-count:] if words[0] == "last" else items[:count]
         if number or words == ("last",):
             return items[int(number[0]) - 1 :][:1] if number else items[-1:]
         reply = next((entry.reply for entry in self.scene.turn.recent if entry.reply and entry.reply.sources), None)

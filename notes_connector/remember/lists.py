@@ -46,6 +46,7 @@ _AFTERWORD = regex(r" (?:at|from|for|on|in|with|while|after|before|because|so) "
 _REASON = regex(r"(?i),? (?:they|it|there|which|as|since|we|i)\b")
 _BUYING = regex(r"^.*?\b(?:bought|got|gotten|grabbed|picked up|purchased) ", re.IGNORECASE)
 _OF_ALL = regex(r"(?i)\b(?:everything|all|the (?:whole )?lot)\b(?! the \w|[ -]purpose)")
+_OF_ITEMS = frozenset({"the", "all", "off", "items", "ones", "things", "stuff"})
 _DEEDS = frozenset(telling_words("bought done found packed read watched trolley basket cart"))
 _PRONOUNS = frozenset(telling_words("her him his their"))
 
@@ -80,6 +81,9 @@ def take_off(clause: Clause, scene: Scene) -> Proposal | None:
     head, rest = parted_at_exception(clause)
     if rest and _OF_ALL.search(head.text):
         return clear(replace(clause, intent=Intent.CLEAR), scene)
+    named = set(words_of(" ".join(clause.items)))
+    if len(named) > 1 and named & word_set("notes.ticked") and named <= word_set("notes.ticked") | _OF_ITEMS:
+        return clear(replace(clause, intent=Intent.CLEAR), scene)
     if not clause.items and (said := clause.first(Role.NOTE)) and known_lists.names_a_list(said):
         emptied = clear(replace(clause, intent=Intent.CLEAR), scene)
         question = f"I don't delete notes. Shall I take everything off your {said}?"
@@ -94,10 +98,15 @@ def clear(clause: Clause, scene: Scene) -> Proposal | None:
     which = " ".join(clause.items) or words_outside(clause, Role.NOTE).rpartition(",")[2]
     only_ticked = not word_set("notes.ticked").isdisjoint(words_of(which))
 
+    is_reset = "reset" in words_of(which) and not spared
+
     def going(place: Place) -> list[Item]:
         return [item for item in search.on([place]) if item.bullet.checked or not only_ticked]
 
     def clearing(place: Place) -> Proposal:
+        ticked = [item for item in going(place) if item.bullet.checked]
+        if is_reset and ticked and place.kind != known_lists.SHOPPING:  # a checklist that is used again
+            return doing(*(_plan(Intent.UNTICK, item) for item in ticked))
         items = _without(spared, going(place)) if spared else going(place)
         if items is None:
             return saying(Status.UNKNOWN, f"I can't find “{spared}” in {place.name}, so I've left it as it is.")
@@ -128,7 +137,7 @@ def clear(clause: Clause, scene: Scene) -> Proposal | None:
     is_plain = said <= word_set("notes.clearing") | word_set("notes.everything") | word_set("notes.chaff")
     is_plain &= said.isdisjoint({"did", "have", "has", "is", "was"})  # it may be a question
     is_a_list = places[0].kind != known_lists.TODO and known_lists.names_a_list(places[0].name)
-    if only_ticked or not cleared.plans or (is_plain and is_a_list):
+    if only_ticked or not any(isinstance(plan, RemovePlan) for plan in cleared.plans) or (is_plain and is_a_list):
         return cleared
     return _confirming(f"Remove all {len(cleared.plans)} bullets from {places[0].name}?", cleared.plans)
 

@@ -55,7 +55,10 @@ _EMPTY_OPENING = regex(r"^(?:(?:some )?more|some|an?|the) (?!(?:few|lot|bit|litt
 _SWAPS = regex(r"(?i)^(?:\w+ ){0,3}(?:replace|swap|change|switch) .+ (?:with|for|to) ")
 _OUT_OF = regex(r"(?i)\b(?:out of|low on) ")
 _FOR_IT = regex(r"\w (?:on|for|with|in|at) (?:the |my |our )?$")
-_NO_NEED = regex(r"(?i)(?:n['’]?t|\bnot|\bno longer) (?:need|want|out of|low on)\b|\bwants to (?:read|watch|see)\b")
+_NO_NEED = regex(
+    r"(?i)(?:n['’]?t|\bnot|\bno longer) (?:need|want|out of|low on|(?:let \w+ )?(?:buy|get))\b"
+    r"|\bwants to (?:read|watch|see)\b"
+)
 
 
 def add(clause: Clause, scene: Scene) -> Proposal | Again | None:

@@ -18,6 +18,7 @@ from notes_connector.memory.note_names import (
     is_pointer,
     names_a_period,
     periodic_note,
+    title_key,
     without_kinds,
     words_outside,
 )
@@ -52,6 +53,7 @@ _OFTEN_MERE_NEWS = frozenset({"read", "watched", "saw", "seen", "played", "visit
 _AFTER_A_TITLE = frozenset({"again", "at", "after", "with", "and", "on", "in", "finally", "today", "by", "for"})
 _NAMES_A_STATUS = regex(r"\b(?:mark|flag|label)\b", re.IGNORECASE)
 _WORKS = ("book", "film", "show", "game", "album")
+_SCORE_AT_THE_END = regex(r"(?i)(?:,|g[ai]ve it)(?: an?)?(?: solid)? (\w[\w./]*?(?: stars| out of \w+)?)[.!]?$")
 _AGAIN = regex(r"\bre-?(?=watched|read\b)", re.IGNORECASE)
 
 
@@ -140,7 +142,10 @@ def settled(clause: Clause, scene: Scene) -> Proposal | None:
         ticks = _ticks(title, scene, any_task=False, loosely=False) if hit.label == DONE else []
         says_more = _says_more(rest) or bool(_AGAIN.search(said))
         if len(files) == 1:
-            plans = _standing(Shelf.of(files[0], scene), verb, clause, says_more=says_more)
+            shelf, score = Shelf.of(files[0], scene), _SCORE_AT_THE_END.search(said)
+            plans = _standing(shelf, verb, clause, says_more=says_more)
+            if score and is_score(score[1]) and (rating := shelf.key_for("rating")):
+                plans.append(shelf.setting(rating, score[1]))
             if verb not in _OFTEN_MERE_NEWS or any(plan.property for plan in plans):
                 return doing(*plans, *ticks)
         if ticks and not says_more:
@@ -200,7 +205,8 @@ def _notes_called(said: str, clause: Clause, scene: Scene) -> list[str]:
         is_request = clause.intent is Intent.SET and (
             _is_outright(clause) or clause.first(Role.PROPERTY) or "project" in words_of(clause.text)
         )
-        files = files or (find_notes(said, view) if is_request else [])
+        is_most_of_it = clause.intent is Intent.SET and len(title_key(said)) > 1  # "finished Hail Mary"
+        files = files or (find_notes(said, view) if is_request or is_most_of_it else [])
         if not is_request and said.lower() in word_set("notes.everyday"):
             return []
     files = [file for file in files if not view.person_at(file) and file != view.inbox_file]

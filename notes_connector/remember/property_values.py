@@ -85,6 +85,9 @@ def _set(name: str, clause: Clause, subject: Subject, scene: Scene) -> Proposal 
     if len(plans) < len(values):
         return None
     outside = words_between(clause, clause.start, clause.end, without=clause.all(Role.ITEM))
+    if (one := _one_of_several(name, outside, subject)) and len(plans) == 1:
+        value = _value(standard_key(name), values[0], "".join(one.values[:1]))
+        plans = [plans[0].model_copy(update={"property": " ".join(one.path), "item": value})]
     # "Also" is a filler to the parser, and a landline is no new value for what may be a mobile.
     is_another = "another" in lexicon("speech.properties").labels(outside) or (
         standard_key(name) in _SEVERAL and bool(_AS_WELL.search(clause.text))
@@ -92,6 +95,20 @@ def _set(name: str, clause: Clause, subject: Subject, scene: Scene) -> Proposal 
     return doing(
         *(plan.model_copy(update={"also": True}) if at or is_another else plan for at, plan in enumerate(plans))
     )
+
+
+def _one_of_several(name: str, said: str, subject: Subject) -> Property | None:
+    """ "His work number" is the `work` under `phone`, or `work phone`."""
+    kind, words = standard_key(name), set(words_of(said))
+    if kind not in ("phone", "email", "address") or not subject.note:
+        return None
+    for one in subject.note.properties.values():
+        key = words_of(" ".join(one.path).replace("_", " "))
+        of_kind = next((word for word in key if standard_key(word.removesuffix("s")) == kind), None)
+        which = {word for word in key if word != of_kind and not word.startswith("contact")}
+        if of_kind and which and which <= words and not standard_key(" ".join(key)):
+            return one
+    return None
 
 
 def _date_order(subject: Subject, scene: Scene) -> str | None:

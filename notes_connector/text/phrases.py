@@ -17,7 +17,7 @@ FEW_WORDS = 14
 
 _TOKEN = regex(
     r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)*|\d{4}-\d\d?-\d\d?|\d\d?-\d\d?-\d{4}|\d+(?:[:./]\d+)+|\d+(?:st|nd|rd|th)\b|\d+"
-    r"|(?<![a-z])[ap]\.\s?m\b\.?|[^\W\d_]+(?:['’][^\W\d_]+)*|(?<=[\dm ])[-–](?= ?\d)|&",
+    r"|(?<![a-z])[ap]\.\s?m\b\.?|[^\W\d_]+(?:['’][^\W\d_]+)*|(?<=[\dm ])[-–](?= ?\d)|&|(?<!\S)@(?= ?\d)",
     re.IGNORECASE,
 )
 _SYNTAX = regex(r"\{[^}]+\}|<\w+>|[()\[\]|]|[^\s()\[\]|{<]+")
@@ -57,7 +57,7 @@ def _plain(word: str) -> str:
     word = word.lower().replace("’", "'").replace("–", "-")
     if re.fullmatch(r"[ap]\.\s?m\.?", word):
         return f"{word[0]}m"
-    return word.removesuffix("'s").replace("'", "")
+    return "at" if word == "@" else word.removesuffix("'s").replace("'", "")
 
 
 Slots = dict[str, Any]

@@ -433,6 +433,7 @@ def test_tasks_are_asked_about_in_the_passive_and_by_their_heading(write, tell):
     [
         ("@add add to the [daily log] [i in my ideas note dug a pond]", "Dug a pond"),
         ("@add add this to [n ideas https://example.org/a?b=c]", "https://example.org/a?b=c"),
+        ("@add add [i a pond to log] in [n Ideas]", "A pond"),
         ("@loose idea: a bird camera", "A bird camera"),
     ],
 )
@@ -440,6 +441,79 @@ def test_a_note_is_addressed_in_passing(write, tell, notes, line, added):
     write("Ideas.md", "## Log\n- Kite\n")
     tell(line)
     assert notes() == {"Ideas.md": f"## Log\n- Kite\n- {added}\n"}
+
+
+@pytest.mark.parametrize(
+    ("line", "after"),
+    [
+        (
+            "@tick got [i everything] from [i Aldi]",
+            "## Aldi\n- [x] Tea\n- [x] Figs\n## Chemist\n- [ ] Soap\n- [x] Gum\n",
+        ),
+        (
+            "@tick tick off the [i last two] on the [n list]",
+            "## Aldi\n- [ ] Tea\n- [x] Figs\n## Chemist\n- [x] Soap\n- [x] Gum\n",
+        ),
+        ("@forget remove the [i ticked items]", "## Aldi\n- [ ] Tea\n- [ ] Figs\n## Chemist\n- [ ] Soap\n"),
+        ("@add @shopping don't let me buy more [i gum]", "{}"),
+        ("@add put [i soap size] 4 on the [n list]", "{}- [ ] Soap size 4\n"),
+    ],
+)
+def test_a_part_of_a_list_is_meant(write, tell, notes, line, after):
+    write(SHOPPING, before := "## Aldi\n- [ ] Tea\n- [ ] Figs\n## Chemist\n- [ ] Soap\n- [x] Gum\n")
+    tell(line)
+    assert notes()[SHOPPING] == after.format(before)
+
+
+def test_a_checklist_is_reset_and_not_emptied(write, tell, notes):
+    write("Packing List.md", "- [x] Tent\n- [ ] Stove\n")
+    assert tell("@ask_note what haven't I packed").text == "Packing List has Stove."
+    tell("@clear reset the [n packing list]")
+    assert notes() == {"Packing List.md": "- [ ] Tent\n- [ ] Stove\n"}
+
+
+@pytest.mark.parametrize(
+    ("when", "due"),
+    [
+        ("this time tomorrow", "⏰ 09:00 📅 2031-03-07"),
+        ("tommorow @ 5", "⏰ 17:00 📅 2031-03-07"),
+        ("tonite at 8ish", "⏰ 20:00 📅 2031-03-06"),
+        ("at the start of the month", "📅 2031-04-01"),
+        ("on the 2nd of the month", "📅 2031-04-02"),
+        ("on the last day of next quarter", "📅 2031-06-30"),
+        ("the weekend before Christmas", "📅 2031-12-20"),
+        ("on Thanksgiving", "📅 2031-11-27"),
+        ("on weeknights", "⏰ 20:00 🔁 every weekday 📅 2031-03-06"),
+    ],
+)
+def test_a_reminder_uses_every_word_of_its_time(tell, notes, when, due):
+    tell(f"@reminder_add remind me {when} to ring Al")
+    assert notes() == {"Reminders.md": f"- [ ] Ring Al {due}\n"}
+
+
+@pytest.mark.parametrize(
+    ("line", "due"),
+    [
+        ("@reminder_move push the tax form back a week", "⏰ 10:00 📅 2031-03-27"),
+        ("@event_move delay the tax form by two days", "⏰ 10:00 📅 2031-03-22"),
+        ("@reminder_move bring the tax form forward an hour", "⏰ 09:00 📅 2031-03-20"),
+        ("@reminder_move bring the tax form forward three weeks", "⏰ 10:00 📅 2031-03-20"),
+        ("@reminder_move snooze the tax form for a week", "⏰ 10:00 📅 2031-03-13"),
+        ("@reminder_move push the tax form to a week on Friday", "⏰ 10:00 📅 2031-03-14"),
+        ("@reminder_move push the tax form back to in two days", "⏰ 10:00 📅 2031-03-08"),
+    ],
+)
+def test_a_task_is_put_off_from_its_own_day(write, tell, notes, line, due):
+    write("Todo.md", "- [ ] Send tax form ⏰ 10:00 📅 2031-03-20\n")
+    tell(line)
+    assert notes() == {"Todo.md": f"- [ ] Send tax form {due}\n"}
+
+
+@pytest.mark.parametrize("keys", ["phone:\n  home: 555 0101\n  work: '{}'\n", "phone: 555 0101\nwork_phone: '{}'\n"])
+def test_one_of_several_numbers_is_replaced(write, tell, notes, keys):
+    write("People/Al.md", f"---\n{keys.format('555 0102')}---\n")
+    tell("@fact @phone [p Al]'s work number is [i 555 0177]")
+    assert notes() == {"People/Al.md": f"---\n{keys.format('555 0177')}---\n"}
 
 
 def test_a_reminder_of_an_alarm_is_still_a_reminder(tell, notes):

@@ -8,12 +8,17 @@ from notes_connector.actions.action_plans import EventAddPlan, EventCancelPlan, 
 from notes_connector.actions.calendar.agenda import hours_meant
 from notes_connector.actions.open_request import Missing, Need
 from notes_connector.actions.phrasings import capitalised, drop, is_only, mentions, split_names, take, trim, wording
-from notes_connector.actions.request import OnlyAStatement, Request, changed, choice, only_when, split_at_destination
-from notes_connector.text.phrases import Sentence
+from notes_connector.actions.request import (
+    OnlyAStatement,
+    Request,
+    changed,
+    choice,
+    only_when,
+    split_at_destination,
+    take_minutes,
+)
 from notes_connector.text.when.clocks import PARTS
-from notes_connector.text.when.days import span_of
 from notes_connector.text.when.moments import When
-from notes_connector.text.when.pieces import when_grammar
 
 
 def read_add(request: Request) -> EventAddPlan | EventInvitePlan:
@@ -96,7 +101,7 @@ def read_cancel(request: Request) -> EventCancelPlan:
 def read_move(request: Request) -> EventMovePlan:
     source, target = split_at_destination(drop("in_the_diary", request.text))
     way = (take("moving", source, anywhere=True)[0] or take("move_event", source)[0] or {}).get("way", 1)
-    minutes, source = (None, source) if target else _take_minutes(source, request)
+    minutes, source = (None, source) if target else take_minutes(source, request)
     old = request.when(source, need=Need.FROM)
     plan = EventMovePlan(
         title=_named(trim(drop("every_one", drop("moving", old.rest)), "move_event", "moved"), request),
@@ -115,21 +120,6 @@ def read_move(request: Request) -> EventMovePlan:
         new, at = replace(new, day=moment.date()), moment.time()
     to_day = new.day if new.day_said else None
     return changed(plan, to_day=to_day, to_time=at, minutes=new.minutes, series=plan.series or bool(new.repeat))
-
-
-def _take_minutes(text: str, request: Request) -> tuple[int | None, str]:
-    """The last length of time in the text, and the other words."""
-    sentence = Sentence(text)
-    spans = [
-        (end, -first, span)
-        for first in range(len(sentence.tokens))
-        for end, span in when_grammar().matches("span", sentence, first)
-    ]
-    if not spans:
-        return None, text
-    end, first, span = max(spans, key=lambda found: found[:2])
-    length = request.now + span_of(span) - request.now
-    return int(length.total_seconds()) // 60, f"{text[: sentence.tokens[-first].start]} {sentence.after(end)}"
 
 
 def _named(title: str, request: Request) -> str:

@@ -1,6 +1,6 @@
 """Writes, lists, moves and ticks off the tasks that are reminders."""
 
-from datetime import time, timedelta
+from datetime import datetime, time, timedelta
 
 from notes_connector.actions.action_plans import (
     Edit,
@@ -111,6 +111,8 @@ def read_back(plan: ReminderListPlan, request: Request) -> Reply:
 
 def move(plan: ReminderMovePlan, request: Request) -> Edit:
     task = _meant(plan, request)
+    if plan.by_minutes:
+        plan = _with_its_new_time(plan, task, timedelta(minutes=plan.by_minutes), request)
     at, now = plan.at or task.at, request.now
     if task.repeat and plan.day:  # only this time is put off, so the series stays as it is
         private = not _is_shown(task, request.workspace.view(Role.OWNER))
@@ -135,6 +137,20 @@ def move(plan: ReminderMovePlan, request: Request) -> Edit:
         return Reply(status=Status.SAVED, text=said)
 
     return build
+
+
+def _with_its_new_time(plan: ReminderMovePlan, task: Task, by: timedelta, request: Request) -> ReminderMovePlan:
+    """What is overdue is put off from now."""
+    now = request.now.replace(tzinfo=None, second=0, microsecond=0)
+    day = task.next_due(now.date())
+    if not by.seconds:
+        moved, at = datetime.combine(max(day, now.date()) + by, task.at or time.max), task.at
+    else:
+        moved = max(datetime.combine(day, task.at or request.workspace.settings.reminders.default_time), now) + by
+        at = moved.time()
+    if moved < now and by < timedelta():
+        raise NotesError(f"That would put “{task.title}” in the past.", "Say the day that you want.")
+    return changed(plan, day=moved.date(), at=at)
 
 
 def cancel(plan: ReminderCancelPlan, request: Request) -> Edit:

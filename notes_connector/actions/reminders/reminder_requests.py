@@ -13,7 +13,7 @@ from notes_connector.actions.action_plans import (
 from notes_connector.actions.open_request import Missing, Need
 from notes_connector.actions.phrasings import capitalised, drop, is_only, mentions, take, trim, wording
 from notes_connector.actions.reminders.timing import Timing, only_timing, timing_of
-from notes_connector.actions.request import Request, only_when, split_at_destination
+from notes_connector.actions.request import Request, only_when, split_at_destination, take_minutes
 from notes_connector.actions.titles import fitting, telling_words
 from notes_connector.core.descriptions import listed
 from notes_connector.core.errors import NotesError
@@ -195,6 +195,8 @@ def read_move(request: Request) -> ReminderMovePlan:
     text, snoozing = request.text, mentions("snoozing", request.text)
     if (instead := wording().whole("instead_of", text)) and only_when(instead["old"]):
         text = instead["request"]
+    if shifted := _shifted(text, request):
+        return shifted
     source, target = split_at_destination(text)
     if not target:  # the day or time comes last, with no "to"
         words = text.split()
@@ -216,6 +218,18 @@ def read_move(request: Request) -> ReminderMovePlan:
         return ReminderMovePlan(task=task, due=due, at=_time_of(when))
     day, at = _coming(max(when.day or today, today if when.vague else date.min), _time_of(when), when, request)
     return ReminderMovePlan(task=task, due=due, day=day, at=at)
+
+
+def _shifted(text: str, request: Request) -> ReminderMovePlan | None:
+    """ "Push it back a week" counts from the task's own day, and "snooze it for a week" from now."""
+    minutes, rest = take_minutes(text, request)
+    way = (take("moving", rest, anywhere=True)[0] or take("move_event", rest)[0] or {}).get("way")
+    if not (minutes and way) or mentions("from_now", text):
+        return None
+    old = request.when(rest, need=Need.FROM)
+    task = trim(drop("moving", drop("a_reminder", old.rest)), "snooze", "snooze")
+    due = old.day if old.day_said and not old.repeat and not old.vague else None
+    return ReminderMovePlan(task=task if due else _named(task, request), due=due, by_minutes=minutes * way)
 
 
 def read_cancel(request: Request) -> ReminderCancelPlan:

@@ -112,6 +112,8 @@ def _key_asked(record: Record, clause: Clause, words: Sequence[str]) -> str | No
     others = set(telling) - set(words_of(named or ""))
     if named and (not others or (len(others) == 1 and record.values(named))):
         return named
+    if telling == ["think"] and record.values("rating"):
+        return "rating"
     if not telling:  # "when did it come out", "how long is it"
         wordings = [" ".join(words[-2:]), *words, "time" * ("long" in words)]
     elif len({tuple(keys_like(word)) for word in telling}) == 1 and keys_like(telling[0]):

@@ -59,6 +59,8 @@ def ask_note(clause: Clause, scene: Scene) -> Proposal | None:
     places = known_lists.places_named(clause, scene) or (known_lists.list_of_kind(kind, scene) if kind else [])
     if not (places or kind) and clause.people and (heading := clause.first(Role.HEADING) or said):
         return _of_a_person(clause, heading, scene)
+    if not (places or said or kind) and "pack" in list_items.telling_words(clause.text):
+        places = known_lists.lists_called("packing list", scene)
     if not (places or said or kind) and clause.items:
         places = known_lists.lists_called("the list", scene)
     wanted = [
@@ -66,6 +68,8 @@ def ask_note(clause: Clause, scene: Scene) -> Proposal | None:
     ]
     if places or wanted:
         return proposing(_from_lists(places, wanted, clause, scene))
+    if clause.items and not said and _is_open(clause):
+        return None  # "which hoover bags do we need" may be noted anywhere
     if kind or (said and known_lists.names_a_list(said)):
         name = said if is_named else known_lists.new_list(kind, scene).lower() if kind else "list"
         return proposing(not_noted(f"Your notes don't have a {name}."))
@@ -185,7 +189,10 @@ def _from_lists(places: Sequence[Place], wanted: Sequence[Record], clause: Claus
         if (note := scene.view.read(one.file))
     )
     if clause.items and places and not is_a_heading:
-        return _whether_on(clause, places, scene)
+        items = items_at(places, scene.view)
+        is_there = any(list_items.best_fits(thing, items)[0] for thing in clause.items)
+        is_of_the_list = is_there or clause.all(Role.NOTE) or not _is_open(clause)
+        return _whether_on(clause, places, scene) if is_of_the_list else None
     if credited := recommended_by(clause, items_at(places, scene.view), scene):
         return credited
     names = distinct_names([place.file for place in places[:MOST_LISTS_READ]])
@@ -220,7 +227,11 @@ def _contents(place: Place, name: str, clause: Clause, scene: Scene) -> Reply | 
     if list_items.asks_for_ticked(words_outside(clause) if clause.first(Role.NOTE) == "packed" else asked):
         return ticked_off(items, name, view)
     boxes = [item for item in items if item.bullet.checked is False and item.is_open]
-    if boxes and not words.isdisjoint({"left", "still", "outstanding"}) and not known_lists.names_a_list(place.name):
+    if (
+        boxes
+        and not words.isdisjoint({"left", "still", "outstanding", "next"})
+        and not known_lists.names_a_list(place.name)
+    ):
         return answer(f"{name} still has {all_of(item.title for item in boxes)}.", (one.source(view) for one in boxes))
     reply = read_out(note, location, view, name)
     if {"how", "many"} <= words and (count := sum(item.is_open for item in items)):

@@ -24,9 +24,10 @@ from notes_connector.text.words import words_of
 _DID_I = regex(r"(?i)(?:did|have) (?:i|we) (.+?)\??")
 _IS_IT_DONE = regex(r"(?i)(?:is|are|has|have|was|were) (?P<thing>.+?)(?: been)? (?P<verb>\w+)(?: yet)?\??")
 _WHEN_IS = regex(
-    r"(?i)when(?:(?:['’]?s| is| are) (.+?)(?: next)? due(?: next)?| do (?:i|we) (?:need|have) to (.+?))\??"
+    r"(?i)when(?:(?:['’]?s| is| are) (.+?)(?: next)? due(?: next)?| do (?:i|we)(?: next)? (?:need|have) to (.+?))\??"
 )
 _TAG = regex(r"(?<!\S)#(?!task\b|todo\b)(\w+)")
+_URGENT = regex(r"(?i)[🔺⏫]|priority:: *high|#(?:urgent|important)\b")
 _OPENS_A_TIME = regex(r"(?i)(?:on|in|by|before|for|until|at) ")
 
 
@@ -50,6 +51,8 @@ def ask_tasks(clause: Clause, scene: Scene) -> Proposal | None:
         return None
     of_a_kind = set(list_items.telling_words(asked)) - {list_items.DONE, list_items.BUY}
     tasks = [item for item in tasks if _is_filed_under(item, of_a_kind)] or tasks
+    if not {"priority", "urgent", "important"}.isdisjoint(words_of(asked)) and "low" not in words_of(asked):
+        tasks = [item for item in tasks if _URGENT.search(item.bullet.raw)] or tasks
     if any(word.startswith("promis") for word in words_of(asked)):
         tasks = [item for item in tasks if "promis" in item.title.lower()] or tasks
     when = clause.first(Role.WHEN)

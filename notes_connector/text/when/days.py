@@ -62,6 +62,8 @@ class DayReader:
         first, last = self.read(said["base"]) if "base" in said else self._days(said)
         if "edge" in said:
             first = last = _day_within(first, last, said)
+            if "coming" in said and first < self.today and not self.past:  # "the start of the month", said on the 9th
+                first = last = _day_within(*self._period(said["period"], 1), said)
         if "plus" in said:
             first = last = last + span_of(said["plus"])
         if "minus" in said:

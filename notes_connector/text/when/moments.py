@@ -86,6 +86,8 @@ def filled(slots: Slots) -> set[str]:
 def resolve(said: Slots, rest: str, now: datetime, order: str, *, past: bool = False) -> When:
     zone = said.get("zone") or said.get("end", {}).get("zone") or said.get("time", {}).get("zone")
     now = now.astimezone(ZoneInfo(zone)) if zone else now
+    if "now" in said.get("time", {}):
+        said = said | {"time": {"clock": (f"{now:%H}", f"{now:%M}"), "half": "pm" if now.hour > 11 else "am"}}
     reader = DayReader(now.date(), order, past)
     when = When(rest, part=said.get("part"), all_day="all_day" in said, pair="pair" in said, zone=zone)
     if "before" in said:

@@ -61,9 +61,8 @@ def _zones() -> dict[str, str]:
 def edge(sentence: Sentence, at: int) -> Iterator[tuple[int, None]]:
     """Where a phrase ends: no noun follows."""
     lists = when_grammar().lists
-    if sentence.pauses_before(at) or any(
-        sentence.word(at) in lists[name] for name in ("joining", "near_day", "weekday", "which")
-    ):
+    goes_on = any(sentence.word(at) in lists[name] for name in ("joining", "near_day", "weekday", "which"))
+    if sentence.pauses_before(at) or goes_on or sentence.word(at) in ("every", "each"):
         yield at, None
 
 
