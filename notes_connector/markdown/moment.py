@@ -97,8 +97,12 @@ def read_moment(text: str, format: str, language: Language = ENGLISH) -> date | 
                 numbers.get("DDDD", 1) - 1 if not day else 0
             )
         if iso_week:
-            return date.fromisocalendar(year, iso_week, 1)
-        return week_start(date(year, 1, language.january), language) + timedelta(weeks=(week or 1) - 1)
+            first = date.fromisocalendar(year, iso_week, 1)
+        else:
+            first = week_start(date(year, 1, language.january), language) + timedelta(weeks=(week or 1) - 1)
+        weekdays = (language.place_of(token, parts[token]) for token in ("dddd", "ddd") if token in parts)
+        weekday = next((at for at in weekdays if at is not None), first.weekday())
+        return first + timedelta((weekday - first.weekday()) % 7)
     return None
 
 

@@ -24,6 +24,7 @@ _POSSESSIVE = regex(r"['’]s\b|(?<=day)s\b|(?<=week)s$|(?<=month)s$|(?<=row)s\b
 _PERIOD = regex(r"\b(week|month|quarter|year)(?:ly|s)?\b")
 _SHIFTED = regex(r"(?:for |in |the )*(this|last|previous|next) (week|month|quarter|year)(?: note)?")
 _NUMBERED_WEEK = regex(r"\bweek (\d\d?)\b")
+_NUMBERED_QUARTER = regex(r"\bq ?([1-4])(?: (20\d\d))?\b")
 _DAYS_IN = {Period.DAY: 1, Period.WEEK: 7, Period.MONTH: 31, Period.QUARTER: 92, Period.YEAR: 366}
 
 
@@ -129,6 +130,8 @@ def periodic_note(clause: Clause, scene: Scene) -> str | None:
         return periods.file(now.period, day)
     if number := _NUMBERED_WEEK.search(when):
         return periods.file(Period.WEEK, date(today.year, 1, 4) + timedelta(weeks=int(number[1]) - 1))
+    if number := _NUMBERED_QUARTER.search(when):
+        return periods.file(Period.QUARTER, date(int(number[2] or today.year), 3 * int(number[1]), 1))
     days = days_meant(next(iter(whens), name), scene, past=not re.search(r"\b(?:next|coming)\b", when))
     if days is None and whens:
         return None
@@ -165,7 +168,7 @@ def is_only_a_time(words: str, scene: Scene) -> bool:
     from notes_connector.text.when.moments import take_when
 
     said = _POSSESSIVE.sub("", words.strip())
-    if _SHIFTED.fullmatch(fold(said)) or _NUMBERED_WEEK.fullmatch(fold(said)):
+    if any(form.fullmatch(fold(said)) for form in (_SHIFTED, _NUMBERED_WEEK, _NUMBERED_QUARTER)):
         return True
     is_all_read = re.fullmatch(r"\d{4}", said) or any(not take_when(one)[1] for one in (said, f"in {said}"))
     return bool(is_all_read and days_meant(said, scene))

@@ -23,7 +23,7 @@ from notes_connector.parse.labels import Act, Attribute, Intent, Role
 from notes_connector.pipeline.addresses import SURE_OF_A_REQUEST, WRITES, addressed, as_dictated, colon_in
 from notes_connector.pipeline.list_steps import in_steps
 from notes_connector.pipeline.title_spans import span_of, spans_over, titles_in
-from notes_connector.remember.clause_items import rows_of
+from notes_connector.remember.clause_items import PLACES, rows_of
 from notes_connector.remember.lists import settled_by
 from notes_connector.remember.shelves import Shelf
 from notes_connector.remember.value_forms import is_of_its_kind, is_score
@@ -34,6 +34,7 @@ from notes_connector.text.words import words_of
 _OF_ONE_NOTE = (Intent.SET, Intent.ASK_NOTE, Intent.ASK_TASKS, Intent.CLEAR)
 _OF_NOTES = (*WRITES, *_OF_ONE_NOTE, Intent.CREATE, Intent.TICK, Intent.UNTICK, Intent.FORGET, Intent.ASK_SEARCH)
 _CALLED = regex(r"(?i)\b(?:called|named|titled) ((?:(?!:\s|:$)[^\r\n])*[^\s:.!])")
+_LIST_OF = regex(r"(?i)\b(?:to|on) (?:my|our|the) (list of \w+(?: \w+)?)(?=[.!]?$)")
 _AT_A_SHOP = regex(r"(?i)\b(?:from|at)(?: the)? $")
 _BEFORE_A_PLACE = regex(r"\b(?:to|in|into|on|onto|for)(?: my| the| our)? $", re.IGNORECASE)
 _BEFORE_A_HEADING = regex(r"\bunder(?: the)? $", re.IGNORECASE)
@@ -46,6 +47,10 @@ _ASKS = frozenset(
 )
 _GIVING = frozenset({"give", "gave", "rate", "rated", "i", "we", "id", "ive", "just", "and", "the"})
 _OF_A_REMINDER = regex(r"(?i)\b(?:remind|alert)")
+_NOT_BOUGHT = regex(
+    r"(?i)(?:\b(?:did|have)n['’]?t (?:actually )?(?:get|got|buy|bought)(?: \w+){1,3}?(?: yet| after all)?"
+    r"|\b(?:ticked|checked|crossed) .+ by (?:mistake|accident))[.!]?$"
+)
 _GOES_ON = regex(r"(?i)(?:and|also|plus)\b")
 _ABOUT = regex(r"(?i)(?:tell me|what do (?:i|you|my notes) (?:know|have|say)) (?:about|on)(?: my| the)? ?\??")
 _OF_A_KIND = regex(r"(?i)(?:which|what|how many|any|list)(?: of)?(?: my| our)? (\w+s)\b")
@@ -64,8 +69,13 @@ def with_notes(clauses: Sequence[Clause], scene: Scene) -> list[Clause]:
 
 
 def _new_title(clause: Clause, _: Scene) -> Clause | None:
-    """A new note is called all that follows "called", up to a colon or the line's end, unless an item is there."""
+    """A new note is called all that follows "called", up to a colon or the line's end, unless an item is there.
+
+    Likewise "my list of clients" is not just "my list".
+    """
     called = _CALLED.search(clause.message, clause.start, clause.end) if clause.intent is Intent.CREATE else None
+    if clause.intent is Intent.ADD and is_pointer(clause.first(Role.NOTE) or "?"):
+        called = _LIST_OF.search(clause.message, clause.start, clause.end)
     if not called or not clause.all(Role.NOTE):
         return None
     items = [one.start for one in clause.all(Role.ITEM, *UNSPOKEN) if one.start > called.start(1)]
@@ -75,14 +85,19 @@ def _new_title(clause: Clause, _: Scene) -> Clause | None:
     return clause.with_spans(title, without=[*clause.all(Role.NOTE), *spans_over(clause, title.start, title.end)])
 
 
-def _item_to_remove(clause: Clause, scene: Scene) -> Clause | None:
-    """A removal that the guards doubted is meant, if each of its things is on the shopping list."""
+def _item_on_the_list(clause: Clause, scene: Scene) -> Clause | None:
+    """A doubted removal, or "I didn't get the figs", is meant if each of its things is on the shopping list."""
     is_doubted = clause.intent is Intent.LOOSE and next(iter(clause.chances), None) is Intent.FORGET
-    if not is_doubted or not clause.items or any(not is_speaker(one.text) for one in clause.people):
+    is_denied = _NOT_BOUGHT.search(clause.text) and not _is_asked(clause, tuple(Intent), scene)
+    if not (is_doubted or is_denied) or not clause.items or any(not is_speaker(one.text) for one in clause.people):
         return None
     items = known_lists.items_at(known_lists.list_of_kind(known_lists.SHOPPING, scene), scene.view)
-    is_there = all(best_fits(thing, [one for one in items if one.is_open])[0] >= Fit.SAME for thing in clause.items)
-    return replace(clause, intent=Intent.FORGET, attribute=Attribute.SHOPPING) if is_there else None
+    items = [one for one in items if (one.bullet.checked if is_denied else one.is_open)]
+    if not all(best_fits(thing, items)[0] >= Fit.SAME for thing in clause.items):
+        return None
+    spans = clause.all(*UNSPOKEN, Role.ITEM, Role.NOTE)
+    intent = Intent.UNTICK if is_denied else Intent.FORGET
+    return replace(clause, intent=intent, attribute=Attribute.SHOPPING, spans=spans)
 
 
 def _doubted_reminder(clause: Clause, _: Scene) -> Clause | None:
@@ -233,8 +248,13 @@ def _pasted_rows(clause: Clause, _: Scene) -> Clause | None:
     """Nothing in a pasted list's lines is anything but its item."""
     if clause.intent not in (Intent.ADD, Intent.CREATE, Intent.TASK) or "\n" not in clause.text:
         return None
+    first = span_of(clause, Role.NOTE, clause.start, clause.message.index("\n", clause.message.index(clause.text)))
+    if not clause.all(*PLACES) and known_lists.names_a_list(first.text) and len(first.text.split()) < 3:
+        clause = clause.with_spans(first, without=spans_over(clause, first.start, first.end))
     rows = rows_of(clause)
-    return clause.with_spans(*rows, without=[one for row in rows for one in spans_over(clause, row.start, row.end)])
+    within = [one for row in rows for one in clause.spans if row.start <= one.start < row.end]
+    pointers = [one for one in clause.all(Role.ITEM) if is_pointer(one.text)]
+    return clause.with_spans(*rows, without=[*pointers, *(one for one in within if one.role is not Role.PRIVATE)])
 
 
 def _day_of_a_task(clause: Clause, scene: Scene) -> Clause | None:
@@ -271,7 +291,7 @@ RULES: tuple[Callable[[Clause, Scene], Clause | None], ...] = (
     addressed,
     _notes_value,
     _notes_news,
-    _item_to_remove,
+    _item_on_the_list,
     _doubted_reminder,
     _question_of_a_note,
     _question_of_a_kind,

@@ -16,6 +16,7 @@ from notes_connector.memory.statement import LOANS
 from notes_connector.memory.ties import FORMER, role_at
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Attribute, Intent, Role
+from notes_connector.recall.answers.open_tasks import tasks_to_come
 from notes_connector.recall.note_questions import ask_of_notes
 from notes_connector.text.lexicon import word_set
 from notes_connector.text.words import is_common, words_of
@@ -62,6 +63,8 @@ def asking(clause: Clause, scene: Scene) -> Proposal:
     is_of_a_note = ask in (Ask.SECTION, Ask.WHO) and not named and attribute in (Attribute.NONE, Attribute.PROPERTY)
     if (ask is Ask.SEARCH or is_of_a_note) and (of_notes := ask_of_notes(clause, scene)):
         return of_notes
+    if ask is Ask.DAY and not named and (tasks := tasks_to_come(clause, scene)):
+        return tasks
     if ask in (Ask.OVERDUE, Ask.DAY) or (
         ask in _OF_EVERYONE and not named and not (ask is Ask.COMPARE and clause.people)
     ):

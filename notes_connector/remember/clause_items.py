@@ -6,7 +6,7 @@ from dataclasses import replace
 from notes_connector.core.regexes import regex
 from notes_connector.memory import known_lists
 from notes_connector.memory.list_items import items_of, section_called
-from notes_connector.memory.note_names import find_notes, words_outside
+from notes_connector.memory.note_names import find_notes, is_pointer, words_outside
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Intent, Role
@@ -17,6 +17,7 @@ from notes_connector.text.things import is_negated
 SHORT_THING_WORDS = 3
 PLACES = (Role.NOTE, Role.DAILY, Role.HEADING)
 _MARKER = regex(r"^\s*(?:[-*+•–◦▪☐]\s*(?:\[[ xX]?\])?|\d{1,3}[.)]\s|\[[ xX]?\])\s*")
+_THANKS = regex(r"(?i)(?:thanks|thank you|thx|ta|cheers|please|pls|x+)[ !.x]*")
 _ROW = regex(r"\S[^\r\n]*")
 _OWN_WORDS = regex(r"(?i)\b(?:remember|don['’]?t forget|i|we)\b(?!.*\b(?:put|add|write|note|say)\b)")
 _EXCEPT = regex(
@@ -136,6 +137,7 @@ def rows_of(clause: Clause) -> list[Span]:
     if places and places[0] >= rows[-1][0] and not clause.message[slice(*rows[0])].rstrip().endswith(":"):
         start, _ = rows.pop()
         last = [(span.start, span.end) for span in clause.all(Role.ITEM) if start <= span.start < places[0]]
+        last = [ends for ends in last if not is_pointer(clause.message[slice(*ends)])]
         if last and rows:  # one sentence, broken over the lines
             rows = [(max(rows[0][0], min(clause.all(Role.ITEM)[0].start, rows[0][1])), rows[0][1]), *rows[1:], *last]
     else:
@@ -144,4 +146,6 @@ def rows_of(clause: Clause) -> list[Span]:
         starts = [colon + 2] if colon >= 0 else [span.start for span in clause.all(Role.ITEM) if span.start < end]
         rows[:0] = [(first, end) for first in starts[:1]]
     things = ((start, end, _MARKER.sub("", clause.message[start:end]).strip(" \t,;")) for start, end in rows)
-    return [Span(Role.ITEM, start, end, thing) for start, end, thing in things if thing]
+    return [
+        Span(Role.ITEM, start, end, thing) for start, end, thing in things if thing and not _THANKS.fullmatch(thing)
+    ]

@@ -26,7 +26,7 @@ from notes_connector.memory.list_items import (
 )
 from notes_connector.memory.note_names import files_spoken_of, words_outside
 from notes_connector.memory.scene import Scene
-from notes_connector.parse.clauses import Clause
+from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Intent, Role
 from notes_connector.remember import note_properties
 from notes_connector.remember.clause_items import is_undone, parted_at_exception, things_in
@@ -47,6 +47,8 @@ _REASON = regex(r"(?i),? (?:they|it|there|which|as|since|we|i)\b")
 _BUYING = regex(r"^.*?\b(?:bought|got|gotten|grabbed|picked up|purchased) ", re.IGNORECASE)
 _OF_ALL = regex(r"(?i)\b(?:everything|all|the (?:whole )?lot)\b(?! the \w|[ -]purpose)")
 _OF_ITEMS = frozenset({"the", "all", "off", "items", "ones", "things", "stuff"})
+_JUST_THIS = regex(r"(?i)\b(?:remove|delete|drop|take|erase|clear) (it|this|that)(?: one| item)? (?:from|off)\b")
+_EMPTYING = frozenset({"clear", "empty", "wipe", "erase", "clean", "items", "contents", "over", "again", "fresh"})
 _DEEDS = frozenset(telling_words("bought done found packed read watched trolley basket cart"))
 _PRONOUNS = frozenset(telling_words("her him his their"))
 
@@ -92,6 +94,9 @@ def take_off(clause: Clause, scene: Scene) -> Proposal | None:
 
 
 def clear(clause: Clause, scene: Scene) -> Proposal | None:
+    if one := _JUST_THIS.search(clause.message, clause.start, clause.end):
+        removal = clause.with_spans(Span(Role.ITEM, *one.span(1), one[1]), without=clause.all(Role.ITEM))
+        return _changing(ItemSearch(replace(removal, intent=Intent.FORGET), scene), is_outright=True)
     clause, spared = parted_at_exception(clause)
     search, view = ItemSearch(clause, scene), scene.view
     # "Shopping's done, clear the list" is not about the done ones.
@@ -136,6 +141,8 @@ def clear(clause: Clause, scene: Scene) -> Proposal | None:
     said = set(words_of(words_outside(clause, Role.NOTE, Role.HEADING).rpartition(",")[2]))
     is_plain = said <= word_set("notes.clearing") | word_set("notes.everything") | word_set("notes.chaff")
     is_plain &= said.isdisjoint({"did", "have", "has", "is", "was"})  # it may be a question
+    # To "delete a list" says neither which, nor that it is to be emptied.
+    is_plain &= "lists" not in words_of(clause.text) and not said.isdisjoint(_EMPTYING | word_set("notes.everything"))
     is_a_list = places[0].kind != known_lists.TODO and known_lists.names_a_list(places[0].name)
     if only_ticked or not any(isinstance(plan, RemovePlan) for plan in cleared.plans) or (is_plain and is_a_list):
         return cleared

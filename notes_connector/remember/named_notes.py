@@ -77,7 +77,7 @@ def add(clause: Clause, scene: Scene) -> Proposal | Again | None:
         return in_one_of(places, lambda place: doing(*_plans(place, clause, scene)), scene.words(clause))
     if said and not is_pointer(said):
         return _to_new_list(said, clause, scene) if names_a_list(said) else no_such_note(said, clause, scene)
-    if kind or (said and "list" in said.lower()):
+    if kind or (said and "list" in said.lower()) or _is_wanted_again(clause, scene):
         places = known_lists.list_of_kind(kind or SHOPPING, scene)
         if not places:
             return _to_new_list(kind or SHOPPING, clause, scene)
@@ -96,6 +96,8 @@ def create(clause: Clause, scene: Scene) -> Proposal | Again | None:
         people = scene.people(clause, writing=True) if clause.people else []
         made = [doing(CreatePlan(person=person.name, file=person.file)) for person in people]
         return joined([*made, *([facts.under_heading(clause, scene)] if clause.items else [])]) if made else None
+    if is_pointer(said) and "called" not in words_of(clause.text):
+        return to_inbox(scene.words(clause), "Tell me what to call it, as in “make a packing list”.")
     is_list = names_a_list(said) or "list" in words_of(words_outside(clause, Role.ITEM))
     title = capitalised(said.strip(" \"“”'."))
     there = [place for place in known_lists.lists_called(said, scene) if title_key(place.name) == title_key(said)]
@@ -129,6 +131,14 @@ def _is_no_need(clause: Clause) -> bool:
     ran_out = first and _OUT_OF.search(clause.message, clause.start, first.start)
     is_of_another = first and ran_out and _FOR_IT.search(clause.message, ran_out.end(), first.start)
     return bool(is_of_another or _NO_NEED.search(words_outside(clause, Role.ITEM)))
+
+
+def _is_wanted_again(clause: Clause, scene: Scene) -> bool:
+    """ "Re-add oats" names no list, but the shopping list has had them."""
+    if clause.intent is not Intent.ADD or clause.all(*PLACES, Role.PERSON) or files_spoken_of(scene):
+        return False
+    items = known_lists.items_at(known_lists.list_of_kind(SHOPPING, scene), scene.view)
+    return bool(clause.items) and all(any(is_twin(thing, item) for item in items) for thing in clause.items)
 
 
 def _to_no_note(clause: Clause, scene: Scene) -> Proposal | None:
@@ -195,7 +205,11 @@ def _plans(place: Place, clause: Clause, scene: Scene, *, as_list: bool = False)
     is_a_day = bool(scene.view.periods.of(place.file) or (not clause.first(Role.NOTE) and clause.first(Role.DAILY)))
     is_list = as_list or names_a_list(place.name) or "list" in words_of(clause.first(Role.NOTE) or "")
     if clause.intent is Intent.DICTATE or is_a_day or not (is_list or (note and known_lists.is_list(note))):
-        heading = clause.first(Role.HEADING)
+        kind = " ".join(span.text for span in clause.all(Role.DAILY))  # "today's work log"
+        is_a_heading = " " in kind and any(
+            words_of(kind) == words_of(one.heading) for one in outline.sections[1:] if one.level > 1
+        )
+        heading = clause.first(Role.HEADING) or (kind if is_a_heading else None)
         plans: list[Plan] = [
             _line(place, outline, words, heading, is_list=False) for words in _remarks(clause, is_a_day)
         ]

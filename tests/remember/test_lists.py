@@ -455,6 +455,12 @@ def test_a_note_is_addressed_in_passing(write, tell, notes, line, added):
             "## Aldi\n- [ ] Tea\n- [x] Figs\n## Chemist\n- [x] Soap\n- [x] Gum\n",
         ),
         ("@forget remove the [i ticked items]", "## Aldi\n- [ ] Tea\n- [ ] Figs\n## Chemist\n- [ ] Soap\n"),
+        (
+            "@ask_note actually I didn't get the [i gum]",
+            "## Aldi\n- [ ] Tea\n- [ ] Figs\n## Chemist\n- [ ] Soap\n- [ ] Gum\n",
+        ),
+        ("@add re-add [i gum]", "## Aldi\n- [ ] Tea\n- [ ] Figs\n## Chemist\n- [ ] Soap\n- [ ] Gum\n"),
+        ("@ask_note why is it I didn't get the [i gum]?", "{}"),
         ("@add @shopping don't let me buy more [i gum]", "{}"),
         ("@add put [i soap size] 4 on the [n list]", "{}- [ ] Soap size 4\n"),
     ],
@@ -482,6 +488,7 @@ def test_a_checklist_is_reset_and_not_emptied(write, tell, notes):
         ("on the 2nd of the month", "📅 2031-04-02"),
         ("on the last day of next quarter", "📅 2031-06-30"),
         ("the weekend before Christmas", "📅 2031-12-20"),
+        ("four weeks before the end of the month", "📅 2031-04-02"),
         ("on Thanksgiving", "📅 2031-11-27"),
         ("on weeknights", "⏰ 20:00 🔁 every weekday 📅 2031-03-06"),
     ],
@@ -516,6 +523,28 @@ def test_one_of_several_numbers_is_replaced(write, tell, notes, keys):
     assert notes() == {"People/Al.md": f"---\n{keys.format('555 0177')}---\n"}
 
 
+@pytest.mark.parametrize(
+    "text", ["leeks\nbrown bread\nadd those to my shopping list", "shopping\nleeks\nbrown bread\nthanks"]
+)
+def test_only_the_things_of_a_pasted_message_are_items(say, notes, text):
+    say(text)
+    assert notes() == {SHOPPING: "- [ ] Leeks\n- [ ] Brown bread\n"}
+
+
+@pytest.mark.parametrize("line", ["@agenda what's on for tomorrow", "@ask_day what do I have [w on 7 March 2031]"])
+def test_a_coming_day_is_read_with_its_tasks(write, tell, line):
+    write("Todo.md", "- [ ] Pay the rent [due:: 2031-03-07]\n- [ ] Pay Al [due:: 2031-03-08]\n")
+    assert [source.line for source in tell(line).sources] == [1]
+
+
+def test_a_day_may_be_named_by_its_week_and_a_quarter_by_its_number(write, tell, notes):
+    write(".obsidian/daily-notes.json", '{"format": "GGGG/[Week] WW/dddd"}')
+    write("2030/Week 28/Wednesday.md", "- Picked up the puppy\n")
+    assert "10 July 2030" in tell("@ask_search when did we pick up the puppy").text
+    tell("@add add to the [n Q3 2031] note: [i paid Jo]")
+    assert notes()["2031-Q3.md"] == "- Paid Jo\n"
+
+
 def test_a_reminder_of_an_alarm_is_still_a_reminder(tell, notes):
     tell("@other remind me for every Monday at 9 pm to set the alarm")
     assert notes() == {"Reminders.md": "- [ ] Set the alarm ⏰ 21:00 🔁 every week on Monday 📅 2031-03-10\n"}
@@ -532,7 +561,17 @@ def test_a_list_is_not_emptied_for_words_that_may_mean_a_part_of_it(write, tell,
     write(SHOPPING, LIST)
     assert tell("@clear remove the last item from the [n shopping list]").choices == ("Yes", "No")
     assert tell("@clear did you clear my [n shopping list]", conversation="another").choices == ("Yes", "No")
+    for number, line in enumerate(["remove a [n list]", "delete all [n lists]", "remove this from the [n list]"]):
+        tell(f"@clear {line}", conversation=str(number))
     assert notes() == {SHOPPING: LIST}
+
+
+def test_this_is_the_item_just_added_and_a_list_of_something_is_another_list(write, tell, notes):
+    write(SHOPPING, LIST)
+    tell("@add add [i figs] to the [n list]")
+    tell("@clear remove this from the [n list]")
+    tell("@add add [i Gloria] to my [n list] of clients")
+    assert notes() == {SHOPPING: LIST, "List of Clients.md": "- [ ] Gloria\n"}
 
 
 def test_what_is_still_on_the_list_was_not_bought(write, tell):

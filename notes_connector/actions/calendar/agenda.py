@@ -3,10 +3,11 @@
 from datetime import date, datetime, time, timedelta
 from itertools import groupby
 
-from notes_connector.actions.action_plans import AgendaPlan, EventCancelPlan
+from notes_connector.actions.action_plans import AgendaPlan, EventCancelPlan, ReminderListPlan
 from notes_connector.actions.calendar.calendars import as_seen, calendar_for
 from notes_connector.actions.calendar.events import Calendar, Event
 from notes_connector.actions.phrasings import drop, mentions
+from notes_connector.actions.reminders.reminder_edits import read_back
 from notes_connector.actions.request import NotInCalendar, Request
 from notes_connector.actions.titles import fitting, telling_words
 from notes_connector.core.descriptions import listed
@@ -56,6 +57,18 @@ def events_on(calendar: Calendar, first: date, last: date | None, request: Reque
 
 
 def carry_out(plan: AgendaPlan, request: Request) -> Reply:
+    """Whole days are read with the tasks that are due on them."""
+    events = _events(plan, request)
+    is_whole = not (plan.about or plan.from_time or plan.to_time) and plan.first_day
+    if not is_whole or (plan.last_day or plan.first_day or date.min) < request.now.date():
+        return events
+    tasks = read_back(ReminderListPlan(first_day=plan.first_day, last_day=plan.last_day), request)
+    if not tasks.sources:
+        return events
+    return Reply(status=Status.ANSWERED, text=f"{events.text}\nTo do: {tasks.text}", sources=tasks.sources)
+
+
+def _events(plan: AgendaPlan, request: Request) -> Reply:
     calendar = calendar_for(request)
     if plan.first_day is None:
         return _coming(plan, as_seen(calendar.coming(request.now), request.turn.rights))

@@ -44,7 +44,8 @@ _BOOKKEEPING = frozenset(
 
 def ask_note(clause: Clause, scene: Scene) -> Proposal | None:
     said = clause.first(Role.NOTE)
-    if "lists" in words_of(said or clause.text) and is_pointer(said or "") and not scene.view.notes_named("lists"):
+    is_of_any = is_pointer(said or "") or not known_lists.lists_called(said or "", scene)
+    if "lists" in words_of(said or clause.text) and is_of_any and not scene.view.notes_named("lists"):
         lists = known_lists.titled_lists(scene)
         text = f"You have {all_of(place.name for place in lists) or 'no lists'}."
         return proposing(answer(text, (place.source(scene.view) for place in lists)))

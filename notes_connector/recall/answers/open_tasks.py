@@ -61,7 +61,9 @@ def ask_tasks(clause: Clause, scene: Scene) -> Proposal | None:
     if days and ticked:
         tasks = [item for item in tasks if (day := _day_done(item, scene)) and days[0] <= day <= days[1]]
     elif days or is_overdue:
-        tasks = _due(tasks, days, asked, scene)
+        is_todays_list = is_of_a_list and days == (scene.today, scene.today)  # what has no day may be done today
+        undated = [item for item in tasks if is_todays_list and not schedule_of(item.bullet.raw).day]
+        tasks = _due(tasks, days, asked, scene) + [item for item in undated if not view.periods.of(item.file)]
     about = f" in {places[0].name}" if places else f" about {listed(names)}" * bool(names)
     kind = "done" if ticked else "overdue" if is_overdue else "open"
     distinct = _distinct(tasks)
@@ -71,6 +73,15 @@ def ask_tasks(clause: Clause, scene: Scene) -> Proposal | None:
     text = f"You have {len(distinct) or 'no'} {kind} task{'s' * (len(distinct) != 1)}{about}{then}"
     sources = [item.source(view) for item in distinct] or [place.source(view) for place in places]
     return proposing(answer(f"{text}: {lines}." if lines else f"{text}.", sources))
+
+
+def tasks_to_come(clause: Clause, scene: Scene) -> Proposal | None:
+    """ "What do I have on 4 March", of a coming day that has no note yet."""
+    days = days_meant(clause.first(Role.WHEN) or "", scene)
+    if not days or days[0] <= scene.today or scene.view.read(scene.view.daily_file(days[0])):
+        return None
+    tasks = ask_tasks(clause, scene)
+    return tasks if tasks and tasks.reply and tasks.reply.sources else None
 
 
 def about_a_task(clause: Clause, scene: Scene) -> Proposal | None:

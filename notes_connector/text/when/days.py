@@ -62,8 +62,6 @@ class DayReader:
         first, last = self.read(said["base"]) if "base" in said else self._days(said)
         if "edge" in said:
             first = last = _day_within(first, last, said)
-            if "coming" in said and first < self.today and not self.past:  # "the start of the month", said on the 9th
-                first = last = _day_within(*self._period(said["period"], 1), said)
         if "plus" in said:
             first = last = last + span_of(said["plus"])
         if "minus" in said:
@@ -71,6 +69,11 @@ class DayReader:
         if "way" in said:  # "the Friday before Christmas"
             beyond = (last if said["way"] > 0 else first) + timedelta(said["way"])
             first = last = beyond + relativedelta(weekday=weekday(said["weekday"], said["way"]))
+        if last < self.today and not self.past:  # "the start of the month", said on the 9th, is next month's
+            if said.get("coming") and not said["which"]:
+                return self.read(said | {"which": 1})
+            if said.get("base", {}).get("coming") and not said["base"]["which"]:
+                return self.read(said | {"base": said["base"] | {"which": 1}})
         if not 1900 <= first.year <= 2200:
             raise ImpossibleWhen(f"The year {first.year} is too far off.")
         return first, last
