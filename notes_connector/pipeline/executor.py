@@ -50,6 +50,7 @@ class Carrier:
     def conclude(self, proposal: Proposal, turn: Turn, reply: Reply | None) -> Reply:
         """Record an ending that needs no edit."""
         asks = proposal.route is Route.RETRIEVAL or any(isinstance(plan, RetrievalPlan) for plan in proposal.plans)
+        asks |= any(plan.to_json()["type"] == "reminder_list" for plan in proposal.plans)
         if asks and reply and reply.status in (Status.UNKNOWN, Status.ANSWERED):
             reply = with_caveats(reply, turn, self._workspace.vault)
         outcome = _outcome(proposal, turn, reply)

@@ -52,7 +52,11 @@ def with_caveats(reply: Reply, turn: Turn, vault: Vault) -> Reply:
     """That the notes don't say is untrue of a note that couldn't be read, or that is closed for now."""
     if said := unreadable_notes(turn, vault):
         return reply.model_copy(update={"text": said if reply.status is Status.UNKNOWN else f"{reply.text} {said}"})
-    if reply.status is Status.UNKNOWN and vault.privacy_faults and Permission.PRIVATE not in turn.rights:
+    if (
+        (reply.status is Status.UNKNOWN or not reply.sources)
+        and vault.privacy_faults
+        and Permission.PRIVATE not in turn.rights
+    ):
         return reply.model_copy(update={"text": f"{reply.text} {_CLOSED}"})
     if reply.status is Status.UNKNOWN and Permission.ASK_ALL not in turn.rights:
         return reply.model_copy(update={"text": f"{reply.text} Not everything in them is shared with you."})

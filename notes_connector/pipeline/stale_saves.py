@@ -14,7 +14,7 @@ from notes_connector.core.services import Health
 from notes_connector.journal.outcomes import FileChange, Written
 from notes_connector.markdown.lines import top_of
 from notes_connector.pipeline.inbox import inboxes
-from notes_connector.pipeline.vanished import Search, where_it_was
+from notes_connector.pipeline.vanished import RESCUED, Search, where_it_was
 from notes_connector.vault.stamps import Signature, signature
 from notes_connector.vault.workspace import Workspace
 from notes_connector.vault.writer.draft import digest, read_if_there
@@ -143,9 +143,7 @@ class StaleSaves:
             entry, written = workspace.journal.entry(line.command_id), line.written
             if entry and not entry.undone and search.is_gone(entry, written, skipping=untouched):
                 private = entry.private or workspace.vault.is_private(file, written.location)
-                plan = InboxPlan(
-                    item=f"{where_it_was(written)} (lost when that note was saved elsewhere)", private=private
-                )
+                plan = InboxPlan(item=where_it_was(written) + RESCUED, private=private)
                 key = f"{line.command_id}/{file}/{written.text}"
                 self._handle(
                     Command(plans=(plan.to_json(),), sender=entry.command.sender, door="rescue", repeat_key=key)

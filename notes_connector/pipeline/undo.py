@@ -87,7 +87,11 @@ class Reversal:
                 reverted += done
                 self.missed += [change.file] * bool(missed)
         in_vain = entries[-1].files and not self._correcting and self._draft.snapshot() == untouched
-        if in_vain or (self.missed and not (in_part and reverted)):
+        # Bringing back a renamed note beside its new self, which has been written in since, would double it.
+        is_doubled = any(
+            self._draft.read(file) is not None for entry in entries if (file := _moved_to(entry, "rename"))
+        )
+        if in_vain or is_doubled or (self.missed and not (in_part and reverted)):
             self._draft.restore(untouched)
             return False
         self._draft.reverses += [entry.command.id for entry in entries]
@@ -106,8 +110,19 @@ class Reversal:
                     moves.append(later)
         return moves[::-1]
 
+    def _follow_our_moves(self, file: str, entry: Entry) -> None:
+        now = file
+        for later in self._journal.standing_after(entry.command.id):
+            if (to := _moved_to(later, "rename", "merge")) and self._turn.view.can_see(to):
+                gone = (one.file for one in self._journal.changes(later.command.id).files if one.after is None)
+                now = to if now in gone else now
+        if now != file:
+            self._renamed[file] = now
+
     def _followed(self, change: FileChange, entry: Entry) -> FileChange:
         """The change under its note's new name, if the note was renamed or moved and is otherwise as we left it."""
+        if change.file not in self._renamed and change.steps and change.after and self._draft.read(change.file) is None:
+            self._follow_our_moves(change.file, entry)
         if change.file not in self._renamed and change.steps and change.after and self._draft.read(change.file) is None:
             since = entry.command.sent_at - _CLOCK_SLACK
             # Two new people's notes can be alike.
@@ -118,3 +133,13 @@ class Reversal:
             if len(found) == 1:
                 self._renamed[change.file] = found[0]
         return change.model_copy(update={"file": self._renamed.get(change.file, change.file)})
+
+
+def _moved_to(entry: Entry, *kinds: str) -> str | None:
+    """The note that a rename or a merge left."""
+    reply = entry.reply
+    return (
+        reply.sources[0].file
+        if reply and reply.sources and any(plan["type"] in kinds for plan in reply.plans)
+        else None
+    )

@@ -6,6 +6,7 @@ from functools import cache
 from notes_connector.journal.entries import Entry
 from notes_connector.journal.outcomes import Changes, Written
 from notes_connector.markdown import traces
+from notes_connector.markdown.inert import item_key, plain
 from notes_connector.markdown.properties import read_frontmatter
 from notes_connector.pipeline.inbox import inboxes
 from notes_connector.text.names import fold, title_of
@@ -13,14 +14,16 @@ from notes_connector.vault.notes import read_text
 from notes_connector.vault.stamps import tick
 from notes_connector.vault.workspace import Workspace
 
+RESCUED = " (lost when that note was saved elsewhere)"  # ends such a line in the inbox
+
 
 def missing_lines(workspace: Workspace, entries: Sequence[Entry]) -> dict[str, list[Written]]:
-    """By command id. A line that was reworded, ticked or moved isn't missing."""
+    """By command id. A line that was reworded, ticked or moved isn't missing, but one that had to be rescued is."""
     workspace.writer.presence.require()
     search, missing = Search(workspace), {}
     for entry in entries:
         lines = () if entry.undone else workspace.journal.changes(entry.command.id).written
-        if gone := [line for line in lines if search.is_gone(entry, line)]:
+        if gone := [line for line in lines if search.is_gone(entry, line) or search.is_rescued(entry, line)]:
             missing[entry.command.id] = gone
     return missing
 
@@ -46,6 +49,13 @@ class Search:
         texts = (self.text_of(file) or "" for file in {*files, *inboxes(self._vault)})
         title = title_of(line.file)
         return not any(_has_value(text, line) or traces.holds(text, line.text, title) for text in texts)
+
+    def is_rescued(self, entry: Entry, line: Written) -> bool:
+        """Whether it still waits in the inbox, after a stale save."""
+        texts = (text for file in inboxes(self._vault) if RESCUED in (text := self.text_of(file) or ""))
+        waiting = item_key(where_it_was(line) + RESCUED)
+        rows = (row.lstrip("-*+[] ") for text in texts for row in text.splitlines() if RESCUED in row)
+        return any(item_key(plain(row)) == waiting for row in rows) and not self.is_in_its_note(entry.command.id, line)
 
     def is_in_its_note(self, command_id: str, line: Written) -> bool:
         """Whether the note shows a trace of it, or a later command of ours took it out."""

@@ -27,6 +27,9 @@ def repeat(clause: Clause, scene: Scene) -> Proposal:
     last = _last(scene)
     if not (last and last.reply):
         return saying(Status.UNKNOWN, "I haven't said anything yet.")
+    cited = [one for one in last.reply.sources if one.file and last.reply.status is Status.ANSWERED]
+    if not all(scene.view.can_see(one.file, one.location) for one in cited):
+        return saying(Status.UNKNOWN, "That isn't open from here any more.")
     # An ignored turn leaves a question open, so that it can still be answered.
     status = Status.IGNORED if last.reply.status is Status.QUESTION else Status.ANSWERED
     return Proposal(Route.OTHER, reply=last.reply.model_copy(update={"status": status, "plans": ()}), context=_ECHO)

@@ -144,7 +144,15 @@ class Vault:
     def mentions_private(self, sentence: str) -> bool:
         """Whether it is marked private, or names a private person, note or folder."""
         public, access = self.public, self._index.access
-        runs = {run for _, _, run in word_runs(sentence[:2000])}
+        placed = list(word_runs(sentence[:2000]))
+        runs = {run for _, _, run in placed}
+        # "Sam Hill" is not the private Sam Quill.
+        known = [(start, end) for start, end, run in placed if " " in run and public.people_named(run)]
+        names = {
+            run
+            for start, end, run in placed
+            if not any(a <= start and end <= b and b - a > end - start for a, b in known)
+        }
         # A title of one word, such as "Monday", names its note only when the note is spoken of.
         spoken_of = [
             run
@@ -159,7 +167,7 @@ class Vault:
             access.is_marked_private(sentence)
             or "privately" in runs
             or any(map(access.is_private_name, spoken_of))
-            or any(map(public.has_hidden_person, runs))
+            or any(map(public.has_hidden_person, names))
             or any(access.is_private(file, self._index.catalog.cards.get(file, BLANK)) for file in files)
         )
 

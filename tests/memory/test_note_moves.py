@@ -53,3 +53,14 @@ def test_what_would_overwrite_a_note_or_uncover_one_is_refused(people, write, ap
     assert apply(type="merge", person="Olga", into="People/Rui.md").status == "error"
     assert apply(member, type="rename", person="Ina", name="Ines").status == "error"
     assert everything(vault) == before
+
+
+def test_undo_follows_a_rename_and_never_doubles_the_note(people, talk, apply, vault):
+    people(Ina="- Plays chess\n")
+    fact, renamed = talk("Ina likes figs"), talk("rename Ina to Ines Faro", "yes")
+    talk("Ines Faro is allergic to nuts")
+    before = everything(vault)
+    assert (apply(type="undo", command=renamed.id).status, everything(vault)) == ("unknown", before)
+    assert apply(type="undo", command=fact.id).status == "undone"
+    text = (vault / "People/Ines Faro.md").read_text()
+    assert "Figs" not in text and "nuts" in text

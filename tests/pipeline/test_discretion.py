@@ -166,3 +166,9 @@ def test_a_loosely_marked_note_is_hidden(write, pipeline, mark):
     write("People/Tom.md", f"{mark}\n## Likes\n- Figs\n")
     pipeline.workspace.vault.refresh()
     assert pipeline.workspace.vault.is_private("People/Tom.md")
+
+
+def test_an_answer_is_not_repeated_once_its_note_is_private(write, say):
+    assert "Figs" in say("what does Tom like", sender=ROOM).text
+    write("People/Tom.md", "#private\n## Likes\n- Figs\n")
+    assert "Figs" not in say("say that again", sender=ROOM).model_dump_json()

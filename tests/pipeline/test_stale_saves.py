@@ -91,3 +91,11 @@ def test_history_and_doctor_show_a_vanished_line(write, apply, cli):
     write("People/Tom.md", OLD)
     assert "saved, now missing" in cli("history").stdout
     assert "missing: Tom > Food: Swiss cheese" in cli("doctor", "--only", "journal").stdout
+
+
+def test_a_rescued_line_is_missing_until_it_is_filed_again(saves, pipeline, apply):
+    saved = add(apply)
+    assert "Swiss" in saves(OLD)
+    assert pipeline.missing(pipeline.history(OWNER_AT_TERMINAL)) == {saved.id: ["Tom > Food: Swiss cheese"]}
+    add(apply)
+    assert not pipeline.missing(pipeline.history(OWNER_AT_TERMINAL))

@@ -130,7 +130,8 @@ def _as_noted(who: Dossier, one: Statement) -> str:
             return f"you gave {name(owner)} {lowered(words)}"
         together = f" {name(owner)}" if said[0] == "met" and one.attribute is Attribute.RELATION else ""
         verb, space, rest = _lower(words).partition(" ")
-        if one.attribute is Attribute.GAVE and said[1:2] in (("him",), ("her",)):
+        if (together or one.attribute is Attribute.GAVE) and said[1:2] in (("him",), ("her",)):
+            together = ""
             rest = f"{name(owner)}{rest[3:]}"
         return f"you {verb}{together}{space}{rest}" if _opens_with_verb(said, one) else f"with {name(owner)}: {words}"
     return _as_predicate(owner, one, words)

@@ -33,7 +33,7 @@ def stage(temporary: Path, content: bytes, like: Path) -> None:
         os.fsync(file.fileno())
 
 
-def install(temporary: Path | None, path: Path, expected: bytes | None) -> None:
+def install(temporary: Path | None, path: Path, expected: bytes | None, *, sync: bool = True) -> None:
     """Put a staged file (None deletes) in place of `expected` (None for no file)."""
     try:
         if expected is not None:
@@ -42,7 +42,8 @@ def install(temporary: Path | None, path: Path, expected: bytes | None) -> None:
             renames.rename_to_new(temporary, path)
     except (FileExistsError, FileNotFoundError):
         raise ChangedMeanwhile from None
-    sync_folder(path.parent)
+    if sync:
+        sync_folder(path.parent)
 
 
 def _replace(temporary: Path | None, path: Path, expected: bytes) -> None:

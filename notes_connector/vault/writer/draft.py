@@ -21,6 +21,7 @@ from notes_connector.markdown.stretches import BIG_CHARACTERS
 from notes_connector.vault.vault import Vault
 
 LARGEST_FILE_BYTES = 16 << 20  # far past the editor's own limit, which is in characters
+MOST_QUICK_FILES = 100
 MOST_TRACED = 50  # bullets of one note in one command
 
 
@@ -54,7 +55,7 @@ def confined_path(vault: Vault, file: str, *, attachment: bool = False) -> Path:
 
 
 class BigNote(Exception):
-    """A draft that had to be quick has come to a note that would make it slow."""
+    """A draft that had to be quick has come to a note that would make it slow, by its size or by their number."""
 
 
 class Draft:
@@ -177,7 +178,7 @@ class Draft:
                 size = path.stat().st_size if path.exists() else 0
                 if size > LARGEST_FILE_BYTES:
                     raise Unplaceable(f"{file} is far over the limit of 5 MB.", "Split it into smaller notes.")
-                if self._quick and size > BIG_CHARACTERS:
+                if self._quick and (size > BIG_CHARACTERS or len(self._files) >= MOST_QUICK_FILES):
                     raise BigNote
                 before = read_if_there(path)
             except (PermissionError, IsADirectoryError) as error:

@@ -38,7 +38,7 @@ class Writer:
     def commit(self, command: Command, build: Build) -> Reply:
         """Run `build` under the lock and write what it drafted. It runs again if a note changes meanwhile.
 
-        For a big note it runs with the lock let go, and what it read is checked once the lock is held again.
+        For a big note, or very many, it runs with the lock let go, and what it read is checked under the lock.
         """
         if command.dry_run:
             draft = Draft(self._vault)
@@ -118,8 +118,12 @@ class Writer:
                     staged[-1] = temporary = opened.path.with_name(f".inmynotes-{command_id}-{number}.tmp")
                     atomic.stage(temporary, content, like=opened.path)
             with self.presence.changing(any(opened.before is None for opened in files), None in staged):
-                for opened, source in zip(files, staged, strict=True):
-                    atomic.install(source, opened.path, opened.before)
+                for opened, source, after in zip(files, staged, [*files[1:], None], strict=False):
+                    # A run of new notes in one folder, as an import makes, needs that folder synced only once.
+                    is_in_a_run = (
+                        after and opened.before is after.before is None and after.path.parent == opened.path.parent
+                    )
+                    atomic.install(source, opened.path, opened.before, sync=not is_in_a_run)
         finally:
             for leftover in filter(None, staged):
                 leftover.unlink(missing_ok=True)

@@ -11,6 +11,8 @@ from typing import Any
 from notes_connector.core.messages import OWNER_AT_TERMINAL, Command, Reply
 from notes_connector.pipeline.pipeline import Pipeline
 from notes_connector.pipeline.stale_saves import GRACE_SECONDS
+from notes_connector.pipeline.vanished import RESCUED
+from notes_connector.vault.notes import read_text
 from notes_connector.vault.workspace import Workspace
 from scripts.evaluate.faults.bench import Bench
 from scripts.evaluate.faults.trials import apply_with_a_fault
@@ -169,10 +171,13 @@ class Run:
         """What history says of a fact follows from its commands that stand, and must be what the disk has."""
         entries = self._pipeline.history(OWNER_AT_TERMINAL, RECENT)
         missing, faults = self._pipeline.missing(entries), []
+        vault = self._pipeline.workspace.vault
+        inbox = (read_text(vault.root / vault.inbox_file) or "").splitlines()
         plans = [(entry, self._done[entry.command.id]) for entry in entries if entry.command.id in self._done]
         for fact in (plan["item"] for _, plan in plans if plan["type"] == "memory"):
             standing = [(entry, plan) for entry, plan in plans if plan["item"] == fact and not entry.undone]
             is_missing = any(entry.command.id in missing for entry, _ in standing)
+            is_missing &= not any(fact in row and RESCUED in row for row in inbox)  # missing, but not lost
             is_rescued = any(
                 one.command.door == "rescue" and fact in str(missing.get(one.command.id)) for one in entries
             )
