@@ -6,6 +6,7 @@ from functools import cached_property
 from operator import is_
 
 from notes_connector.core.messages import Role
+from notes_connector.core.regexes import regex
 from notes_connector.journal.journal import Journal
 from notes_connector.markdown.inert import item_key, plain
 from notes_connector.memory.census import Depth, Found, by_person, census_of
@@ -34,6 +35,10 @@ _URGENT = {
     Attribute.RELATION,
     Attribute.PARTNER,
 }
+_COMMENT = regex(r"%%|<!--")
+_A_REMARK = regex(r"(?i)(?:s?he|they) ")  # as a sub-bullet of a like may be
+_ASIDE = regex(r"(?i)(?<=\S)(?: \(| [-–—] |[;:] |,? (?=because |since |ever since |after ))(.+)")
+_CONDITION = regex(r"(?i)(?:but|only|not|no|except|especially|unless|if|when|with|without|used to|i think)\b")
 _PLAINLY = {
     Attribute.LIKE: "Likes {}",
     Attribute.DISLIKE: "Dislikes {}",
@@ -165,12 +170,27 @@ class Sight:
             return one
         if one.attribute not in SHARED or not one.is_own:
             return None
-        if _says_no_more(one):
+        if one.attribute in TASTES and _A_REMARK.match(one.value):
+            return None
+        bare = _without_asides(one)
+        if bare == one.value and not _COMMENT.search(one.raw) and _says_no_more(one):
             return one
+        one = one._replace(value=bare)
         if not (one.holds or one.change is Change.POSSIBLE) or not one.value:
             return None
         words = one.value if diets_in(one.value) else _PLAINLY[one.attribute].format(one.value)
         return one._replace(words=words, raw=words, location=(), others=(), links=(), ties=(), ended_by=0, alone=False)
+
+
+def _without_asides(one: Statement) -> str:
+    """ "Latex (found in hospital)" gives "Latex". A taste keeps its condition: "Coffee (only iced)"."""
+    aside = _ASIDE.search(one.value)
+    is_a_condition = aside and one.attribute in TASTES and (_CONDITION.match(aside[1]) or len(aside[1].split()) <= 2)
+    return (
+        one.value[: aside.start()]
+        if aside and not is_a_condition and one.attribute is not Attribute.BIRTHDAY
+        else one.value
+    )
 
 
 def _says_no_more(one: Statement) -> bool:

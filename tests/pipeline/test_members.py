@@ -121,3 +121,13 @@ def test_a_heading_that_tells_a_detail_is_hidden_from_a_member(vault, write, say
     assert "Fertility" not in say("what is under fertility treatment in Tom's note", sender=INES).text
     say("Tom wants a kite", sender=INES)
     assert "- Telescope\n- Kite\n" in (vault / "People/Tom.md").read_text()
+
+
+def test_a_member_hears_a_taste_or_an_allergy_without_the_remarks_beside_it(write, say):
+    likes = "- Whisky (see the letter from rehab)\n- Coffee (only iced)\n"
+    likes += "- Chess\n\t- He took it up in prison\n- Opera %% affair %%"
+    write("People/Tom.md", f"## Likes\n{likes}\n## Allergies\n- Latex (found in surgery)\n")
+    asked = ("what does Tom like", "what is Tom allergic to", "who likes opera", "why does Tom play chess")
+    told = "".join(say(text, sender=INES).model_dump_json() for text in asked)
+    assert [word for word in ("rehab", "prison", "affair", "surgery") if word in told] == []
+    assert [word for word in ("Whisky", "only iced", "Opera", "Latex") if word not in told] == []
