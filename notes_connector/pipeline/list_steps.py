@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from notes_connector.core.regexes import regex
 from notes_connector.memory import known_lists
-from notes_connector.memory.list_items import Fit
+from notes_connector.memory.list_items import Fit, is_twin
 from notes_connector.memory.note_names import UNSPOKEN, is_only_a_time, is_pointer, words_outside
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause, Span
@@ -27,6 +27,7 @@ _SWAPS = (
     regex(rf"(?i)\b(?:swap|replace|change|switch)(?: out)? (?P<old>.+?) (?:for|with|to) (?P<new>.+?){_ON_A_LIST}$"),
     regex(rf"(?i)\b(?:make it|make that|get|buy|put|add) (?P<new>.+?) instead of (?P<old>.+?){_ON_A_LIST}$"),
 )
+_MOVE = regex(r"(?i)\bmove (?P<card>.+) (?:to|into) (?:the )?(?P<lane>.+?)(?: column| lane)?[.!]?$")
 _POLITE = regex(r"(?i)(?:(?:can|could) you|lets|let['’]s|actually,?|no,?)?")
 
 
@@ -34,8 +35,8 @@ def in_steps(clause: Clause, scene: Scene) -> list[Clause]:
     """A clause for each verb and for each list, where each has things of its own."""
     if clause.act is Act.ASK or "\n" in clause.text or colon_in(clause) is not None:
         return [clause]
-    if swap := _swap(clause, scene):
-        return [swap]
+    if whole := _swap(clause, scene) or _card_moved(clause, scene):
+        return [whole]
     opening = _FIRST_STEP.match(words_outside(clause)) if clause.intent in _OF_LISTS else None
     if not opening:
         return [clause]
@@ -87,6 +88,19 @@ def _swap(clause: Clause, scene: Scene) -> Clause | None:
     place = named or [Span(Role.NOTE, clause.end, clause.end, title_of(item.file))]
     adding = replace(swap, intent=Intent.ADD, attribute=Attribute.SHOPPING)
     return adding.with_spans(replace(old, text=item.title), new, *place)
+
+
+def _card_moved(clause: Clause, scene: Scene) -> Clause | None:
+    """Only if a Kanban board has both that card and that lane."""
+    found = _MOVE.search(clause.message, clause.start, clause.end)
+    if not found or not _POLITE.fullmatch(words_outside(replace(clause, end=found.start()))):
+        return None
+    card, lane = span_of(clause, Role.ITEM, *found.span("card")), span_of(clause, Role.HEADING, *found.span("lane"))
+    cards = known_lists.items_at(known_lists.boards_with(lane.text, scene), scene.view)
+    if sum(one.is_open and is_twin(card.text, one) for one in cards) != 1:
+        return None
+    moving = replace(clause, intent=Intent.ADD, attribute=Attribute.NONE, spans=clause.all(*UNSPOKEN))
+    return moving.with_spans(card, lane)
 
 
 def _is_one_thing(found: Finding, *, is_named: bool) -> bool:

@@ -40,6 +40,7 @@ _BEFORE_A_PLACE = regex(r"\b(?:to|in|into|on|onto|for)(?: my| the| our)? $", re.
 _BEFORE_A_HEADING = regex(r"\bunder(?: the)? $", re.IGNORECASE)
 _DAY_AT_END = regex(r" ((?:(?:by|on|before|this|next) )?(?:today|tomorrow|tonight|[a-z]+day)|every .+)$", re.IGNORECASE)
 _NO_VALUE = regex(r"(?i)\W*(?:stars?\b|out of\b|$)|/")
+_FROM_TO = regex(r" from (\S+) to (\S+)$")
 _OF_MANY = (Intent.ASK_SEARCH, Intent.ASK_WHO, Intent.ASK_WHAT, Intent.ASK_COUNT)
 _OF_ANYTHING = (Intent.OTHER, Intent.ASK_MEAL, Intent.ASK_BRIEFING)
 _ASKS = frozenset(
@@ -51,6 +52,7 @@ _NOT_BOUGHT = regex(
     r"(?i)(?:\b(?:did|have)n['’]?t (?:actually )?(?:get|got|buy|bought)(?: \w+){1,3}?(?: yet| after all)?"
     r"|\b(?:ticked|checked|crossed) .+ by (?:mistake|accident))[.!]?$"
 )
+_A_SCORE = regex(r"(?i)an? ")
 _GOES_ON = regex(r"(?i)(?:and|also|plus)\b")
 _ABOUT = regex(r"(?i)(?:tell me|what do (?:i|you|my notes) (?:know|have|say)) (?:about|on)(?: my| the)? ?\??")
 _OF_A_KIND = regex(r"(?i)(?:which|what|how many|any|list)(?: of)?(?: my| our)? (\w+s)\b")
@@ -137,13 +139,16 @@ def _notes_value(clause: Clause, scene: Scene) -> Clause | None:
             not before.isdisjoint({"give", "gave", "rate", "rated"}) or not value.isdecimal()
         )
         is_meant = is_given and is_score(f"{key} {value}".strip()) and bool(Shelf.of(files[0], scene).key_for("rating"))
+    elif not key and not before and _A_SCORE.match(value) and is_score(score := value.partition(" ")[2]):
+        is_meant, value = bool(Shelf.of(files[0], scene).key_for("rating")), score
     elif not before <= {"the", "my", "our", "and", "so"} or not (held := Record(note).find(key or "status")):
         is_meant = False
     else:
         is_meant = is_of_its_kind(value, held, scene)
     if not is_meant:
-        return None
-    spans = [title, span_of(clause, Role.ITEM, *found.span("value"))]
+        is_of_it = clause.intent is Intent.FACT and before == {"the"} and not clause.people and not clause.start
+        return replace(clause, intent=Intent.LOOSE, attribute=Attribute.NONE) if is_of_it else None
+    spans = [title, span_of(clause, Role.ITEM, found.end("value") - len(value), found.end("value"))]
     spans += [span_of(clause, Role.PROPERTY, *found.span("key"))] if key and found["is"] else []
     return replace(clause, intent=Intent.SET, attribute=Attribute.NONE, spans=clause.all(*UNSPOKEN)).with_spans(*spans)
 
@@ -275,6 +280,10 @@ def _value_after_title(clause: Clause, scene: Scene) -> Clause | None:
     if clause.intent is not Intent.SET or not (notes := clause.all(Role.NOTE)) or clause.all(Role.OLD):
         return None
     rest = clause.message[notes[0].end : clause.end].rstrip(" .!")
+    turned = _FROM_TO.search(clause.message, notes[0].end, notes[0].end + len(rest))
+    if turned and rest.count(" to ") == 1:
+        old, new = span_of(clause, Role.OLD, *turned.span(1)), span_of(clause, Role.ITEM, *turned.span(2))
+        return clause.with_spans(old, new, without=spans_over(clause, old.start, new.end))
     if linked := re.search(r"(?: (?:to|as)| ?=) (\S.*)", rest):
         value = span_of(clause, Role.ITEM, notes[0].end + linked.start(1), notes[0].end + len(rest))
         over = spans_over(clause, value.start, value.end)

@@ -7,7 +7,7 @@ from notes_connector.parse.labels import Intent
 from notes_connector.recall.answers.field_answers import about_a_field
 from notes_connector.recall.answers.note_contents import about_a_heading, ask_note
 from notes_connector.recall.answers.open_tasks import about_a_task, ask_tasks
-from notes_connector.recall.answers.record_answers import ask_records
+from notes_connector.recall.answers.record_answers import about_a_value, ask_records
 
 # The chance from which each reading is worth trying, when another was likelier.
 _READINGS = {
@@ -24,6 +24,13 @@ def ask_of_notes(clause: Clause, scene: Scene) -> Proposal | None:
     ]
     first = [_READINGS[clause.intent][0]] if clause.intent in _READINGS else []
     tried = dict.fromkeys(
-        [*first, about_a_field, about_a_heading, about_a_task, *(_READINGS[intent][0] for intent in likely)]
+        [
+            *first,
+            about_a_field,
+            about_a_heading,
+            about_a_task,
+            about_a_value,
+            *(_READINGS[intent][0] for intent in likely),
+        ]
     )
     return next(filter(None, (answer(clause, scene) for answer in tried)), None)

@@ -45,6 +45,7 @@ _AND = regex(r",? and |, | & ")
 _AFTERWORD = regex(r" (?:at|from|for|on|in|with|while|after|before|because|so) ")
 _REASON = regex(r"(?i),? (?:they|it|there|which|as|since|we|i)\b")
 _BUYING = regex(r"^.*?\b(?:bought|got|gotten|grabbed|picked up|purchased) ", re.IGNORECASE)
+_SPILT = regex(r"(?i)\bgot .+ (?:on|in|over|down) (?:my|his|her) (?!way|break|lunch|basket|trolley|cart)")
 _OF_ALL = regex(r"(?i)\b(?:everything|all|the (?:whole )?lot)\b(?! the \w|[ -]purpose)")
 _OF_ITEMS = frozenset({"the", "all", "off", "items", "ones", "things", "stuff"})
 _JUST_THIS = regex(r"(?i)\b(?:remove|delete|drop|take|erase|clear) (it|this|that)(?: one| item)? (?:from|off)\b")
@@ -212,6 +213,8 @@ def _done_by(clause: Clause, scene: Scene) -> tuple[list[Item], bool]:
 
 def _bought(said: str, clause: Clause, scene: Scene) -> tuple[list[Item], bool]:
     """The items that were bought, and whether the sentence says nothing else."""
+    if _SPILT.search(said):
+        return [], False
     things, *afterwords = _AFTERWORD.split(_BUYING.sub("", said))
     tiers = ItemSearch(clause, scene).tiers(things)
     items = [item for tier in tiers for item in tier if item.is_open and is_for_buying(item)]

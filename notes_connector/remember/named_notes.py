@@ -75,6 +75,9 @@ def add(clause: Clause, scene: Scene) -> Proposal | Again | None:
         places = [Place(file)] if (file := periodic_note(clause, scene)) else []
     if places:
         return in_one_of(places, lambda place: doing(*_plans(place, clause, scene)), scene.words(clause))
+    if said and len(boards := known_lists.boards_with(said, scene)) == 1 and not names_a_list(said):
+        spans = tuple(replace(one, role=Role.HEADING) if one.role is Role.NOTE else one for one in clause.spans)
+        return doing(*_plans(boards[0], replace(clause, spans=spans), scene))
     if said and not is_pointer(said):
         return _to_new_list(said, clause, scene) if names_a_list(said) else no_such_note(said, clause, scene)
     if kind or (said and "list" in said.lower()) or _is_wanted_again(clause, scene):

@@ -27,7 +27,8 @@ _NO_NEED = regex(r"(?i)(?:n['’]?t|\bnot|\bno|\bno longer) (?:need|have to)\b")
 
 
 def task(clause: Clause, scene: Scene) -> Proposal | Again | None:
-    if clause.attribute in known_lists.KINDS and clause.items and not clause.all(Role.WHEN, Role.NOTE):
+    is_a_thing = clause.items and words_of(clause.items[0])[:1] not in (("read",), ("watch",))  # "read the meter"
+    if clause.attribute in known_lists.KINDS and is_a_thing and not clause.all(Role.WHEN, Role.NOTE):
         return add(replace(clause, intent=Intent.ADD), scene)
     if _NO_NEED.search(words_outside(clause, Role.ITEM)):
         return None

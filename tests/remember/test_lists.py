@@ -203,6 +203,7 @@ def test_only_the_item_meant_changes_and_undo_restores_it(write, tell, notes, li
     "line",
     [
         "@tick got [i a puncture]",
+        "@news @mine got milk on my shirt",
         "@news @mine didn't buy milk",
         "@news @mine spilled the milk",
         "@tick forgot to get the [i milk]",
@@ -543,6 +544,40 @@ def test_a_day_may_be_named_by_its_week_and_a_quarter_by_its_number(write, tell,
     assert "10 July 2030" in tell("@ask_search when did we pick up the puppy").text
     tell("@add add to the [n Q3 2031] note: [i paid Jo]")
     assert notes()["2031-Q3.md"] == "- Paid Jo\n"
+
+
+def test_a_lane_of_a_board_is_named_alone(write, tell, notes):
+    write(
+        "Board.md",
+        (board := "---\nkanban-plugin: basic\n---\n## Backlog\n{}## In Progress\n{}").format(
+            "- [ ] Dig\n", "- [ ] Sow\n"
+        ),
+    )
+    tell("@add add [i weed] to the [n backlog]")
+    tell("@set move [i dig] to [i in progress]", conversation="another")
+    assert notes() == {"Board.md": board.format("- [ ] Weed\n", "- [ ] Sow\n- [ ] Dig\n")}
+
+
+@pytest.mark.parametrize(
+    ("line", "changed"),
+    [
+        ("@set change my [property rating] for [n Alien] from [i 7] to [i 9]", {"Films/Alien.md": "rating:: 9\n"}),
+        ("@fact @age alien is an [i eight]", {"Films/Alien.md": "rating:: 8\n"}),
+        ("@fact the alien has a new poster", {"Inbox.md": "- the alien has a new poster\n"}),
+        ("@task @reading I need to [i read the meter]", {"Reminders.md": "- [ ] Read the meter\n"}),
+    ],
+)
+def test_words_go_to_the_note_that_they_are_for(write, tell, notes, line, changed):
+    write("Films/Alien.md", "rating:: 7\n")
+    tell(line)
+    assert notes() == {"Films/Alien.md": "rating:: 7\n"} | changed
+
+
+def test_all_of_a_makers_works_and_their_cost_are_given(write, tell):
+    write("Films/Cleo.md", "director:: [[Varda]]\nprice:: 4\n")
+    write("Films/Daguerre.md", "director:: [[Varda]]\nprice:: 5\n")
+    assert tell("@ask_search what has [n Varda] [property directed]").text == "2 notes fit: Cleo and Daguerre."
+    assert "is 9," in tell("@ask_records how much have I spent on [c films]").text
 
 
 def test_a_reminder_of_an_alarm_is_still_a_reminder(tell, notes):

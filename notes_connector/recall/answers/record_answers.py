@@ -74,6 +74,15 @@ def ask_records(clause: Clause, scene: Scene) -> Proposal | None:
     return proposing(on_a_list or not_noted(f"Your notes don't show any, among {kind.counted(kind.records)}."))
 
 
+def about_a_value(clause: Clause, scene: Scene) -> Proposal | None:
+    """In "what has Varda directed", her note's title is the value that others have for that property."""
+    said, key = clause.first(Role.NOTE), clause.first(Role.PROPERTY)
+    if not (said and key) or words_of(words_outside(clause))[:2] not in (("what", "has"), ("what", "did")):
+        return None
+    fitting = [one for one in records_with(words_of(said), scene) if words_of(said) in map(words_of, one.values(key))]
+    return proposing(_listed(fitting, Query(tests=[bool]), _Kind("", fitting, ""), scene)) if fitting else None
+
+
 def _kind_asked(clause: Clause, text: str, scene: Scene) -> _Kind:
     named = [span.text for span in clause.all(Role.CATEGORY, Role.NOTE)]
     for said in _wordings(named, text):
