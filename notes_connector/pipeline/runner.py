@@ -154,8 +154,7 @@ class Runner:
         """An action makes its own write, so an edited message's earlier version is taken back by a command apart."""
         if command.replaces and not command.dry_run and plan.to_json()["type"] in _ACTIONS_THAT_FILE:
             earlier = self._journal.replaced_by(command)
-            if earlier and earlier.files and not earlier.undone:
-                undo = {"type": "undo", "command": earlier.command.id}
+            if earlier and not earlier.undone and (undo := _taking_back(earlier)):
                 shared = command.model_dump(include={"sender", "door", "sent_at"})
                 self._handle(Command(plans=(undo,), conversation="edits", repeat_key=f"edit/{command.id}", **shared))
 
@@ -187,6 +186,17 @@ class Runner:
             sources=tuple(dict.fromkeys(source for reply in replies for source in reply.sources))[:MOST_SOURCES],
         )
         return self._carrier.conclude(proposal, turn, whole)
+
+
+def _taking_back(entry: Entry) -> dict[str, object] | None:
+    """Undo doesn't reach a remote calendar, so an event there is cancelled, unless guests would hear of it."""
+    if entry.files:
+        return {"type": "undo", "command": entry.command.id}
+    match entry.reply:
+        case Reply(status=Status.DONE, plans=({"type": "event_add"} as event,)) if not event.get("guests"):
+            found_by = {key: event.get(key) for key in ("title", "day", "at")}
+            return {"type": "event_cancel", "series": bool(event.get("repeat"))} | found_by
+    return None
 
 
 def _has_several_steps(proposal: Proposal) -> bool:

@@ -27,7 +27,7 @@ _PRIVATE_PROPERTY = regex(
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 # As a note's first line, or the one after its title.
-_STAMPED = regex(r"(?i)\s*(?:# .*\n\s*)?[^\w\s#>-]* ?(?:private|confidential)[^\w\r\n:]*(?:[\r\n]|$)")
+_STAMPED = regex(r"(?i)\s*+(?:# .*+\n\s*+)?[^\w\s#>-]*+ ?(?:private|confidential)[^\w\r\n:]*(?:[\r\n]|$)")
 _RUN_ON_TAG = regex(
     r"(?:^|\s)#(?:[\w/-]+#|[^\w\s#]{1,3})private(?![\w-])", re.IGNORECASE
 )  # #person#private, #🔒private

@@ -299,3 +299,9 @@ def test_an_event_waits_in_the_inbox_for_its_day_and_for_the_yes(talk, vault, st
 def test_two_days_joined_by_and_are_not_one_long_event(talk, vault):
     assert "one event at a time" in talk("schedule physio on Monday and Thursday at 6 pm").text
     assert "Monday 3 March 2031 from 6 pm to 7 pm" in talk("Monday").text
+
+
+def test_an_edited_message_leaves_one_event(stored, talk):
+    talk(DENTIST, repeat_key="1")
+    talk(DENTIST.replace("3 March", "4 March"), repeat_key="1/edit", replaces="1")
+    assert [event.start.day for event in stored()] == [4]
