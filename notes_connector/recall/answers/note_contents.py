@@ -305,7 +305,7 @@ def _whether_on(clause: Clause, places: Sequence[Place], scene: Scene) -> Reply:
             sentences.append(f"{name} {'still ' * of_ticked}has {all_of(item.title for item in found)}.")
             verdicts.add(not of_ticked if fit >= Fit.SAME else None)
         elif written := _written_plainly(thing, places, scene.view):
-            sentences.append(f"{name} says: {written}.")
+            sentences.append(f"{name} says: {written.rstrip('.')}.")
             verdicts.add(None)
         else:
             sentences.append(f"{capitalised(thing)} isn't on {name}.")
