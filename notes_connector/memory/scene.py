@@ -9,6 +9,7 @@ from notes_connector.core.proposals import Lesson
 from notes_connector.markdown.outline import lay_out
 from notes_connector.memory.profile import Profile, profile_of
 from notes_connector.memory.resolver import Found, find_people, is_pronoun
+from notes_connector.parse.categories import is_a_things_name
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.excuses import is_private, words_kept
 from notes_connector.vault.turn import Turn
@@ -126,7 +127,7 @@ class Scene:
         is_typed_as_a_name = span.mention.istitle() and span.start > 0
         is_acronym = len(span.mention) > 2 and span.mention.isupper() and not self.said.isupper()
         is_unlikely = is_acronym or (span.confidence < SURE_OF_A_NAME and not is_typed_as_a_name)
-        is_doubted = self.turn.command.spoken or is_unlikely
+        is_doubted = self.turn.command.spoken or is_unlikely or is_a_things_name(found.new_name or "")
         if found.sure and found.new_name and (found.is_speaker or not is_doubted):
             return [found.new_name]
         raise Unsettled(span.mention, found if writing else replace(found, new_name=None))

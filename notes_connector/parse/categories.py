@@ -33,6 +33,11 @@ def between_things(item: str) -> tuple[int, int] | None:
     return None
 
 
+def is_a_things_name(name: str) -> bool:
+    """Whether it is that of a well-known shop, website, brand or plant."""
+    return f";{_letters(name.lower())};" in _nobodies()
+
+
 def phrase(item: str, context: str = "") -> str:
     """The text that is encoded, in training and in use alike."""
     words = item.lower().split()
@@ -63,6 +68,12 @@ def _listed() -> dict[Category, str]:
     texts = {one: (MODELS / "text" / "words" / f"{one}.txt").read_text("utf-8").lower() for one in CATEGORIES}
     rows = {one: text.split("\n== ")[1].partition("\n")[2].replace("\n", " ; ") for one, text in texts.items()}
     return {one: _letters(re.sub(r"; (?:a|an|the|some) ", ";", f"; {items} ;")) for one, items in rows.items()}
+
+
+@cache
+def _nobodies() -> str:
+    rows = (MODELS / "text" / "words" / "nobodies.txt").read_text("utf-8").lower().splitlines()
+    return _letters(f";{';'.join(row for row in rows if not row.startswith(('#', '==')))};")
 
 
 @cache

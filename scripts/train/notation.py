@@ -8,9 +8,11 @@ import sys
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from random import Random
 
+from notes_connector.core.assets import MODELS
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import WHO, Attribute, Change, Intent, Role
 from scripts.train.agreement import SPEAKERS, agree
@@ -199,12 +201,17 @@ class _Drawing:
 
 
 def example_of(line: str) -> Example:
-    return Grammar({}, Random(0), with_held_out=True).expand(read_line(line).nodes)
+    return Grammar(_word_lists(), Random(0), with_held_out=True).expand(read_line(line).nodes)
 
 
 def clauses_of(line: str) -> tuple[Clause, ...]:
     """What a parser that made no mistake would give for one labelled message."""
     return example_of(line).clauses()
+
+
+@cache
+def _word_lists() -> dict[str, Rule]:
+    return read_rules(MODELS / "text" / "words")
 
 
 def problem_in(line: str) -> str | None:

@@ -79,6 +79,7 @@ YESTERDAY = TODAY - timedelta(1)
         ("@news @mine woke at six, // @news @mine went for a swim", [f"{TODAY}: : Woke at six, went for a swim"]),
         ("@fact @relation my [i dentist] is [p Dr Okoro]", ["Dr Okoro: Relationship: My dentist"]),
         ("@fact [p Garden] needs rain", ["Inbox: : Garden needs rain"]),
+        ("@fact @like [p Pothos] likes [i shade]", ["Inbox: : Pothos likes shade"]),
         ("@fact @like [p moss.org] likes [i cookies]", ["Inbox: : moss.org likes cookies"]),
         ("@fact @address [p Greta]'s address is [i wrong]", ["Greta: Important Details: Address is wrong"]),
         (
