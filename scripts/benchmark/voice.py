@@ -35,7 +35,7 @@ from pi.hearing.memory import release_large_blocks_at_once, release_memory
 from pi.speech.voices import open_voice
 from scripts.benchmark.moonshine_peer import Moonshine, Timing
 from scripts.benchmark.voice_clips import SENTENCES, Clip, Talk, noises, spoken_commands
-from scripts.benchmark.voice_scenes import BEFORE, Stage, trimmed
+from scripts.benchmark.voice_scenes import AFTER, BEFORE, Stage, trimmed
 from scripts.benchmark.voice_stages import has_key_words
 
 # Each part's size in a small run and a full one: clips, or for "waiting", minutes of each kind of sound.
@@ -81,6 +81,7 @@ class Bench:
             "talk": (talk.recordings(), 1),
             "noise": (noises(), 0.5),
             "babble": ((talk.babble(15 * RATE, 1500) for _ in count()), 0.5),
+            "talk across a noisy room": (_far(talk, Stage(self._data, unseen=True)), 1),
             "talk at 1.12 times its speed": (talk.recordings(1.12), 0.5),
             "talk at 0.9 times its speed": (talk.recordings(0.9), 0.5),
         }
@@ -134,6 +135,10 @@ class Bench:
             if heard:
                 break
         return Timing(heard.text if heard else "", now - number * FRAME_SECONDS, now - end, work)
+
+
+def _far(talk: Talk, stage: Stage) -> Iterator[Samples]:
+    return (stage.place(trimmed(said), "room", number)[:-AFTER] for number, said in enumerate(talk.recordings()))
 
 
 def _parts(bench: Bench, names: list[str]) -> Iterator[tuple[str, Callable[[int], None]]]:

@@ -5,7 +5,7 @@ import numpy as np
 from pi.hearing.audio import RATE, Samples
 from pi.hearing.echoes import without_echo
 from pi.hearing.engines.protocols import Wake
-from pi.hearing.engines.whisper import OPENING_WINDOW, Whisper, Window, murmur
+from pi.hearing.engines.whisper import OPENING_WINDOW, Guess, Whisper, Window, murmur
 from pi.hearing.transcripts import ROUGHLY_ALIKE, WakePhrase
 
 # Evidence is the phrase's log-probability, less what it has in mere noise. Ordinary talk may share a part of it, and
@@ -17,6 +17,7 @@ PROMPTED_USUAL = -8.0
 ECHO_HIDES = 2.0  # of the evidence, at most
 OUTDONE_BY = 6.0  # in log-probability
 CLEARLY_HEARD = -0.6  # a token's mean log-probability
+RIVAL_LIKELIHOODS, RIVAL_FAVOURS = (-2.2, -1.2), (1.5, -2.0)  # of other words; what evidence gains at each
 SKIM_TOKENS = 8
 
 
@@ -50,7 +51,7 @@ class WhisperWaker:
         if self._common and self._is_outdone(window, phrase.rival_in(skimmed.text)):
             return None
         is_near = phrase.command_in(skimmed.text, over_talk=over_talk, at_least=ROUGHLY_ALIKE) is not None
-        is_strong = evidence > self._threshold(SURE)
+        is_strong = evidence + self._favour(skimmed) > self._threshold(SURE)
         if is_clear and (phrase.is_in(skimmed.text) or not (is_near or is_strong)):
             return None
         return Wake(phrase, bool(is_strong and not is_clear and not phrase.is_in(skimmed.text)), over_talk)
@@ -60,6 +61,11 @@ class WhisperWaker:
         plain = sum(self._plain(*hearing) for hearing in hearings) - self._spotter_in_noise - self._judge_in_noise
         prompted = sum(self._prompted(*hearing) - PROMPTED_USUAL for hearing in hearings)
         return float(plain + PROMPTED_WEIGHT * prompted) / len(hearings)
+
+    def _favour(self, skimmed: Guess) -> float:
+        """Far talk in noise may give as much evidence as a far wake phrase, but a run of other words fits it too."""
+        favour = float(np.interp(skimmed.likelihood, RIVAL_LIKELIHOODS, RIVAL_FAVOURS))
+        return favour if len(skimmed.text.split()) > len(self._phrase.text.split()) else max(0, favour)
 
     def _is_outdone(self, window: Window, rival: str) -> bool:
         """By words such as "in my view", which share much of its evidence. A rarer phrase would always lose thus."""
