@@ -18,7 +18,7 @@ WORD_BONUS = 3.0  # else the shortest guess would always read best
 STRANGER_COST = 8.0  # of reading a word as the name of someone who isn't in the vault
 DOUBT = 0.7  # a guess that scores this near the best is a rival
 MOST_MENDS, MOST_ODD = 4, 2
-GARBLED, USUAL_WORD, ODDNESS_WEIGHT, NOBODY_COST = -0.47, -4.0, 0.08, 0.15
+GARBLED, USUAL_WORD, ODDNESS_WEIGHT, NOBODY_COST = -0.46, -4.0, 0.02, 0.08
 LONGEST_RESCORED = 40  # words
 
 _BARE_NO = re.compile(r"(\w+),? no (?!longer)")  # "Tom, no sign language"

@@ -123,6 +123,9 @@ def report(setting: str, attempts: list[Attempt], seconds: float, *, listing: bo
         "gave a command": len(heard_ones),
         "right": failures[""],
         "asked again": sum(not heard.sure for heard in heard_ones),
+        "needlessly": sum(
+            not one.heard.sure and has_key_words(one.said, one.heard.text) for one in attempts if one.heard
+        ),
         "harmful": sum(attempt.is_harmful for attempt in attempts),
     }
     print(f"{setting}, {total} clips:", ", ".join(f"{name} {count / total:.0%}" for name, count in shares.items()))

@@ -13,7 +13,7 @@ from pi.hearing.engines.whisper_engine import STYLE
 from pi.hearing.interruption import Interruption
 from pi.hearing.known_names import Names
 from pi.hearing.transcripts import WakePhrase
-from scripts.benchmark.voice_scenes import Stage
+from scripts.benchmark.voice_scenes import Stage, read, trimmed
 from tests.hearing.clips import commands, noise, scene, silence, spoken
 from tests.hearing.conftest import loaded
 
@@ -59,6 +59,25 @@ def test_a_negation_that_the_transcript_lost_raises_doubt(ears, whisper, monkeyp
     monkeypatch.setattr(whisper, "decode", lambda *_, **__: [guess])
     dictation = ears.engine.dictation(ears.names())
     dictation.add(scene(f"Tom {said} fond of apples"))
+    assert dictation.transcript().sure is sure
+
+
+@pytest.mark.parametrize(
+    ("said", "likelihood", "sure"), [("So he", -0.3, False), ("So he", -0.05, True), ("Daniel", -0.3, True)]
+)
+def test_a_name_that_only_the_prompt_bears_out_raises_doubt(ears, whisper, monkeypatch, said, likelihood, sure):
+    name = "Daniel" if said == "Daniel" else "Oluwaseun"
+    monkeypatch.setattr(whisper, "decode", lambda *_, **__: [Guess(f"{name} likes apples.", likelihood, 7, 0)])
+    dictation = ears.engine.dictation(Names({name: []}))
+    dictation.add(scene(f"{said} likes apples"))
+    assert dictation.transcript().sure is sure
+
+
+@pytest.mark.parametrize(("likelihood", "sure"), [(-0.3, False), (-0.1, True)])
+def test_the_wake_phrase_does_not_hide_the_doubt_in_a_short_command(ears, whisper, monkeypatch, likelihood, sure):
+    monkeypatch.setattr(whisper, "decode", lambda *_, **__: [Guess("In my notes, Tom likes figs", likelihood, 7, 0)])
+    dictation = ears.engine.dictation(ears.names(), Wake(WakePhrase("in my notes"), sure=True))
+    dictation.add(scene("In my notes, Tom likes figs"))
     assert dictation.transcript().sure is sure
 
 
@@ -112,6 +131,11 @@ def test_passing_talk_and_noise_are_no_commands(ears):
 def test_real_speech_is_no_command(ears, public_data):
     recordings = sorted((public_data / "speech").glob("*.opus"))[:8]
     assert not any(ears.listener().hear(frame for path in recordings for frame in read_frames(path)))
+
+
+def test_talk_from_across_a_noisy_room_is_no_command(ears, public_data):
+    talk = trimmed(read(public_data / "speech" / "250-140277-0000.opus"))
+    assert commands(ears.listener(), Stage(public_data, unseen=False).place(talk, "room", 32)) == []
 
 
 def test_a_short_command_is_heard_but_a_likeness_to_the_wake_phrase_is_not(ears, public_data):

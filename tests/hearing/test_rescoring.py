@@ -83,7 +83,11 @@ def test_odd_wording_needs_a_surer_hearing():
     assert not is_garbled("Tom likes mangoes.", -0.3, NAMES)
     assert is_garbled("There is not a fan of sushi.", -0.45, NAMES)
     assert not is_garbled("Dad is not a fan of sushi.", -0.45, NAMES)
-    assert is_garbled("Tom likes mangoes.", -0.9, NAMES)
+    assert is_garbled("Tom likes mangoes.", -0.6, NAMES)
+
+
+def test_odd_wording_that_is_clearly_heard_is_not_asked_about():
+    assert not is_garbled("The quince paste needs stirring constantly until thick.", -0.2, NAMES)
 
 
 def test_a_bare_no_after_a_name_may_be_knows():

@@ -6,6 +6,7 @@ import os
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -64,6 +65,7 @@ class Fit:
 
     likelihood: float  # the log-probability that it opens with them
     end: float  # in seconds, of all but their last token, which takes whatever sound is left
+    words: tuple[tuple[str, float], ...]  # each with its log-probability
 
 
 def thread_count(setting: int) -> int:
@@ -122,16 +124,10 @@ class Whisper:
         """In one pass of the decoder, however long the texts."""
         states = ctranslate2.StorageView.from_array(np.repeat(np.asarray(window.states), len(texts), axis=0))
         steps = min(2 * states.shape[1], 2 * STATES_PER_SECOND * len(window.samples) // RATE)
+        tokens = list(map(self.tokens, texts))
         with ONE_MODEL_AT_A_TIME:
-            results = self._model.align(states, self._start(prompt), list(map(self.tokens, texts)), steps)
-        return [
-            Fit(
-                float(np.log(np.array(result.text_token_probs) + 1e-30).sum()),
-                max((at for token, at in result.alignments if token < len(result.text_token_probs) - 1), default=0)
-                / STATES_PER_SECOND,
-            )
-            for result in results
-        ]
+            results = self._model.align(states, self._start(prompt), tokens, steps)
+        return list(map(self._fit_of, tokens, results))
 
     def decode(
         self,
@@ -175,6 +171,14 @@ class Whisper:
 
     def tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(f" {text}", add_special_tokens=False).ids) if text else []
+
+    def _fit_of(self, tokens: list[int], aligned: Any) -> Fit:
+        scores = np.log(np.array(aligned.text_token_probs) + 1e-30)
+        end = max((at for token, at in aligned.alignments if token < len(tokens) - 1), default=0)
+        starts = [at for at, token in enumerate(tokens) if not self._tokenizer.decode([token])[:1].isalpha()]
+        spans = (slice(*pair) for pair in pairwise([*starts, len(tokens)]))
+        words = tuple((self._tokenizer.decode(tokens[span]).strip(), float(scores[span].sum())) for span in spans)
+        return Fit(float(scores.sum()), end / STATES_PER_SECOND, words)
 
     def _start(self, prompt: str, language: str = "en", translate: bool = False) -> list[int]:
         context = [self._special("startofprev"), *self.tokens(prompt)[-(MOST_TOKENS // 2 - 8) :]] if prompt else []

@@ -1,6 +1,5 @@
 """The engine that needs no Vosk model: Whisper tiny spots the wake phrase, and a larger Whisper hears the rest."""
 
-import math
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,7 +9,6 @@ import numpy as np
 
 from notes_connector.api import WORD
 from pi.hearing.audio import RATE, Samples, frames_in, into_frames
-from pi.hearing.echoes import without_echo
 from pi.hearing.engines.protocols import Dictation, Transcript, Wake, Waker
 from pi.hearing.engines.whisper import Guess, Whisper, Window
 from pi.hearing.engines.whisper_waker import WhisperWaker
@@ -27,9 +25,9 @@ SURELY_WORDS_SECONDS = 1.5
 FEWEST_VOICED = frames_in(0.3)
 NEAR_DENIAL = 2.5  # in log-probability
 _MAY_HAVE_LOST_ITS_NOT = re.compile(r"(?<=\w )(?:is|are|was|can|could|does|has)(?= )(?! not)")
-UNCLEAR = -0.4
+# In blurred speech, Whisper takes names from its prompt. A name's log-probability without one; a token's mean with it.
+ONLY_PROMPTED, BLURRED = -13.0, -0.25
 MORE_THAN_A_PHRASE_SECONDS = 3
-DRY_FAVOUR = 0.1  # a hearing without the echo is more often right than its likelihood says
 MADE_UP = -0.8  # a token's mean log-probability
 # It names nobody, so that an echo of it could never be filed as a fact.
 STYLE = "remember who likes what and who hates or loathes it. Gift ideas for those who love it or are allergic to it."
@@ -76,10 +74,10 @@ class _WhisperDictation:
         """A sure wake's phrase is put in Whisper's mouth, so a mis-hearing of it can't cost the command."""
         wake, window = self._wake, self._whisper.encode_tightly(np.concatenate(self._pieces))
         opening = self._phrase if wake and wake.sure else ""
-        heard = self._hear(window, opening)
-        heard, rest = self._checked(window, heard) if heard.text else (heard, None)
+        heard, likelihood = self._hear(window, opening)
+        heard, rest = self._checked(window, heard, likelihood) if heard.text else (heard, None)
         if rest:
-            more = self._hear(rest, "")
+            more, _ = self._hear(rest, "")
             if more.sure or len(rest.samples) > SURELY_WORDS_SECONDS * RATE:  # a shorter doubt is an echo or a cough
                 is_sure = more.sure and (heard.sure or self._is_only_the_phrase(heard.text))
                 heard = Transcript(f"{heard.text} {more.text}".strip(), is_sure)
@@ -88,18 +86,8 @@ class _WhisperDictation:
         command = wake.phrase.command_in(heard.text, over_talk=wake.over_talk)
         return replace(heard, command=command and _said_once(command, wake.phrase))
 
-    def _hear(self, window: Window, opening: str) -> Transcript:
-        """What comes out unclear is heard again without the room's echo, which a near voice needn't wait for."""
-        heard, likelihood = self._hear_once(window, opening)
-        if likelihood < UNCLEAR and (heard.text != opening or _is_long(window)):
-            again, dry = self._hear_once(self._whisper.encode_tightly(without_echo(window.samples)), opening)
-            if dry > likelihood - DRY_FAVOUR:
-                heard, likelihood = again, dry
-        if heard.text != opening and is_garbled(heard.text, likelihood, self._names, self._phrase):
-            return replace(heard, sure=False)
-        return heard
-
-    def _hear_once(self, window: Window, opening: str) -> tuple[Transcript, float]:
+    def _hear(self, window: Window, opening: str) -> tuple[Transcript, float]:
+        """With the mean log-probability of its tokens."""
         names = _worth_prompting(self._whisper, window, self._names)
         start = f"{opening}," if opening and _is_long(window) else opening  # at a full stop, it often stops for good
         for style in (STYLE, PLAIN_STYLE):
@@ -110,23 +98,31 @@ class _WhisperDictation:
         guesses = [guess for guess in guesses if not guess.is_looping and not _echoes(guess, prompt, self._phrase)]
         guesses = [guess for guess in guesses if not opening or guess.text.count(opening) == 1] or guesses
         if not guesses or (guesses[0].is_phantom and not opening):
-            return Transcript(opening), -math.inf
+            return Transcript(opening), 0
         is_scrap = len(WORD.findall(guesses[0].text.removeprefix(opening))) <= SCRAP_WORDS
         if opening and is_scrap and guesses[0].likelihood < MADE_UP:
-            return Transcript(opening), -math.inf  # made to say the phrase, it has gone on into the silence after it
+            return Transcript(opening), 0  # made to say the phrase, it has gone on into the silence after it
         whole = (guess for guess in guesses if guess.tokens >= CUT_SHORT * guesses[0].tokens)
         candidates = [Candidate(guess.text, guess.likelihood * guess.tokens) for guess in whole]
-        return choose(candidates, self._names, self._phrase), guesses[0].likelihood
+        heard = choose(candidates, self._names, self._phrase)
+        # The words that were put in its mouth count as certain, and would hide the doubt in a short command.
+        likelihood = candidates[0].score / max(1, guesses[0].tokens - len(self._whisper.tokens(start)))
+        is_unclear = style != STYLE or is_garbled(heard.text, likelihood, self._names, self._phrase)
+        if is_unclear and not self._is_only_the_phrase(heard.text):
+            heard = replace(heard, sure=False)
+        return heard, likelihood
 
     def _is_only_the_phrase(self, text: str) -> bool:
         return bool(self._wake and self._wake.phrase.command_in(text) == "")
 
-    def _checked(self, window: Window, heard: Transcript) -> tuple[Transcript, Window | None]:
-        """Unsure if a faint "n't" fits the sound too; and the speech after its last word, where it stopped short."""
+    def _checked(self, window: Window, heard: Transcript, likelihood: float) -> tuple[Transcript, Window | None]:
+        """Against the sound, with no prompt. Also gives the speech after its last word, where it stopped short."""
         text = heard.text.rstrip(".,?!… ") + "."
         denied = _MAY_HAVE_LOST_ITS_NOT.sub(lambda verb: f"{verb[0].replace('can', 'ca')}n't", text, count=1)
         fits = self._whisper.fit(window, list(dict.fromkeys([text, denied])))
-        if any(fit.likelihood > fits[0].likelihood - NEAR_DENIAL for fit in fits[1:]):
+        may_be_denied = any(fit.likelihood > fits[0].likelihood - NEAR_DENIAL for fit in fits[1:])
+        has_a_prompted_name = any(score < ONLY_PROMPTED and self._names.has_word(word) for word, score in fits[0].words)
+        if may_be_denied or (has_a_prompted_name and likelihood < BLURRED):
             heard = replace(heard, sure=False)
         rest = window.samples[round((fits[0].end + LAST_SOUND_SECONDS) * RATE) :]
         is_covered = len(rest) < UNHEARD_SECONDS * RATE or _voiced_frames(rest) < FEWEST_VOICED
