@@ -4,7 +4,7 @@ import calendar
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from notes_connector.api import SAME, WORD, SoundMatcher
 from notes_connector.core.assets import MODELS
@@ -86,10 +86,15 @@ def _are_common_words(text: str, start: int, end: int) -> bool:
 
 def _thing_alikes(heard: str, words: list[str], *, is_odd: bool) -> Iterator[tuple[str, float]]:
     if is_odd or len(words) > 1:
-        for thing, similarity in _things().rank(heard, ODD_WORD_ALIKE if is_odd else REAL_WORDS_ALIKE)[:2]:
+        for thing, similarity in _nearest_things(heard, ODD_WORD_ALIKE if is_odd else REAL_WORDS_ALIKE):
             # Real words aren't lost to a title, nor swallowed by a neighbour that was the thing all along.
             if thing.lower() not in words and (is_odd or thing.islower() or similarity == 1):
                 yield thing, _cost(similarity) - NON_WORD_COST * is_odd
+
+
+@lru_cache(256)  # the guesses at one sentence share most of their words
+def _nearest_things(heard: str, at_least: float) -> tuple[tuple[str, float], ...]:
+    return tuple(_things().rank(heard, at_least)[:2])
 
 
 def _cue_alikes(heard: str, words: list[str]) -> Iterator[tuple[str, float]]:

@@ -1,6 +1,6 @@
 """An alphabet of one character a sound, and how far apart two strings of it are."""
 
-from functools import cache
+from functools import cache, lru_cache
 from math import dist
 
 # Each vowel's place in the mouth, as (backness, openness). "@" is the weak vowel of "sofa".
@@ -36,6 +36,7 @@ def _swap(one: str, other: str) -> float:
     return min(costs, default=1.0 if (one in VOWELS) == (other in VOWELS) else 1.4)
 
 
+@lru_cache(2048)
 def similarity(one: str, other: str) -> float:
     """1 for the same sounds, 0 for nothing alike: an edit distance in which near sounds cost little."""
     if not one or not other:
