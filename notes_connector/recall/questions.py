@@ -1,5 +1,6 @@
 """Turns a question about people into retrieval plans, with each person settled."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
@@ -15,10 +16,12 @@ from notes_connector.memory.scene import Scene
 from notes_connector.memory.statement import LOANS
 from notes_connector.memory.ties import FORMER, role_at
 from notes_connector.parse.clauses import Clause, Span
+from notes_connector.parse.excuses import EMPTY, unlisted, words_between
 from notes_connector.parse.labels import Attribute, Intent, Role
 from notes_connector.recall.answers.open_tasks import tasks_to_come
 from notes_connector.recall.note_questions import ask_of_notes
 from notes_connector.text.lexicon import word_set
+from notes_connector.text.things import detail_words
 from notes_connector.text.words import is_common, words_of
 
 ASKS = {
@@ -203,10 +206,25 @@ def _things(clause: Clause) -> list[str]:
     start = who[-1] if who and clause.intent is Intent.ASK_WHO else clause.start
     marked = clause.all(Role.ITEM) or clause.all(Role.OLD)
     is_a_predicate = clause.attribute in _PREDICATES or (clause.attribute is Attribute.HOME and " with " in clause.text)
+    is_checked = clause.intent is Intent.ASK_WHETHER and (is_a_predicate or clause.attribute is Attribute.JOB)
+    if is_checked and marked and _asks_more(clause, marked):
+        marked, is_a_predicate = (), True
     if marked or not is_a_predicate or clause.intent not in (Intent.ASK_WHETHER, Intent.ASK_WHO):
         return [span.text for span in [one for one in marked if one.start >= start] or marked]
     start = max([start, *(span.end for span in clause.all(Role.PERSON, Role.RELATIVE))])
     return [clause.message[start : clause.end].strip(" ,.?!")] if start > clause.start else []
+
+
+def _asks_more(clause: Clause, marked: Sequence[Span]) -> bool:
+    """That he does photography is no yes to "has he earned money from his photography". A verb alone adds nothing."""
+    start = max([clause.start, *(span.end for span in clause.people if span.end <= marked[0].start)])
+    idle = word_set("recall/questions.framing") | word_set("recall/claims.idle") | word_set("statements.changing")
+
+    def details(first: int, last: int) -> frozenset[str]:
+        said = words_of(words_between(clause, first, last, without=clause.spans))
+        return detail_words(" ".join(word for word in unlisted(said, [*EMPTY, "speech.emphasis"]) if word not in idle))
+
+    return len(details(start, marked[0].start)) > 1 or bool(details(marked[-1].end, clause.end))
 
 
 def _about(plan: RetrievalPlan, one: Meant) -> RetrievalPlan:
