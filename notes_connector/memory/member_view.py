@@ -76,7 +76,8 @@ def _harmless_headings(note: Note, shown: set[int]) -> set[int]:
     """Those that name a usual section or stand over a shown line. "Fertility treatment" is itself a detail."""
     paths: set[tuple[str, ...]] = set()
     for section in note.outline.sections[1:]:
-        purpose, lines = read_heading(section.path[-1]), (one.line for one in (*section.bullets, *section.passages))
+        purpose = read_heading(section.path[-1])
+        lines = [bullet.line for bullet in section.bullets] + [passage.line for passage in section.passages]
         is_plain = purpose.closed or (purpose.topic and not purpose.guessed and purpose.aspects <= {"allergy", "diet"})
         is_usual = len(section.path[-1].split()) <= (LONGEST_USUAL if is_plain else 1)
         if is_usual or not shown.isdisjoint(lines):

@@ -56,7 +56,8 @@ class TrigramFile:
         if not (pair := self._bigram(word, last)):
             logarithm = self._unigram(word)[0] + self._unigram(last)[1]
         elif earlier is not None and (at := self._place(self._trigrams, earlier, pair[2])) is not None:
-            return LOG_BASE ** float(self._trigram_chances[self._field(self._trigrams, at, self._word_bits, CODE_BITS)])
+            code = self._field(self._trigrams, at, self._word_bits, CODE_BITS)
+            return float(LOG_BASE ** float(self._trigram_chances[code]))
         else:
             logarithm = pair[0]
         history = None if earlier is None else self._bigram(last, earlier)
