@@ -9,7 +9,7 @@ import numpy as np
 
 from notes_connector.core.messages import Command, Reply, Status
 from pi.hearing.audio import FRAME, RATE, Samples, frames_in
-from pi.hearing.continuations import goes_on, is_same_voice, may_go_on
+from pi.hearing.continuations import as_one_message, goes_on, is_same_voice, may_go_on
 from pi.hearing.engines.protocols import Engine, Wake
 from pi.hearing.known_names import Names
 from pi.hearing.openings import Opening, Openings
@@ -193,6 +193,5 @@ class Listener:
 
 
 def _joined(first: Heard, second: Heard) -> Heard:
-    stop = "" if first.text.endswith((".", "!", ",")) else "."
-    texts = (f"{first.text}{stop} {second.text}", f"{first.transcript}{stop} {second.transcript}")
+    texts = (as_one_message(first.text, second.text), as_one_message(first.transcript, second.transcript))
     return Heard(*texts, first.sure and second.sure, np.concatenate([first.samples, second.samples]), is_longer=True)

@@ -81,14 +81,26 @@ def test_the_wake_phrase_does_not_hide_the_doubt_in_a_short_command(ears, whispe
     assert dictation.transcript().sure is sure
 
 
-def test_a_second_sentence_joins_the_first(ears):
-    heard = commands(ears.listener(), scene("In my notes, Tom has a new job.", 1.2, "He starts on Monday."))
-    assert heard == ["tom has a new job. he starts on monday"]
+@pytest.mark.parametrize(
+    ("first", "second", "message"),
+    [
+        ("Tom has a new job.", "He starts on Monday.", "tom has a new job. he starts on monday"),
+        ("Tom has a new job.", "Near the station.", "tom has a new job near the station"),
+        ("I saw the dentist today.", "I was very brave.", "i saw the dentist today. i was very brave"),
+    ],
+)
+def test_a_second_sentence_joins_the_first(ears, first, second, message):
+    assert commands(ears.listener(), scene(f"In my notes, {first}", 1.2, second)) == [message]
 
 
 @pytest.mark.parametrize(
     ("pause", "words", "voice"),
-    [(1, "He starts on Monday.", "slt"), (1, "Can you pass him the salt?", "rms"), (3, "He starts on Monday.", "rms")],
+    [
+        (1, "He starts on Monday.", "slt"),
+        (1, "Can you pass him the salt?", "rms"),
+        (1, "I am coming.", "rms"),
+        (3, "He starts on Monday.", "rms"),
+    ],
 )
 def test_other_talk_does_not_join_it(ears, pause, words, voice):
     samples = scene("In my notes, Tom has a new job.", pause, spoken(words, voice))
