@@ -90,6 +90,7 @@ def main() -> None:
     _restart_in_utf8()
     atexit.register(gc.freeze)  # or the interpreter spends a tenth of a short run collecting on its way out
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are too small to repay starting threads
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # finding them is slow, and they would see every message
     logging.basicConfig(format="%(message)s")
     if os.environ.get("INMYNOTES_DEBUG"):
         for package in ("notes_connector", "webhook", "pi"):  # other libraries' debug lines hold tokens

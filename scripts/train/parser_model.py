@@ -22,15 +22,8 @@ from scripts.train.token_labels import Targets
 
 POOLED = {"intents": len(Intent), "attributes": len(Attribute), "changes": len(Change), "mine": 2}
 OUTPUTS = {"starts": 2, "who": tag_count(WHO), "what": tag_count(WHAT)} | POOLED
-# How many messages each round draws, and its peak learning rate. One core learns from 100,000 in 25 minutes.
-ROUNDS = {
-    1: (64_000, 3.5e-4),
-    2: (90_000, 2.5e-4),
-    3: (100_000, 2.2e-4),
-    4: (120_000, 2.5e-4),
-    5: (140_000, 1.8e-4),
-    6: (80_000, 1.2e-4),
-}
+# How many messages each round draws, and its peak learning rate.
+ROUNDS = {1: (260_000, 3.5e-4), 2: (220_000, 2e-4)}
 BATCH, LONGEST = 32, 96
 ROUTER_MESSAGES, ROUTER_STRENGTH = 9000, 0.02
 

@@ -63,8 +63,9 @@ def tune(network: Network, targets: Sequence[Targets], size: int, rate: float, d
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (WARM_UP * steps), (1 - step / steps) / (1 - WARM_UP))
     )
+    has_half_floats = device != "cpu" or torch.cpu._is_avx512_bf16_supported()
     for step, batch in enumerate(batches(targets, size, device), start=1):
-        with torch.autocast(device, torch.bfloat16, enabled=device != "cpu"):
+        with torch.autocast(device, torch.bfloat16, enabled=has_half_floats):
             scores = scores_of(network, batch)
         loss = torch.stack(
             [_loss(scores[name].float(), label, SMOOTHING) for name, label in batch.labels.items()]
