@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from notes_connector.core.regexes import regex
 from notes_connector.memory.lapses import ended_by
+from notes_connector.memory.rough_times import rough_day
 from notes_connector.memory.statement import SOMEONE_ELSE, Statement
 from notes_connector.memory.ties import SELF, UNNAMED, Role, Tie, group, kind_of, role_at
 from notes_connector.parse.labels import Attribute, Change, Intent
@@ -92,7 +93,7 @@ class Dossier:
     def contacts(self) -> list[Encounter]:
         """Those that their own note dates, newest first."""
         said = (one for one in self.own(Attribute.CONTACT) if one.change not in (Change.POSSIBLE, Change.DENIES))
-        found = [Encounter(one.day, self.file, one) for one in said if one.day and one.day <= self.today]
+        found = [Encounter(_day_met(one, one.day), self.file, one) for one in said if one.day and one.day <= self.today]
         return sorted(found, key=lambda one: (one.day, one.statement.line), reverse=True)
 
     @property
@@ -182,6 +183,10 @@ def fits(role: Role, tie: Tie) -> bool:
         role.kind in group("couple") and kind_of(tie.role) in group("couple") and "partner" in (role.name, tie.role)
     )
     return (noted.kind == role.kind or is_partner) and (not role.gender or noted.gender in (None, role.gender))
+
+
+def _day_met(one: Statement, stamp: date) -> date:
+    return rough_day(one.words, stamp) if one.is_noted else stamp
 
 
 def _is_called(noted: str, name: Sequence[str]) -> bool:

@@ -5,6 +5,7 @@ from datetime import date
 
 from notes_connector.core.regexes import regex
 from notes_connector.memory.resolver import is_pronoun, is_speaker
+from notes_connector.memory.rough_times import is_rough
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.excuses import EMPTY, says_nothing, unlisted, words_between, words_kept
@@ -97,6 +98,8 @@ def day_meant(clause: Clause, scene: Scene) -> date | None:
     when = clause.first(Role.WHEN)
     if when is None or lexicon("wording.present").label(words_of(when)):
         return scene.today
+    if is_rough(when):
+        return None
     behind, ahead = scene.day_of(when), scene.day_of(when, past=False)
     is_behind = clause.attribute in (*DEALINGS, Attribute.DEATH) or clause.change is Change.ENDS
     if behind == ahead or is_behind:
@@ -109,13 +112,14 @@ def day_meant(clause: Clause, scene: Scene) -> date | None:
 
 def _contact(clause: Clause, scene: Scene) -> str:
     """A vague time such as "last week" stays in words, beside the day on which it was told."""
-    day = day_meant(clause, scene)
+    if (day := day_meant(clause, scene)) is None:
+        return f"{capitalised(tidy(words_kept(clause)))} (noted {scene.today})"
     spent = [
         span
         for span in clause.all(Role.WHEN)[:1]
-        if day and all(word in _DAY_WORDS or word.endswith("day") for word in words_of(span.text))
+        if all(word in _DAY_WORDS or word.endswith("day") for word in words_of(span.text))
     ]
-    return f"{day or scene.today}: {capitalised(tidy(words_kept(clause, without=spent)))}"
+    return f"{day}: {capitalised(tidy(words_kept(clause, without=spent)))}"
 
 
 def _predicate(clause: Clause) -> str | None:

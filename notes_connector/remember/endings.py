@@ -57,6 +57,7 @@ def consequences(clause: Clause, subject: Subject, scene: Scene) -> Proposal:
     standing = [one.on(scene.today) for one in subject.profile.statements] if subject.file else []
     standing = [one for one in standing if not one.ended and not (one.day and one.day > day and one.holds)]
     plans: list[Plan] = []
+    until = None if _is_long_ago(clause, scene) else day
     corrects = clause.change is Change.CORRECTS or not {"mistake", "wrong"}.isdisjoint(words_of(clause.text))
     for new in said:
         if new.attribute is Attribute.GAVE and new.holds and subject.file:
@@ -68,7 +69,9 @@ def consequences(clause: Clause, subject: Subject, scene: Scene) -> Proposal:
             else []
         )
         gone += _elsewhere(new, subject, scene)
-        plans += filter(None, (_ending(file, one, new, scene, corrects=corrects) for file, one in gone))
+        plans += filter(
+            None, (_ending(file, one, new._replace(day=until), scene, corrects=corrects) for file, one in gone)
+        )
     return doing(*dict.fromkeys(plans))
 
 
@@ -79,10 +82,16 @@ def _day(clause: Clause, scene: Scene) -> date | None:
         return None
     if day := day_meant(clause, scene):
         return day
-    said = words_of(when or "")
-    year = found.day.year if when and (found := find_day(f"in {when}", vague=True)) else None
-    is_old = (year and year < scene.today.year - 1) or "years" in said
-    return None if "next" in said or (is_old and clause.change is Change.STARTS) else scene.today
+    is_history = _is_long_ago(clause, scene) and clause.change is Change.STARTS
+    return None if "next" in words_of(when or "") or is_history else scene.today
+
+
+def _is_long_ago(clause: Clause, scene: Scene) -> bool:
+    """And on no known day."""
+    if not (when := clause.first(Mark.WHEN)) or day_meant(clause, scene):
+        return False
+    year = found.day.year if (found := find_day(f"in {when}", vague=True)) else None
+    return bool(year and year < scene.today.year - 1) or "years" in words_of(when)
 
 
 def _statements(clause: Clause, subject: Subject, scene: Scene) -> list[Statement]:

@@ -38,7 +38,7 @@ _OCCASIONS = ("christmas", "birthday", "wedding", "anniversary", "diwali", "eid"
 def last_met(asking: Asking, who: Dossier) -> list[Said]:
     person = asking.turn.view.person_at(who.file)
     last = last_contact(person, who, asking.sight) if person and not (who.host or who.is_speaker) else None
-    return [_told(f"you were last in touch {on(last.day, who)}", last)] if last else []
+    return [_told(f"you were last in touch {_when(last, who)}", last)] if last else []
 
 
 def talks(asking: Asking, who: Dossier, *, yes_or_no: bool = False) -> Reply:
@@ -55,7 +55,7 @@ def talks(asking: Asking, who: Dossier, *, yes_or_no: bool = False) -> Reply:
     undated = [] if period or asking.item else [one for one in who.now(Attribute.CONTACT) if not one.day]
     if asking.words & {"many", "often"} and met:
         return asking.answer(
-            f"your notes have {len(met)} with {name(who)}", _told(f"the last was {on(met[0].day, who)}", met[0])
+            f"your notes have {len(met)} with {name(who)}", _told(f"the last was {_when(met[0], who)}", met[0])
         )
     mentions = [
         _told(f"your note for {spoken_date(one.day, who.date_order)} names {name(who)}", one) for one in found[:1]
@@ -72,11 +72,11 @@ def talks(asking: Asking, who: Dossier, *, yes_or_no: bool = False) -> Reply:
         )
     if yes_or_no:
         return asking.answer(
-            _told(f"you were in touch {on(met[0].day, who)}", met[0]), verdict="yes" if period else None
+            _told(f"you were in touch {_when(met[0], who)}", met[0]), verdict="yes" if period else None
         )
     if not is_when and not asking.words & {"last", "latest"}:
         talked = [one for one in met if one.file == who.file] or met
-        return asking.answer(*(_told(on(one.day, who), one) for one in talked[:TALKS_TOLD]))
+        return asking.answer(*(_told(_when(one, who), one) for one in talked[:TALKS_TOLD]))
     news = [one for one in who.statements if one.day == met[0].day and one.attribute not in HAPPENINGS and not is_when]
     return asking.answer(
         *_latest(asking, who, met), *tell_all(who, news[:TALKS_TOLD]), *(mentions if not found[0].is_sure else ())
@@ -91,10 +91,10 @@ def _latest(asking: Asking, who: Dossier, met: list[Encounter]) -> list[Said]:
 
     wants_remote = bool(asking.words & _REMOTE)
     fitting = [one for one in met if is_remote(one) == wants_remote] if asking.words & (_REMOTE | _SEEING) else []
-    latest = _told(f"you were last in touch with {name(who)} {on(met[0].day, who)}", met[0])
+    latest = _told(f"you were last in touch with {name(who)} {_when(met[0], who)}", met[0])
     if not fitting:
         return [latest]
-    asked = _told(f"you last {'called' if wants_remote else 'saw'} {name(who)} {on(fitting[0].day, who)}", fitting[0])
+    asked = _told(f"you last {'called' if wants_remote else 'saw'} {name(who)} {_when(fitting[0], who)}", fitting[0])
     return [asked] if fitting[0] == met[0] else [asked, latest]
 
 
@@ -102,7 +102,7 @@ def who_was_met(asking: Asking) -> Reply:
     sight, period = asking.sight, asking.period()
     if asking.item and not asking.plan.when:
         people = sight.everyone_with(asking.item, (Attribute.CONTACT,))
-        said = [_told(f"{one.name}, {on(met.day, one)}", met) for one in people for met in one.contacts[:1]]
+        said = [_told(f"{one.name}, {_when(met, one)}", met) for one in people for met in one.contacts[:1]]
         return asking.answer(*said) if said else asking.unknown()
     first, last = period or (date.fromordinal(asking.today.toordinal() - 30), asking.today)
     days = [
@@ -135,7 +135,8 @@ def who_is_overdue(asking: Asking) -> Reply:
 def _overdue(one: Overdue, asking: Asking, opening: str = "") -> Said:
     if not one.last:
         return Said(f"{one.person.name}, with whom no contact is noted")
-    since = f"{spoken_date(one.last.day, asking.date_order)}, {how_long((asking.today - one.last.day).days)} ago"
+    since = "about " * one.last.statement.is_noted
+    since += f"{spoken_date(one.last.day, asking.date_order)}, {how_long((asking.today - one.last.day).days)} ago"
     text = (
         f"{opening}{one.person.name}, since {since}"
         if opening
@@ -177,6 +178,17 @@ def presents(asking: Asking, who: Dossier, *, yes_or_no: bool = False) -> Reply:
         )
     latest = found[:1] if "last" in asking.words and not period else found[:10]
     return asking.answer(*tell_all(who, latest), verdict="yes" if yes_or_no else None)
+
+
+def _when(met: Encounter, who: Dossier) -> str:
+    if not met.statement.is_noted or not met.statement.day:
+        return on(met.day, who)
+    told = spoken_date(met.statement.day, who.date_order)
+    return (
+        f"some time before {told}"
+        if met.day == met.statement.day
+        else f"about {how_long((who.today - met.day).days)} ago"
+    )
 
 
 def _told(opening: str, met: Encounter) -> Said:
