@@ -24,6 +24,7 @@ from notes_connector.text.words import words_of
 Label = TypeVar("Label")
 
 SPLIT, MAY_SPLIT = 0.6, 0.15  # in doubt, the larger piece is kept whole
+UNMARKED_SPLIT = 0.97
 BREAK_IN_SPEECH, BREAK_IN_WRITING = 0.55, 0.85  # a writer would have put a comma between two things
 LEAST_CHANCE = 0.001
 OPENING, CLOSING = '"“([{<$£€#@+*_`', '"”)]}>%#+*_`'
@@ -33,6 +34,7 @@ _LINK = regex(r"(?:https?://|www\.)\S*[^\s.,;:!?]")
 _IN_A_COMPOUND = regex(r"(?:me|my|he|she|her|we)-\w")  # "me-time" is about nobody
 _OPEN_END = regex(r"\b(?:with|without|of|for|from|to|in|on|at|by|the|an?)$")
 _GREETING = regex(r"(?i)^(?:(?:(?:hey|ok|okay) google|in my notes)[ ,:]+)+(?=\S)")
+_JOINING = ("and", "but", "so", "or", "then", "plus", "also", "though", "while", "whereas", "yet", "oh")
 _ARTICLES = ("a", "an", "the")
 _DICTATED = (Intent.ADD, Intent.DICTATE, Intent.CREATE)
 
@@ -57,7 +59,7 @@ class Parser:
         spaced = [
             at for at in np.flatnonzero(begins > MAY_SPLIT).tolist() if at and text[tokens.bounds[at][0] - 1].isspace()
         ]
-        cuts = [at for at in spaced if begins[at] > SPLIT]
+        cuts = [at for at in spaced if begins[at] > (UNMARKED_SPLIT if _is_unmarked(text, tokens, at) else SPLIT)]
 
         def cut(places: list[int]) -> list[Clause]:
             return [self._clause(text, tokens, outputs, range(*ends)) for ends in pairwise([0, *places, len(begins)])]
@@ -108,6 +110,13 @@ def _as_read(text: str) -> str:
 def _likeliest(scores: Vectors, labels: tuple[Label, ...]) -> tuple[Label, float]:
     mean = scores.mean(axis=0)
     return labels[int(mean.argmax())], float(1 / np.exp(mean - mean.max()).sum())
+
+
+def _is_unmarked(text: str, tokens: Tokens, word: int) -> bool:
+    """Somebody who writes a capital and a full stop would have marked a new clause too, with a comma or an "and"."""
+    start, end = tokens.bounds[word]
+    is_written = text[0].isupper() and text.rstrip().endswith((".", "!"))
+    return is_written and text[start - 2].isalnum() and text[start:end] not in _JOINING and text[start].islower()
 
 
 def _spans(text: str, tokens: Tokens, outputs: dict[str, Vectors], words: range) -> Iterator[Span]:
