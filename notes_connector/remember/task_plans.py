@@ -8,7 +8,7 @@ from notes_connector.markdown.task_lines import Schedule
 from notes_connector.memory.known_lists import Place
 from notes_connector.memory.note_names import words_outside
 from notes_connector.memory.scene import Scene
-from notes_connector.parse.clauses import Clause
+from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import Role
 from notes_connector.remember.clause_items import PLACES, things_in
 from notes_connector.remember.note_spots import named_spot, outline_of, spot_for_tasks
@@ -23,6 +23,7 @@ _OPENING = regex(
     re.IGNORECASE,
 )
 _COUNTS_FROM = regex(r"(?i)\b(?:(?:end|start|day|week)s? (?:of|after|before|from)) $")  # so it is another day
+_ENDS_A_TASK = regex(r"(?i)(?:[,;]|\b(?:and|then)) $")
 _BEFORE_A_DAY = frozenset({"by", "before", "on", "for", "due", "the", "at"})
 
 
@@ -30,7 +31,8 @@ def tasks_for(place: Place, clause: Clause, scene: Scene, *, prefix: str = "") -
     outline, heading = outline_of(place.file, scene), clause.first(Role.HEADING)
     location = named_spot(outline, heading) if heading else place.location or spot_for_tasks(outline)
     names_the_note = clause.first(Role.DAILY) and not clause.first(Role.NOTE)
-    when, rest = (Schedule(), "") if names_the_note else _schedule(clause, scene)
+    titles = titles_in(clause, Role.WHEN)
+    schedules = [(Schedule(), "") if names_the_note else _schedule(one, scene) for one in _each(clause, len(titles))]
     return [
         MemoryPlan(
             file=place.file,
@@ -42,8 +44,22 @@ def tasks_for(place: Place, clause: Clause, scene: Scene, *, prefix: str = "") -
             repeat=when.repeat,
             create=not scene.view.read(place.file),
         )
-        for title in titles_in(clause, Role.WHEN)
+        for title, (when, rest) in zip(titles, schedules, strict=True)
     ]
+
+
+def _each(clause: Clause, tasks: int) -> list[Clause]:
+    """For each task, the clause with only its own times. One at either end, with none between, is for them all."""
+    items, times = clause.all(Role.ITEM), clause.all(Role.WHEN)
+    if len(items) != tasks or not any(items[0].start < time.start < items[-1].start for time in times):
+        return [clause] * tasks
+
+    def owner(time: Span) -> int:
+        earlier = sum(item.start <= time.start for item in items)
+        opens_the_next = _ENDS_A_TASK.search(clause.message, clause.start, time.start)
+        return earlier if opens_the_next or not earlier else earlier - 1
+
+    return [clause.with_spans(without=[time for time in times if owner(time) != at]) for at in range(tasks)]
 
 
 def titles_in(clause: Clause, *without: Role) -> list[str]:

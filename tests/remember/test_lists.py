@@ -142,6 +142,11 @@ def notes(vault):
         ),
         ({}, "@task I need to [i book the sweep]", {"Reminders.md": "- [ ] Book the sweep\n"}),
         ({}, "@task I need to [i pay the rent by Friday]", {"Reminders.md": "- [ ] Pay the rent 📅 2031-03-07\n"}),
+        (
+            {},
+            "@task I need to [i pay the rent] [w tomorrow] and [i ring Al], and [w on Monday] [i post it]",
+            {"Reminders.md": "- [ ] Pay the rent 📅 2031-03-07\n- [ ] Ring Al\n- [ ] Post it 📅 2031-03-10\n"},
+        ),
         ({}, "@task promised [o Al] I'd [i send the link]", {"Reminders.md": "- [ ] Promised Al I'd send the link\n"}),
         (
             {},
