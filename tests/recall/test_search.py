@@ -107,6 +107,12 @@ def test_the_newer_line_answers(write, search):
     assert search("Where is the spare key?").text.endswith("with Olga.")
 
 
+def test_a_value_that_has_changed_is_not_given(write, search):
+    lines = ("The gate code is 4411", "They changed the gate code to 9021", "The side gate code is now 1200")
+    write("Inbox.md", "".join(f"- {line}\n" for line in (*lines, "I need to get the gate code changed")))
+    assert search("What's the gate code?").text.endswith("says: They changed the gate code to 9021.")
+
+
 def test_a_long_diary_is_searched_even_when_its_structure_answers(write, ask):
     lines = [f"- Ines spent day {number} of the week sorting out her many papers." for number in range(25)]
     lines += ["- Ines loves jazz.", "- Ines said that camping makes her feel free and close to her children."]

@@ -20,6 +20,10 @@ from notes_connector.vault.view import View
 
 FRAGMENT_WORDS = 5  # a line this short is read with its heading
 _END_ASKED = regex(r"(?i)\bwhen (?:did|was|were) (?:\w+ ){1,3}?(?:last(?! (?:week|month|year))|(?P<first>first))\b")
+_CHANGED = regex(
+    r"(?i)\b(?:now|new|(?:chang|switch|mov|updat|postpon|reschedul|cancell?)ed|reset|(?:called|put) off)\b"
+)
+_OF_THE_PAST = regex(r"(?i)\b(?:was|were|did|used?|old|before|previous|original\w*|first)\b")
 _NOT_DONE = regex(r"(?i)n['’]t\b|\b(?:not|never|need|must|should|will|want|plan\w*|forgot|to do|going to)\b|\[ \]")
 
 
@@ -40,6 +44,8 @@ def answering(query: Query, hits: list[Hit], view: View, speaker: str) -> Quoted
     if (end := _END_ASKED.search(query.text)) and best.day and not best.turn and not query.day:
         nearest_end = _at_the_end(query, best, hits, is_first=bool(end["first"]))
         return Quoted([nearest_end], answer.words * (nearest_end == best))
+    if changed := _changed_since(query, answer.hit, hits, view):
+        return Quoted([changed])
     chosen, head = [best], _head(query, best)
     if head and head.issuperset(query.key_terms) and not query.day and not best.turn:
         alike = [
@@ -55,6 +61,26 @@ def answering(query: Query, hits: list[Hit], view: View, speaker: str) -> Quoted
             for one in alike:
                 chosen = [one] if _is_newer(one, chosen[0], view.inbox_file) else chosen
     return Quoted(chosen, answer.words if chosen == [best] else "")
+
+
+def _changed_since(query: Query, best: Hit, hits: list[Hit], view: View) -> Passage | None:
+    """The newest later line about all that is asked, which says that it has changed."""
+    if best.passage.turn or query.day or not query.key_terms or _OF_THE_PAST.search(query.text):
+        return None
+    newest = best.passage
+    for one in (hit.passage for hit in hits if hit.about_named == best.about_named and not hit.passage.turn):
+        is_a_change = _CHANGED.search(one.text) and not _NOT_DONE.search(one.raw) and not one.text.endswith("?")
+        if is_a_change and _is_of_the_same(query, one, best.passage) and _is_newer(one, newest, view.inbox_file):
+            newest = one
+    return None if newest == best.passage else newest
+
+
+def _is_of_the_same(query: Query, one: Passage, other: Passage) -> bool:
+    """ "The side gate code is now 12" changes nothing of the gate's."""
+    ours, theirs = (list(terms_of(_CHANGED.sub("", passage.text))) for passage in (one, other))
+    if not set(ours).issuperset(query.key_terms):
+        return False
+    return set(ours[: max(map(ours.index, query.key_terms))]) <= {*theirs, *query.terms}
 
 
 def _at_the_end(query: Query, best: Passage, hits: list[Hit], *, is_first: bool) -> Passage:
@@ -98,7 +124,7 @@ def _line(passages: list[Passage], view: View, date_order: str) -> str:
     if first.turn:
         return _said(first, first.turn.speaker, date_order)
     person = view.person_at(first.file)
-    if day := first.day and spoken_date(first.day, date_order):
+    if day := first.day and str(first.day) not in first.text and spoken_date(first.day, date_order):
         place = f"{person.name}'s note" if person else "your note"
         opening = f"{place} for {day} says"
     else:
