@@ -92,11 +92,28 @@ def _settle(debts: Debts, one: Statement, money: tuple[Decimal, str] | None) -> 
     elif said & _PAYING or not debts.loans:
         gone = [loan for loan in debts.loans if is_money(loan)]
         for balance in debts.balances.values() if said & _PAYING or not names_a_thing else ():
-            balance.amount = balance.amount / 2 if "half" in said else Decimal(0)
+            balance.amount -= _part_paid(one, balance) / (2 if "half" in said else 1)
             balance.lines.append(one)
     else:
         gone = [] if names_a_thing else things if said & _EVERYTHING else things[-1:]
     debts.loans = [loan for loan in debts.loans if loan not in gone]
+
+
+def _part_paid(payment: Statement, balance: Balance) -> Decimal:
+    """ "Paid me back for the taxi" leaves what is owed for the tickets."""
+    open_lines = [one for one in balance.lines if one.change is not Change.ENDS]
+    if not (purpose := _purpose(payment)) or not any(map(_purpose, open_lines)):
+        return balance.amount
+    fitting = [one for one in open_lines if purpose & detail_words(one.words)]
+    fitting = fitting or [one for one in open_lines if not _purpose(one)]
+    if fitting == open_lines:
+        return balance.amount
+    sums = (sum_in(one.value) or sum_in(one.words) for one in fitting)
+    return min(abs(balance.amount), sum((money[0] for money in sums if money), Decimal(0))).copy_sign(balance.amount)
+
+
+def _purpose(one: Statement) -> frozenset[str]:
+    return detail_words(one.words.partition(" for ")[2]) - detail_words(" ".join(_EVERYTHING | _PAYING))
 
 
 def _is_same(one: Statement, loan: Statement) -> bool:

@@ -64,6 +64,7 @@ def asking(clause: Clause, scene: Scene) -> Proposal:
     ask, attribute = plan.ask, clause.attribute
     named = [span for span in clause.people if not _is_the_speaker(span)]
     is_of_a_note = ask in (Ask.SECTION, Ask.WHO) and not named and attribute in (Attribute.NONE, Attribute.PROPERTY)
+    is_of_a_note |= ask is Ask.WHETHER and not named and attribute is Attribute.LIKE  # "did I like Emma"
     if (ask is Ask.SEARCH or is_of_a_note) and (of_notes := ask_of_notes(clause, scene)):
         return of_notes
     if ask is Ask.DAY and not named and (tasks := tasks_to_come(clause, scene)):

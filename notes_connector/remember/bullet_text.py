@@ -24,7 +24,9 @@ _LINK = regex(r"https?://\S+")
 _IS_THAT = regex(r"(?i)(?:is (?:that )?)?s?he\b")
 _PAST = regex(r"\b(?:\w{2,}[^e\W]ed|was|had|got|went|came|broke|fell|flew|left|lost|won|ran|took|began|bought)\b")
 _TO_COME = regex(r"\b(?:will|starts|flies|leaves|goes|arrives|moves)\b|s \w+ing\b|\bis$")
-_ABOUT_A_DAY = regex(r"\b(?:booked|invited|asked|planned|arranged|said|tickets?)\b|\b(?:for|until|by|to) \w+$")
+_ABOUT_A_DAY = regex(
+    r"\b(?:booked|invited|asked|planned|arranged|said|tickets?)\b|\b(?:for|until|by|to)(?: the)?(?: \w+)?$"
+)
 _JOINING = frozenset({"and", "but", "also", "so", "that", "about", "for", "plus"})
 _DAY_WORDS = frozenset({"today", "yesterday", "on", "last", "the", "day", "before", "days", "ago"})
 
@@ -154,7 +156,9 @@ def _predicate(clause: Clause) -> str | None:
 
 
 def _after_is(words: str) -> str:
-    if words.partition(" ")[0] not in word_set("wording.needs_is"):
+    if (first := words.partition(" ")[0]) in word_set("wording.needs_has"):
+        return f"Has {words}"
+    if first not in word_set("wording.needs_is"):
         return words
     return f"Has {words}" if _AFTER_HAS.match(words) else f"Is {words}"
 

@@ -67,9 +67,10 @@ def stem(word: str) -> str:
 
 
 def capitalised(text: str) -> str:
-    """With a capital first letter, unless the first word has a spelling of its own, as "iPad" has."""
+    """With a capital first letter, unless the first word has a spelling of its own, as "iPad" and "otter99" have."""
     first = text.split(" ", 1)[0]
-    return text if first != first.lower() or "@" in first or "://" in first else text[:1].upper() + text[1:]
+    is_exact = first != first.lower() or "@" in first or "://" in first or any(map(str.isdigit, first))
+    return text if is_exact else text[:1].upper() + text[1:]
 
 
 def is_common(word: str) -> bool:

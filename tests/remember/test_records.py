@@ -207,3 +207,8 @@ def test_a_number_after_a_title_is_a_sequel_only_if_a_score_follows(write, say_l
     films = [write(f"{title}.md", "---\nrating: 1\n---\n") for title in ("Iron Lake", "Iron Lake 2")]
     say_labelled(line)
     assert [film.read_text() for film in films] == [f"---\nrating: {rating}\n---\n" for rating in ratings]
+
+
+def test_whether_i_liked_it_is_its_rating(write, say):
+    write("Books/Villette.md", "---\nrating: 8\n---\n")
+    assert say("did I like Villette").text == "Villette's rating is 8."

@@ -39,6 +39,7 @@ from notes_connector.text.things import is_negated
 from notes_connector.text.words import replace_words, stem, words_of
 
 MOST_DAYS = 366
+_OPINIONS = frozenset({"think", "like", "enjoy"})
 _ASKS_WHETHER = frozenset({"is", "are", "was", "were", "do", "does", "did", "have", "has", "am", "any"})
 _OFTEN_MISTAKEN = frozenset({"author", "director", "rating"})  # search would give one for another
 
@@ -112,7 +113,7 @@ def _key_asked(record: Record, clause: Clause, words: Sequence[str]) -> str | No
     others = set(telling) - set(words_of(named or ""))
     if named and (not others or (len(others) == 1 and record.values(named))):
         return named
-    if telling == ["think"] and record.values("rating"):
+    if set(telling) <= _OPINIONS and not _OPINIONS.isdisjoint(words) and record.values("rating"):
         return "rating"
     if not telling:  # "when did it come out", "how long is it"
         wordings = [" ".join(words[-2:]), *words, "time" * ("long" in words)]

@@ -318,6 +318,8 @@ def _when(who: Dossier, one: Statement) -> str:
     if not one.day or one.vague or find_day(one.words) or one.key or not (is_event or one.day > who.today):
         return ""
     near = {0: "today", 1: "yesterday"}.get((who.today - one.day).days)
+    if near in words_of(one.words):
+        return ""
     return f" ({'noted ' * one.is_noted}{near or spoken_date(one.day, who.date_order)})"
 
 
