@@ -99,9 +99,11 @@ def set_value(clause: Clause, scene: Scene) -> Proposal | None:
             )
         named = key if key or state_named(value) else _key_among(spare, shelf) or "rating" * is_score(value)
         if named and "status" not in keys_like(named):
-            if is_misfit(value, shelf.key_for(named)):
+            offered = [*clause.items, *(span.text for span in clause.all(Role.WHEN))] or [value]
+            fitting = [one for one in offered if not is_misfit(one, shelf.key_for(named), scene)]
+            if not fitting or (fitting[0] != value and len(fitting) > 1):
                 return to_inbox(scene.words(clause), f"That doesn't look like a value for {named}.")
-            return doing(*_valued(shelf, named, value, clause))
+            return doing(*_valued(shelf, named, fitting[0], clause))
         if not (named or state_named(value) or shelf.has_status(value) or _NAMES_A_STATUS.search(spare)):
             return to_inbox(scene.words(clause), "I can't tell which property that is.")
         return doing(*_standing(shelf, value, clause, says_more=not is_outright and _says_more(spare)), *ticks)

@@ -37,12 +37,16 @@ def is_of_its_kind(said: str, held: Property, scene: Scene) -> bool:
     return is_numeric and bool(_FIGURE.fullmatch(_in_digits(said).lstrip("£$€")) or is_score(said))
 
 
-def is_misfit(said: str, held: Property | None) -> bool:
-    """Whether these words can't be meant for it: a status for a rating, or a score for a checkbox."""
+def is_misfit(said: str, held: Property | None, scene: Scene) -> bool:
+    """Whether these words can't be meant for it: a status for a rating, a score for a checkbox, "back" for a date."""
     if held is None:
         return False
     if "rating" in keys_like(held.name):
         return state_named(said) is not None
+    if (values := values_of(held)) and all(map(day_in, values)):
+        return not (day_in(said) or days_meant(said, scene) or any(map(str.isdigit, said)))
+    if values and all(_FIGURE.fullmatch(value) for value in values):
+        return not any(map(str.isdigit, _in_digits(said)))
     return truth_of(held) is not None and is_score(said)
 
 

@@ -47,6 +47,11 @@ def tell(write, say_labelled):
         ("@set give [n Smoke] [i four] [property stars]", "Films/Smoke.md", ['score: "⭐⭐⭐⭐"']),
         ("@set [property rate] [n Dust] [i 2]", "Dust.md", ['score: "⭐⭐"']),
         ("@set [property rate] [n Kim] [i 7]", "Kim.md", ["", "- Rated 7 (2031-03-06)"]),
+        (
+            "@set push [n Old Rope]'s [property finished] [i back] to [i 9 July 2029]",
+            "Books/Old Rope.md",
+            ["finished: 2029-07-09"],
+        ),
         ("@set [property rate] [p Old] Rope 4", "Books/Old Rope.md", ["rating: 4"]),
         (
             "@set [i finished] [n Iron Lake] [w yesterday]",
