@@ -236,7 +236,9 @@ def _is_a_taste(one: Statement, clause: Clause) -> bool:
 
 def _values(one: Statement, clause: Clause) -> list[str]:
     spans = [span for span in clause.all(Mark.ITEM) if one.attribute is not Attribute.NONE and span.text != one.old]
-    spans = [span for span in spans if span.text.lower() not in word_set("people.possessives")]
+    spans = [
+        span for span in spans if span.text.lower() not in {*word_set("people.possessives"), "his", "her", "their"}
+    ]
     if one.attribute in TASTES and len(spans) == 1 and (qualifier := clause.first(Mark.QUALIFIER)):
         return [f"{spans[0].text}, {qualifier}"]
     if one.attribute is Attribute.DIET and not spans and not one.old:

@@ -17,6 +17,7 @@ _SIGNS = "£$€₹¥"
 _AMOUNT = regex(
     rf"(?P<sign>[{_SIGNS}])? ?(?P<number>\d+(?:,\d{{2,3}})*(?:\.\d\d?)?)(?P<k>k\b)? ?(?P<after>[{_SIGNS}])?"
 )
+_HALF_OF = regex(r"(?i)\bhalf(?: of)?(?: the)? ?$")
 _DATES = regex(r"\d{4}-\d\d-\d\d")
 _NOTES = {"fiver": 5, "tenner": 10, "grand": 1000}
 _AFTER_A_SUM = frozenset(
@@ -27,6 +28,7 @@ _PAYING = frozenset(
 )
 _PRESENTS = (Attribute.GAVE, Attribute.GOT)
 _TRANSFER = regex(r"(?i)\b(?:sent|transferred|gave) (?!.*\b(?:for|as)\b)")
+_AND = regex(r",? and (?=(?:an?|the|my|his|her|their|our) )|, ")
 _EVERYTHING = frozenset({"everything", "both", "them", "all"})
 
 
@@ -97,6 +99,8 @@ def _settle(debts: Debts, one: Statement, money: tuple[Decimal, str] | None) -> 
     else:
         gone = [] if names_a_thing else things if said & _EVERYTHING else things[-1:]
     debts.loans = [loan for loan in debts.loans if loan not in gone]
+    parts = (loan._replace(value=part) for loan in same for part in _AND.split(loan.value) if _AND.search(loan.value))
+    debts.loans += [part for part in parts if not _is_same(one, part)]  # the tent is back, but not the stove
 
 
 def _part_paid(payment: Statement, balance: Balance) -> Decimal:
@@ -140,6 +144,7 @@ def sum_in(text: str) -> tuple[Decimal, str] | None:
     written = sorted(_AMOUNT.finditer(text), key=lambda found: not (found["sign"] or found["after"]))
     for found in written:
         amount = Decimal(found["number"].replace(",", "")) * (1000 if found["k"] else 1)
+        amount /= 2 if _HALF_OF.search(text, 0, found.start()) else 1
         currency = found["sign"] or found["after"] or _named(words_of(text[found.end() :]))
         if currency is not None:
             return amount, currency

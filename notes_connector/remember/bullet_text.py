@@ -107,7 +107,8 @@ def day_meant(clause: Clause, scene: Scene) -> date | None:
     if behind == ahead or is_behind:
         return behind
     before = " ".join(words_of(clause.message[clause.start : clause.all(Role.WHEN)[0].start]))
-    is_past, is_to_come = bool(_PAST.search(before)), bool(_TO_COME.search(before))
+    tensed = before or " ".join(words_of(clause.text))  # "on Monday I had a headache"
+    is_past, is_to_come = bool(_PAST.search(tensed)), bool(_TO_COME.search(tensed))
     is_about_it = _ABOUT_A_DAY.search(f"{before} {words_of(when)[0]}")  # "booked a table for Friday"
     return None if is_past == is_to_come or is_about_it else behind if is_past else ahead
 
@@ -150,15 +151,15 @@ def _predicate(clause: Clause) -> str | None:
         is_pronoun(span.text) and span.text.endswith("s")
     )
     verb, _, remainder = predicate.partition(" ")
+    if is_contracted and verb in word_set("wording.needs_has"):
+        return f"Has {predicate}"
     return (
         _after_is(remainder) if verb.lower() in ("is", "are") else _after_is(predicate) if is_contracted else predicate
     )
 
 
 def _after_is(words: str) -> str:
-    if (first := words.partition(" ")[0]) in word_set("wording.needs_has"):
-        return f"Has {words}"
-    if first not in word_set("wording.needs_is"):
+    if words.partition(" ")[0] not in word_set("wording.needs_is"):
         return words
     return f"Has {words}" if _AFTER_HAS.match(words) else f"Is {words}"
 

@@ -65,10 +65,9 @@ def things_in(clause: Clause, *, parts_commas: bool = True) -> list[str]:
     """A pasted list has an item a line, whatever is in the line."""
     if "\n" in clause.text:
         return [row.text for row in rows_of(clause)]
-    if parts_commas and len(clause.items) == 1:
-        parts = _COMMA.split(clause.items[0])
-        are_short = all(0 < len(one.split()) <= SHORT_THING_WORDS and not one.startswith("the ") for one in parts)
-        if len(parts) > 1 and are_short:
+    if parts_commas and any(map(_COMMA.search, clause.items)):
+        parts = [part for item in clause.items for part in _COMMA.split(item)]
+        if all(0 < len(one.split()) <= SHORT_THING_WORDS and not one.startswith("the ") for one in parts):
             return parts
     things: list[Span] = []
     for item in _with_unmarked_foods(clause):

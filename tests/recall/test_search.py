@@ -113,6 +113,11 @@ def test_a_value_that_has_changed_is_not_given(write, search):
     assert search("What's the gate code?").text.endswith("says: They changed the gate code to 9021.")
 
 
+def test_a_thing_that_is_gone_is_not_given_alone(write, search):
+    write("People/Ola.md", "- Drives a red Polo\n- Traded the Polo for a Golf\n")
+    assert search("What car does Ola drive?").text.endswith("says: Drives a red Polo; Traded the Polo for a Golf.")
+
+
 def test_a_long_diary_is_searched_even_when_its_structure_answers(write, ask):
     lines = [f"- Ines spent day {number} of the week sorting out her many papers." for number in range(25)]
     lines += ["- Ines loves jazz.", "- Ines said that camping makes her feel free and close to her children."]

@@ -147,6 +147,7 @@ def notes(vault):
             "@task I need to [i pay the rent] [w tomorrow] and [i ring Al], and [w on Monday] [i post it]",
             {"Reminders.md": "- [ ] Pay the rent 📅 2031-03-07\n- [ ] Ring Al\n- [ ] Post it 📅 2031-03-10\n"},
         ),
+        ({}, "@add add [i foil], [i wax, twine] to the [n list]", {SHOPPING: "- [ ] Foil\n- [ ] Wax\n- [ ] Twine\n"}),
         ({}, "@task promised [o Al] I'd [i send the link]", {"Reminders.md": "- [ ] Promised Al I'd send the link\n"}),
         (
             {},

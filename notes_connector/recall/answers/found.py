@@ -23,6 +23,7 @@ _END_ASKED = regex(r"(?i)\bwhen (?:did|was|were) (?:\w+ ){1,3}?(?:last(?! (?:wee
 _CHANGED = regex(
     r"(?i)\b(?:now|new|(?:chang|switch|mov|updat|postpon|reschedul|cancell?)ed|reset|(?:called|put) off)\b"
 )
+_GONE = regex(r"(?i)\b(?:traded|swapped|replaced|sold|returned|lost|scrapped|g[ao](?:ve|t) (?:away|rid of))\b")
 _OF_THE_PAST = regex(r"(?i)\b(?:was|were|did|used?|old|before|previous|original\w*|first)\b")
 _NOT_DONE = regex(r"(?i)n['’]t\b|\b(?:not|never|need|must|should|will|want|plan\w*|forgot|to do|going to)\b|\[ \]")
 
@@ -46,6 +47,8 @@ def answering(query: Query, hits: list[Hit], view: View, speaker: str) -> Quoted
         return Quoted([nearest_end], answer.words * (nearest_end == best))
     if changed := _changed_since(query, answer.hit, hits, view):
         return Quoted([changed])
+    if sequel := _sequel(answer.words, answer.hit, hits, view):
+        return Quoted([best, sequel])
     chosen, head = [best], _head(query, best)
     if head and head.issuperset(query.key_terms) and not query.day and not best.turn:
         alike = [
@@ -73,6 +76,17 @@ def _changed_since(query: Query, best: Hit, hits: list[Hit], view: View) -> Pass
         if is_a_change and _is_of_the_same(query, one, best.passage) and _is_newer(one, newest, view.inbox_file):
             newest = one
     return None if newest == best.passage else newest
+
+
+def _sequel(answer: str, best: Hit, hits: list[Hit], view: View) -> Passage | None:
+    """A later line of the same note by which the thing in the answer is gone: "traded the Polo for a Golf"."""
+    thing = list(terms_of(answer))[-1:]
+    for one in (hit.passage for hit in hits if thing and hit.passage.file == best.passage.file):
+        gone = _GONE.search(one.text)
+        is_about_it = gone and thing[0] in list(terms_of(one.text[gone.end() :]))[:2]
+        if is_about_it and not one.turn and _is_newer(one, best.passage, view.inbox_file):
+            return one
+    return None
 
 
 def _is_of_the_same(query: Query, one: Passage, other: Passage) -> bool:

@@ -82,7 +82,10 @@ def told(asking: Asking, journal: Journal) -> Reply:
     kept = [found for entry in within if _is_own_fact(entry, asking) for found in _still_there(entry, asking)]
     if not kept:
         return answered([f"I have nothing that you told me {when}"], [])
-    items = [f"{text} ({_place(source)})" for text, source in reversed(kept)]
+    items = [
+        text if text.endswith(f"({_place(source)})") else f"{text} ({_place(source)})"
+        for text, source in reversed(kept)
+    ]
     return answered([f"{when} you told me: {some_of(items, MOST_TOLD)}"], [source for _, source in reversed(kept)])
 
 

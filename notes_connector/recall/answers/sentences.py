@@ -27,6 +27,9 @@ _FIRST_PERSON = regex(
 )
 _PRONOUN = regex(r"(?:s?he|they)(['’]s|['’]re)?\s+|(his|her|their)\s+", re.IGNORECASE)
 _ISO_DAY = regex(r"(?:\bon )?\b\d{4}-\d\d-\d\d\b")
+_OF_THE_DEAD = {"is": "was", "has": "had", "works": "worked", "plays": "played"} | {
+    f"{verb}s": f"{verb}d" for verb in ("live", "like", "dislike", "love", "hate")
+}
 _BY_THE_OWNER = (Attribute.CONTACT, Attribute.GAVE)
 
 
@@ -52,6 +55,9 @@ def whose(who: Dossier) -> str:
 
 def does(who: Dossier, predicate: str) -> str:
     """ "Tom likes figs", or "you like figs", for "likes figs"."""
+    verb, space, rest = predicate.partition(" ")
+    if verb in _OF_THE_DEAD and who.death and who.death.words.lower() not in predicate.lower():
+        return f"{name(who)} {_OF_THE_DEAD[verb]}{space}{rest}"
     is_several = who.is_speaker or (who.host and who.name.endswith(("twins", "kids", "children", "parents")))
     return f"{name(who)} {plural(predicate) if is_several else predicate}"
 
@@ -152,7 +158,7 @@ def _with_its_own_subject(owner: Dossier, one: Statement, words: str) -> str | N
         return words
     if names.isdisjoint({said[0], said[0].removesuffix("s")}):
         return None
-    is_a_role = "is" not in said and any(tie.holder == SELF for tie in one.ties)
+    is_a_role = "is" not in said and "and" not in said[:3] and any(tie.holder == SELF for tie in one.ties)
     return does(owner, f"is {words}") if is_a_role and not words.startswith(("you", owner.name.split()[0])) else words
 
 
