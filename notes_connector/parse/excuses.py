@@ -112,8 +112,19 @@ def _is_idle(span: Span, clause: Clause) -> bool:
         case Role.RETRACTED:
             following = words_of(clause.message[span.end : clause.end])
             restart = tuple(unlisted(words, ["speech.hesitations"]))
+            if _only_the_subject_follows(span, clause):
+                return False
             return bool(following) and (following[: len(restart)] == restart or _is_taken_back(words))
     return False
+
+
+def _only_the_subject_follows(span: Span, clause: Clause) -> bool:
+    """ "Tom likes sushi, I mean Yuki does" takes back Tom, and still needs the sushi."""
+    after = [one for one in clause.people if one.start >= span.end]
+    is_a_second = any(one.end <= span.start and one.text.lower() not in ("i", "my") for one in clause.people)
+    is_a_thing_too = any(item.start == one.start for item in clause.all(Role.ITEM) for one in after)
+    rest = words_of(clause.message[after[-1].end : clause.end]) if after else ()
+    return bool(after) and (is_a_second or is_a_thing_too) and not unlisted(rest, EMPTY)
 
 
 def _aligned(span: Span, clause: Clause) -> Span:

@@ -215,4 +215,4 @@ def _without_property_words(words: Sequence[str], plans: Sequence[Plan]) -> tupl
     labels = {"nickname" if key == "aliases" else key for key in keys} | {"any", "another"}
     table = entry("speech.properties")
     naming = {word for label in labels if label in table for phrase in split(table[label]) for word in words_of(phrase)}
-    return tuple(word for word in words if word not in naming)
+    return tuple(word for word in words if word not in naming and word.removesuffix("s") not in naming)

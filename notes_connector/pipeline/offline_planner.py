@@ -17,6 +17,7 @@ from notes_connector.parse.excuses import says_nothing
 from notes_connector.parse.guards import as_statement, guarded
 from notes_connector.parse.labels import Act, Intent
 from notes_connector.parse.parser import parse
+from notes_connector.parse.second_thoughts import with_the_subject_meant
 from notes_connector.parse.secrecy import without_secrecy
 from notes_connector.pipeline.cover import with_every_word
 from notes_connector.pipeline.handlers import handler_of
@@ -43,9 +44,10 @@ class OfflinePlanner:
     def read(self, text: str, turn: Turn) -> Scene:
         rest, marked = without_secrecy(text)
         scene = Scene(turn, self._workspace, confided=marked)
-        parsed = parse(rest or text, self._names_in(turn.view))
+        names = self._names_in(turn.view)
+        parsed = parse(with_the_subject_meant(rest or text, names), names)
         if rest != text and any(clause.intent in _QUOTING for clause in parsed):
-            parsed = parse(text, self._names_in(turn.view))
+            parsed = parse(text, names)
         clauses = _further_edit(text, turn) or with_notes(guarded(parsed), scene)
         return replace(
             scene, clauses=with_subjects(clauses, scene), confided=marked or _goes_on_in_confidence(clauses, turn)

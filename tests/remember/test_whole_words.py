@@ -23,6 +23,10 @@ YESTERDAY = TODAY - timedelta(1)
         ),
         ("@fact @like [lead um so] [p Greta] likes [x tea, no,] [i cider] [lead lol]", ["Greta: Likes > Food: Cider"]),
         ("@fact [p Bartek] is [x mending the gate, no,] the fence", ["Bartek: Important Details: Mending the fence"]),
+        (
+            "@fact @like [p Greta] likes [x figs, I mean] [p Zelda] does",
+            [f"{who}: Important Details: Greta likes figs, I mean Zelda does" for who in ("Greta", "Zelda")],
+        ),
         ("@fact @relation my [i aunt]'s name is [p Ros]", ["Ros: Relationship: My aunt"]),
         (
             "@fact @dislike [p Greta] doesn't like [i queues] but she never says anything",
