@@ -9,6 +9,7 @@ from notes_connector.memory.list_items import boxes_with, telling_words
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.labels import Intent, Role
+from notes_connector.text.when.corrections import with_the_time_meant
 
 # A question changes nothing, however close "is the party cancelled" is to "the party is cancelled".
 _AS_A_QUESTION = {
@@ -23,7 +24,8 @@ _QUOTING = (Intent.MAIL_WRITE, Intent.CLIP)  # a "please" or "no" may be part of
 
 
 def act(clause: Clause, scene: Scene) -> Proposal | None:
-    text = without_courtesies(_after_lead_in(clause) if clause.intent in _QUOTING else scene.words(clause))
+    text = _after_lead_in(clause) if clause.intent in _QUOTING else with_the_time_meant(scene.words(clause))
+    text = without_courtesies(text)
     only_asks = take("a_question", text)[0] is not None and not mentions("a_wish", text)
     intent = _AS_A_QUESTION.get(clause.intent, clause.intent) if only_asks else clause.intent
     if intent in (Intent.EVENT_MOVE, Intent.REMINDER_MOVE):
