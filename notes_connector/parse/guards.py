@@ -24,6 +24,7 @@ TASTES = (Attribute.LIKE, Attribute.DISLIKE, Attribute.WISH)
 DEALINGS = (Attribute.CONTACT, Attribute.GAVE, Attribute.GOT, Attribute.LENT, Attribute.BORROWED)
 _PRONOUN = regex(r"(?i)\W*(?:(?:and|but|also|plus) )*(s?hes?|they|his|her|their|i)\b")
 _JOINT = regex(r"(?i)(?:,|&|\+|\b(?:and|nor|with|plus)\b)(?: +\w+){0,2} *$")
+_LIKEWISE = regex(r"(?i)\b(?:so|as|too|also|neither|nor|either|same|like)\b")
 _OPENS_AS_A_QUESTION = regex(r"(?i)(is|are|was|has|do|does|did|can|could|what|who|when|where|why|how) ")
 _WRITING = (
     Intent.ADD,
@@ -107,6 +108,18 @@ def _contrary_verb(clause: Clause) -> Clause | None:
     return replace(clause, attribute=Attribute.NONE) if is_contrary else None
 
 
+def _late_subject(clause: Clause) -> Clause | None:
+    """Somebody named after the things shares the taste only by "so does" or the like."""
+    items = [item for item in clause.all(Role.ITEM) if all(item.start != one.start for one in clause.people)]
+    if clause.act is not Act.STATE or clause.attribute not in TASTES or not items or len(clause.people) < 2:
+        return None
+    if not clause.people[0].start < items[-1].start < clause.people[-1].start:
+        return None
+    if not _LIKEWISE.search(clause.message, items[-1].end, clause.end):
+        return replace(clause, attribute=Attribute.NONE)
+    return clause.with_spans(without=set(clause.all(Role.ITEM)) - set(items))
+
+
 def _opening_pronoun(clause: Clause) -> Clause | None:
     """It is the subject, tagged or not: "she's" must not fall to whoever the clause before was about."""
     opening = _PRONOUN.match(clause.message, clause.start, clause.end)
@@ -150,6 +163,7 @@ GUARDS: tuple[Callable[[Clause], Clause | None], ...] = (
     _unsure_removal,
     _unsure_taste,
     _contrary_verb,
+    _late_subject,
     _allergy,
     _opening_pronoun,
     _bystander,

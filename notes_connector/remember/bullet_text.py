@@ -83,7 +83,7 @@ def has_turned(clause: Clause) -> bool:
 
 def whole_text(clause: Clause, scene: Scene) -> str:
     """ "Tom is allergic to nuts" gives "Allergic to nuts", and "Tom's car is red" "Car is red"."""
-    text = capitalised(tidy(_predicate(clause) or _ellipsis(clause, scene) or words_kept(clause)))
+    text = capitalised(tidy(_ellipsis(clause, scene) or _predicate(clause) or words_kept(clause)))
     when = clause.first(Role.WHEN)
     if clause.attribute is Attribute.CONTACT and not clause.all(Role.RELATIVE):
         return _contact(clause, scene)
@@ -167,7 +167,8 @@ def _after_is(words: str) -> str:
 def _ellipsis(clause: Clause, scene: Scene) -> str | None:
     """In "Karen isn't my boss any more, Steve is", Steve is "my boss"."""
     at = scene.clauses.index(clause) if clause in scene.clauses else 0
-    if not at or not says_nothing(words_between(clause, clause.start, clause.end, without=clause.people)):
+    said = words_of(words_between(clause, clause.start, clause.end, without=clause.people))
+    if not at or unlisted(said, (*EMPTY, "things.negations")):
         return None
     before = scene.clauses[at - 1]
     if not (old := before.all(Role.OLD)) or before.attribute is not clause.attribute:

@@ -27,6 +27,14 @@ YESTERDAY = TODAY - timedelta(1)
             "@fact @like [p Greta] likes [x figs, I mean] [p Zelda] does",
             [f"{who}: Important Details: Greta likes figs, I mean Zelda does" for who in ("Greta", "Zelda")],
         ),
+        (
+            "@fact @dislike [p Greta] likes [i figs], [p Zelda] doesn't",
+            [f"{who}: Important Details: Greta likes figs, Zelda doesn't" for who in ("Greta", "Zelda")],
+        ),
+        (
+            "@fact @like [p Greta] likes [i figs] // @fact @dislike but [p Zelda] doesn't",
+            ["Greta: Likes > Food: Figs", "Zelda: Important Details: Greta likes figs, Zelda doesn't"],
+        ),
         ("@fact @relation my [i aunt]'s name is [p Ros]", ["Ros: Relationship: My aunt"]),
         (
             "@fact @dislike [p Greta] doesn't like [i queues] but she never says anything",
