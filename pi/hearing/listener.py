@@ -137,6 +137,8 @@ class Listener:
         if self._wake and not self._wake.sure and len(text.split()) <= FEW_WORDS:
             return None  # told to expect the phrase, Whisper hears it in "and may not say"
         transcript = utterance.transcript()
+        if self._wake and not (self._wake.sure or transcript.sure) and self._phrase.is_echoed_in(text):
+            return None
         heard = Heard(as_meant(text), transcript.text, transcript.sure, utterance.samples)
         if statement and text == transcript.text:
             if not goes_on(statement[0].text, text, self._names()):

@@ -67,6 +67,11 @@ class WakePhrase:
         """Anywhere in it."""
         return bool(self._matcher.matches(transcript, ALIKE))
 
+    def is_echoed_in(self, command: str) -> bool:
+        """Whether the command opens with the phrase's last words, as one that was made up from the prompt may."""
+        ending = _words(self.text)[-2:]
+        return _words(command)[: len(ending)] == ending
+
     def rival_in(self, transcript: str) -> str:
         """The words that stand in its place; none after a lead-in, where that place isn't known."""
         words = transcript.split()[: self._words]

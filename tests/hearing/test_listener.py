@@ -73,6 +73,14 @@ def test_a_name_that_only_the_prompt_bears_out_raises_doubt(ears, whisper, monke
     assert dictation.transcript().sure is sure
 
 
+@pytest.mark.parametrize(("command", "taken"), [("my notes are okay", False), ("my boots are okay", True)])
+def test_doubtful_words_that_echo_a_weak_wake_are_no_command(ears, whisper, monkeypatch, command, taken):
+    phrase = WakePhrase("in my notes")
+    monkeypatch.setattr(ears.engine.waker(phrase), "confirm", lambda *_, **__: Wake(phrase, sure=False))
+    monkeypatch.setattr(whisper, "decode", lambda *_, **__: [Guess(f"In my notes, {command}", -0.7, 8, 0)])
+    assert commands(ears.listener(), scene("In my notes, my boots are okay")) == [command] * taken
+
+
 @pytest.mark.parametrize(("likelihood", "sure"), [(-0.3, False), (-0.1, True)])
 def test_the_wake_phrase_does_not_hide_the_doubt_in_a_short_command(ears, whisper, monkeypatch, likelihood, sure):
     monkeypatch.setattr(whisper, "decode", lambda *_, **__: [Guess("In my notes, Tom likes figs", likelihood, 7, 0)])
