@@ -139,8 +139,14 @@ def _borne_out(one: Statement, clause: Clause) -> Statement:
 
 
 def _doubted(one: Statement) -> Statement:
-    """A loan that is only asked for, a pet with "(RIP)", a retired teacher, and a line that ends in "I think"."""
+    """A loan or a pet that is only wanted, a pet with "(RIP)", a retired teacher, and a closing "I think"."""
     if one.attribute in LOANS and _WOULD_BORROW.search(one.words):
+        return one._replace(change=Change.POSSIBLE)
+    if (
+        one.attribute is Attribute.PET
+        and one.holds
+        and "".join(words_of(one.words)[:1]) in word_set("statements.hoping")
+    ):
         return one._replace(change=Change.POSSIBLE)
     if one.attribute is Attribute.PET and one.holds and _IS_DEAD.search(one.words) and " and " not in one.words:
         return one._replace(change=Change.PAST)

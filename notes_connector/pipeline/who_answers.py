@@ -18,6 +18,7 @@ from notes_connector.text.things import is_negated
 from notes_connector.text.words import Spans, words_of
 from notes_connector.vault.view import Person
 
+SURE_OF_A_COMMAND = 0.5  # the parser has never seen most surnames
 _COMMANDS = (Intent.UNDO, Intent.STOP, Intent.REPEAT, Intent.KEEP)
 
 
@@ -66,7 +67,7 @@ def _named(people: Sequence[Person], scene: Scene) -> Person | str | None:
         spans = Spans(mentions[0])
     skipped = word_set("conversation.padding") | {"no", "nope", "neither", "yes"}
     kept = [at for at, word in enumerate(spans.words) if word not in skipped]
-    if not kept or clause.intent in _COMMANDS:
+    if not kept or (clause.intent in _COMMANDS and clause.confidence > SURE_OF_A_COMMAND):
         return None
     name = spans.text_of(kept[0], kept[-1] + 1).rstrip(".!?")
     if person := named_among(name, people):

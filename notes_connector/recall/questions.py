@@ -239,6 +239,7 @@ def _people(clause: Clause, scene: Scene) -> list[Meant]:
     for span, following in zip_longest(clause.people, clause.people[1:]):
         owner, _, role = span.text.partition(" ")
         role = role or next((one.text for one in relatives if one.start == span.end + 1), "")
+        role = role or "".join(words_of(clause.message[span.end : clause.end])[:1])
         if people and is_pronoun(owner) and role_at(words_of(role)) and not people[-1].relative:
             people.append(people[-1]._replace(relative=role))  # "my sister and her husband"
             continue

@@ -295,7 +295,10 @@ def _of_words(who: Dossier, claim: str) -> Finding:
     for one, found in lines:
         is_over = one.change in (Change.ENDS, Change.PAST) and implies(one.old or one.value or one.words, claim)
         if found is Bearing.CONFIRMS and one.attribute not in (Attribute.WISH, *HAPPENINGS):
-            outright.append(one._replace(change=Change.HOLDS) if one.change is not Change.POSSIBLE else one)
+            is_a_late_pet = one.attribute is Attribute.PET and one.change is Change.PAST
+            outright.append(
+                one if is_a_late_pet or one.change is Change.POSSIBLE else one._replace(change=Change.HOLDS)
+            )
         elif found is Bearing.DENIES or (is_over and one.intent is Intent.FACT):
             outright.append(one._replace(change=one.change if is_over else Change.DENIES))
     # "Sold her Volvo" casts doubt on "drives a Volvo".
