@@ -8,6 +8,7 @@ from notes_connector.core.messages import Status
 from notes_connector.core.plans import ActionPlan, Ask, InboxPlan, MovePlan, RemovePlan, RetrievalPlan, StrikePlan
 from notes_connector.core.proposal_forms import doing, ignoring, joined, saying
 from notes_connector.core.proposals import Proposal
+from notes_connector.core.regexes import regex
 from notes_connector.memory.conversation import Recap, last_entry, plans_of, recalled
 from notes_connector.memory.resolver import is_pronoun
 from notes_connector.memory.scene import Scene, Unsettled
@@ -32,6 +33,7 @@ from notes_connector.vault.workspace import Workspace
 SURE = 0.8  # below this confidence in a clause, an LLM in `unsure` mode is consulted
 _CONFIDED = "confided"  # in a turn's context
 _QUOTING = (Intent.MAIL_WRITE, Intent.CLIP)  # "don't tell anyone" may be part of the letter or the caption
+_QUOTED = regex(r"""“.+”|".+"|(?<!\S)['‘].+['’](?!\w)""")
 _GOING_ON = (Intent.MORE, Intent.SAME_FOR, Intent.FIX_ITEM, Intent.FIX_PERSON)
 _STEERING = (Intent.UNDO, Intent.STOP, Intent.REPEAT, Intent.KEEP, Intent.SMALL_TALK, Intent.OTHER, Intent.FIX_PLACE)
 
@@ -48,7 +50,7 @@ class OfflinePlanner:
         parsed = parse(with_the_subject_meant(rest or text, names), names)
         if rest != text and any(clause.intent in _QUOTING for clause in parsed):
             parsed = parse(text, names)
-        clauses = _further_edit(text, turn) or with_notes(guarded(parsed), scene)
+        clauses = _further_edit(text, turn) or _quoting_edit(text) or with_notes(guarded(parsed), scene)
         return replace(
             scene, clauses=with_subjects(clauses, scene), confided=marked or _goes_on_in_confidence(clauses, turn)
         )
@@ -145,6 +147,15 @@ def _further_edit(text: str, turn: Turn) -> list[Clause]:
     from notes_connector.actions.clips.clip_requests import is_a_further_step
 
     return [Clause(text, 0, len(text), Intent.CLIP)] if is_a_further_step(text) else []
+
+
+def _quoting_edit(text: str) -> list[Clause]:
+    """A caption may say anything, so a request that quotes one is judged by its other words."""
+    if (bare := _QUOTED.sub('"Hello"', text)) == text:
+        return []
+    (clause, *others) = parse(bare)
+    is_an_edit = clause.intent is Intent.CLIP and clause.confidence >= SURE and not others
+    return [Clause(text, 0, len(text), Intent.CLIP)] if is_an_edit else []
 
 
 def _goes_on_in_confidence(clauses: Sequence[Clause], turn: Turn) -> bool:
