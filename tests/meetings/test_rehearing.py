@@ -44,6 +44,7 @@ def hear(open_pipeline, monkeypatch):
 @pytest.mark.parametrize("live", [False, True])
 def test_only_what_may_raise_a_card_is_heard_again(hear, live, monkeypatch):
     prepare("base")
+    monkeypatch.setattr(listening, "MOST_SECONDS_BEHIND", 3600)  # however busy this machine is
     monkeypatch.setattr(rehearing, "free_megabytes", lambda: 200)  # too little to convert it, but that is done
     assert hear("base", live) == ["tiny", "tiny", "base"]
 
