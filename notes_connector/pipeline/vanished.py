@@ -69,13 +69,16 @@ class Search:
                 return True
         elif traces.holds(text, line.text):
             return True
-        alike = line.alike
+        alike, brought_in = line.alike, False
         for edit, is_undo, undone in self._edits_from(command_id)[1:]:
             changes = self._changes(edit)
             taken = [words for file, words in changes.taken if file == line.file]
             put = [other.text for other in changes.written if other.file == line.file]
             # A move within the note answers for the line from then on, but the undoing of one doesn't.
             is_taken = line.text in taken and not (is_undo and line.text in put)
+            if is_undo and is_taken and brought_in:  # it only took back what a later command had put here
+                is_taken = brought_in = False
+            brought_in |= undone and line.text in put and line.text not in taken
             if not undone and (is_taken or _deletes(changes, line.file)):
                 return True
             alike += sum(traces.are_alike(words, line.text) for words in put)

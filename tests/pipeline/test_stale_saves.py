@@ -99,3 +99,13 @@ def test_a_rescued_line_is_missing_until_it_is_filed_again(saves, pipeline, appl
     assert pipeline.missing(pipeline.history(OWNER_AT_TERMINAL)) == {saved.id: ["Tom > Food: Swiss cheese"]}
     add(apply)
     assert not pipeline.missing(pipeline.history(OWNER_AT_TERMINAL))
+
+
+def test_a_move_that_was_undone_does_not_hide_a_vanished_line(saves, write, pipeline, apply):
+    saved = add(apply)
+    write("People/Tom.md", OLD)
+    write("People/Ann.md", "## Food\n- Swiss cheese\n")
+    moved = apply(type="move", person="Ann", item="Swiss cheese", to={"person": "Tom", "location": ["Food"]})
+    assert apply(type="undo", command=moved.id).status == "undone"
+    write("People/Ann.md", "## Food\n")
+    assert pipeline.missing(pipeline.history(OWNER_AT_TERMINAL))[saved.id] == ["Tom > Food: Swiss cheese"]
