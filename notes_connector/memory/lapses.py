@@ -39,6 +39,7 @@ _PARTED_WITH = regex(
 )
 _KEPT = regex(r"(?i)(?:has|has got|owns|drives|rides) an? ((?:(?! and )[\w -])+)")
 _CALLED = regex(r"^([A-Z]\w+)(?= \([a-z]| the |, an? )|(?:called|named|[,:(]) ?([A-Z]\w+)")
+_SOMEONE_DIED = regex(r"\w+ (?:has |was |had to be )?(?:died|passed away|put (?:down|to sleep))\b")
 _NO_VALUE = {Attribute.STUDY: "uni university college school course degree", **dict.fromkeys(_WORK, "job work")}
 _SEVERAL = frozenset({"two", "three", "four", "five", "2", "3", "4", "5", "both", "several"})
 _NO_PLACE = frozenset(
@@ -63,6 +64,7 @@ def settled(statements: Sequence[Statement]) -> list[Statement]:
         )
         if is_plain and new.attribute is not Attribute.DEATH:  # most lines, which can settle only a plan or a denial
             near = [other for other in open_ended[-MOST_WEIGHED:] if found[other].attribute is new.attribute]
+            near += kinds.get(Attribute.PET, [])[-MOST_WEIGHED:] if _SOMEONE_DIED.match(new.words) else []
         else:
             near = [
                 other for kind, others in kinds.items() if _may_bear_on(new, kind) for other in others[-MOST_WEIGHED:]
@@ -84,7 +86,8 @@ def ended_by(new: Statement, standing: Sequence[Statement]) -> list[Statement]:
     if new.hedged or new.change is Change.POSSIBLE or new.attribute in HAPPENINGS:
         return []
     lasting = [one for one in standing if one.attribute not in HAPPENINGS and one.intent is not Intent.TASK]
-    if new.attribute is Attribute.PET and new.change is Change.ENDS and (pets := _pets_named(new, lasting)):
+    is_of_a_pet = (new.attribute is Attribute.PET and new.change is Change.ENDS) or _SOMEONE_DIED.match(new.words)
+    if is_of_a_pet and (pets := _pets_named(new, lasting)):
         return pets
     if new.about and new.attribute is Attribute.DEATH:
         return _of_the_dead(new, lasting)

@@ -145,7 +145,9 @@ def _dealing_of_others(clause: Clause) -> Clause | None:
     """Contact, gifts and loans are the speaker's. Between two other people they are only news."""
     if clause.act is not Act.STATE or clause.attribute not in DEALINGS or clause.mine or not clause.all(Role.OTHER):
         return None
+    opening = words_between(clause, clause.start, clause.all(Role.PERSON, Role.OTHER)[0].start)
     is_of_others = word_set("people.self").isdisjoint(words_of(clause.text))
+    is_of_others &= clause.attribute is not Attribute.CONTACT or "with" not in words_of(opening)  # "lunch with Jo"
     return replace(clause, attribute=Attribute.NONE) if is_of_others else None
 
 

@@ -42,6 +42,7 @@ ASKS = {
 }
 _PREDICATES = (Attribute.NONE, Attribute.HEALTH, Attribute.HABIT)
 _WHO = regex(r"(?i)\bwho(?:['’]?s)?\b")
+_WHO_WORKS_UNDER = regex(r"(?i)who (?:works (?:for|under)|reports to) ")
 _OF_A_DAY = frozenset({"what", "did", "was", "were", "i", "we", "do", "doing", "get", "up", "to", "happened", "on"})
 _WORD = regex(r"[^\W\d_]+")
 _TOPICS = {Attribute.LIKE: Topic.LIKE, Attribute.DISLIKE: Topic.DISLIKE, Attribute.WISH: Topic.GIFT}
@@ -61,6 +62,8 @@ def asking(clause: Clause, scene: Scene) -> Proposal:
     """The handler of every question about people, days and the vault at large."""
     clause = _with_role_as_item(_with_every_name(clause, scene))
     plan = _plan(clause, scene)
+    if clause.people and _WHO_WORKS_UNDER.fullmatch(clause.message, clause.start, clause.people[0].start):
+        plan = plan.model_copy(update={"attribute": Attribute.RELATION, "item": "reports"})
     ask, attribute = plan.ask, clause.attribute
     named = [span for span in clause.people if not _is_the_speaker(span)]
     is_of_a_note = ask in (Ask.SECTION, Ask.WHO) and not named and attribute in (Attribute.NONE, Attribute.PROPERTY)
