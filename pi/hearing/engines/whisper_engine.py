@@ -28,6 +28,7 @@ _MAY_HAVE_LOST_ITS_NOT = re.compile(r"(?<=\w )(?:is|are|was|can|could|does|has)(
 # In blurred speech, Whisper takes names from its prompt. A name's log-probability without one; a token's mean with it.
 ONLY_PROMPTED, BLURRED = -13.0, -0.25
 MORE_THAN_A_PHRASE_SECONDS = 3
+LIKELY_SILENT = 0.35  # the probability that nothing was said
 MADE_UP = -0.8  # a token's mean log-probability
 # It names nobody, so that an echo of it could never be filed as a fact.
 STYLE = "remember who likes what and who hates or loathes it. Gift ideas for those who love it or are allergic to it."
@@ -102,6 +103,8 @@ class _WhisperDictation:
         is_scrap = len(WORD.findall(guesses[0].text.removeprefix(opening))) <= SCRAP_WORDS
         if opening and is_scrap and guesses[0].likelihood < MADE_UP:
             return Transcript(opening), 0  # made to say the phrase, it has gone on into the silence after it
+        if self._wake and not opening and is_scrap and guesses[0].silence > LIKELY_SILENT:
+            return Transcript(""), 0  # the clatter after the phrase
         whole = (guess for guess in guesses if guess.tokens >= CUT_SHORT * guesses[0].tokens)
         candidates = [Candidate(guess.text, guess.likelihood * guess.tokens) for guess in whole]
         heard = choose(candidates, self._names, self._phrase)
@@ -155,7 +158,8 @@ def _echoes(guess: Guess, prompt: str, phrase: str) -> bool:
     """Where it can't make out the words, Whisper fills in from its prompt."""
     said, prompted = (WORD.findall(text.replace(phrase, "").lower()) for text in (guess.text, prompt))
     runs = {tuple(prompted[at : at + ECHO_WORDS]) for at in range(len(prompted) - ECHO_WORDS + 1)}
-    return any(tuple(said[at : at + ECHO_WORDS]) in runs for at in range(len(said)))
+    is_shuffled = len(said) > ECHO_WORDS and set(said) <= set(WORD.findall(STYLE.lower())) <= set(prompted)
+    return is_shuffled or any(tuple(said[at : at + ECHO_WORDS]) in runs for at in range(len(said)))
 
 
 def _said_once(command: str, phrase: WakePhrase) -> str:

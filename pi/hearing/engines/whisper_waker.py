@@ -17,7 +17,7 @@ PROMPTED_USUAL = -8.0
 ECHO_HIDES = 2.0  # of the evidence, at most
 OUTDONE_BY = 6.0  # in log-probability
 CLEARLY_HEARD = -0.6  # a token's mean log-probability
-RIVAL_LIKELIHOODS, RIVAL_FAVOURS = (-2.2, -1.2), (1.5, -2.0)  # of other words; what evidence gains at each
+RIVAL_LIKELIHOODS, RIVAL_FAVOURS = (-2.2, -1.2, -0.9), (1.5, -2.0, -3.0)  # of other words; the evidence gained
 SKIM_TOKENS = 8
 
 
