@@ -80,8 +80,21 @@ def words_between(clause: Clause, start: int, end: int, *, without: Iterable[Spa
     text = " ".join(part.strip(" ") for part in parts if part.strip(" "))
     if len(parts) > 1:
         text = _LOOSE_MARKS.sub(r"\1", text).lstrip(" .!?-–—")
-    words = (word for word in text.split(" ") if word.strip(",.").lower() not in word_set("speech.hesitations"))
-    return " ".join(words).strip(" \n,;:")
+    return without_hesitations(text).strip(" \n,;:")
+
+
+def without_hesitations(text: str) -> str:
+    """ "The ER" and "8 mm" have none."""
+    words = text.split(" ")
+
+    def is_one(at: int) -> bool:
+        word, before = words[at].strip(",."), words[at - 1].lower() if at else ""
+        if word.lower() not in word_set("speech.hesitations") or (word.isupper() and not text.isupper()):
+            return False
+        is_a_unit = word.lower() == "mm" and (before[-1:].isdigit() or lexicon("numbers.cardinals").label([before]))
+        return not (is_a_unit or (before == "the" and word.lower() == "er" and at == len(words) - 1))
+
+    return " ".join(word for at, word in enumerate(words) if not is_one(at))
 
 
 def is_private(clauses: Sequence[Clause]) -> bool:
@@ -99,6 +112,8 @@ def is_private(clauses: Sequence[Clause]) -> bool:
 def _is_idle(span: Span, clause: Clause) -> bool:
     words = words_of(span.text)
     match span.role:
+        case Role.LEAD if len(words) == 1 and words[0] in word_set("speech.hesitations"):
+            return False  # it goes anyway, if it is one
         case Role.LEAD:
             return not unlisted(words, EMPTY) and _stands_apart(span, clause)
         case Role.KEEP:

@@ -65,6 +65,8 @@ class Parser:
             return [self._clause(text, tokens, outputs, range(*ends)) for ends in pairwise([0, *places, len(begins)])]
 
         clauses = cut(cuts)
+        if described := [at for at, pair in zip(cuts, pairwise(clauses), strict=True) if _describes(*pair)]:
+            clauses = cut([at for at in cuts if at not in described])
         if spaced and not cuts and clauses[0].act is not Act.STATE:
             # A statement must not be lost in a question or a request that it runs into.
             parts = cut([max(spaced, key=begins.__getitem__)])
@@ -112,6 +114,13 @@ def _likeliest(scores: Vectors, labels: tuple[Label, ...]) -> tuple[Label, float
     return labels[int(mean.argmax())], float(1 / np.exp(mean - mean.max()).sum())
 
 
+def _describes(before: Clause, clause: Clause) -> bool:
+    """In "has a sister called Hana who lives in Osaka", nobody asks who lives there."""
+    ends_in_someone = any(span.end >= before.start + len(before.text) for span in before.all(Role.OTHER, Role.RELATIVE))
+    is_relative = words_of(clause.text)[:1] == ("who",) and not clause.text.endswith("?")
+    return before.act is Act.STATE and is_relative and ends_in_someone
+
+
 def _is_unmarked(text: str, tokens: Tokens, word: int) -> bool:
     """Somebody who writes a capital and a full stop would have marked a new clause too, with a comma or an "and"."""
     start, end = tokens.bounds[word]
@@ -139,12 +148,12 @@ def _spans(text: str, tokens: Tokens, outputs: dict[str, Vectors], words: range)
 
 
 def _unbroken(text: str, spans: list[Span]) -> tuple[Span, ...]:
-    """No thing begins within a word of the one before it, or straight after a "with" that ends that one."""
+    """No thing begins within a word of the one before it, or straight after a colon or a "with" that ends that."""
     whole: list[Span] = []
     for span in spans:
         last = whole[-1] if whole and span.role is Role.ITEM and whole[-1].role in (Role.ITEM, Role.QUALIFIER) else None
         gap = text[last.end : span.start] if last else ","
-        if last and (not set(gap) & set(" \n\t,;/&+") or (gap == " " and _OPEN_END.search(last.text))):
+        if last and (not set(gap) & set(" \n\t,;/&+") or gap == ": " or (gap == " " and _OPEN_END.search(last.text))):
             whole[-1] = replace(last, end=span.end, text=text[last.start : span.end])
         else:
             whole.append(span)

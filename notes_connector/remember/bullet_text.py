@@ -8,7 +8,7 @@ from notes_connector.memory.resolver import is_pronoun, is_speaker
 from notes_connector.memory.rough_times import is_rough
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause, Span
-from notes_connector.parse.excuses import EMPTY, says_nothing, unlisted, words_between, words_kept
+from notes_connector.parse.excuses import EMPTY, says_nothing, unlisted, without_hesitations, words_between, words_kept
 from notes_connector.parse.guards import DEALINGS
 from notes_connector.parse.labels import Attribute, Change, Intent, Role
 from notes_connector.text.lexicon import lexicon, word_set
@@ -33,7 +33,7 @@ _DAY_WORDS = frozenset({"today", "yesterday", "on", "last", "the", "day", "befor
 
 def tidy(said: str) -> str:
     """Without hesitations or closing marks, and with the apostrophes that speech leaves out."""
-    words = [word for word in said.split() if word.strip(",.").lower() not in word_set("speech.hesitations")]
+    words = without_hesitations(" ".join(said.split())).split()
     text = " ".join(lexicon("wording.apostrophes").label([word]) or word for word in words).strip(" ,;:")
     is_abbreviated = "." in text.rpartition(" ")[2].rstrip(".") and text[-2:-1].isupper()
     return text if is_abbreviated else text.rstrip(".!, ") or said

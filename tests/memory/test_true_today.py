@@ -35,6 +35,7 @@ def check(reply, says="", omits=""):
         ("Took up wildlife photography", "Has Ines earned any money from her photography?", None),
         ("Teaches yoga", "Does Ines teach yoga to children?", None),
         ("Teaches yoga", "does Ines still teach yoga these days", "yes"),
+        ("Has a dog called Rex", "I can't remember, does Ines have a dog", "yes"),
         ("Vegan", "can Ines eat chicken", "no"),
         ("Vegan", "can Ines eat lentils", None),
         ("Vegan; No longer vegan", "can Ines eat chicken", None),

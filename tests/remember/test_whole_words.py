@@ -35,6 +35,8 @@ YESTERDAY = TODAY - timedelta(1)
             "@fact @like [p Greta] likes [i figs] // @fact @dislike but [p Zelda] doesn't",
             ["Greta: Likes > Food: Figs", "Zelda: Important Details: Greta likes figs, Zelda doesn't"],
         ),
+        ("@fact [lead er] [p Greta] is a nurse in the ER", ["Greta: Important Details: Is a nurse in the ER"]),
+        ("@fact [p Greta] knits with um 8 [lead mm] needles", ["Greta: Important Details: Knits with 8 mm needles"]),
         ("@fact @relation my [i aunt]'s name is [p Ros]", ["Ros: Relationship: My aunt"]),
         (
             "@fact @dislike [p Greta] doesn't like [i queues] but she never says anything",

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from notes_connector.core.messages import Reply
+from notes_connector.core.regexes import regex
 from notes_connector.memory.dossier import Dossier
 from notes_connector.memory.food_meanings import allergen_in
 from notes_connector.memory.lapses import are_alike, gives, shuns
@@ -22,6 +23,7 @@ from notes_connector.text.words import Spans, words_of
 
 _WANTED = (Match.SAME, Match.QUALIFIED, Match.NARROWER)
 _ANYTHING = frozenset({"", "anything", "something", "food", "foods", "pet", "pets", "animals", "job", "work"})
+_CANNOT_HAVE = regex(r"\b(?:cant|cannot) (?!remember|recall|think)(?:\w+ ){0,3}have\b")
 _VERBS = {Attribute.LIKE: "likes", Attribute.DISLIKE: "dislikes"}
 
 
@@ -97,7 +99,7 @@ def asks_if_safe(asking: Asking) -> bool:
 
 
 def asks_of_eating(asking: Asking) -> bool:
-    is_barred = "have" in asking.words and not {"cant", "cannot"}.isdisjoint(asking.words)
+    is_barred = bool(_CANNOT_HAVE.search(" ".join(words_of(asking.question))))
     return is_barred or not word_set("recall/questions.consume").isdisjoint(asking.words | {*words_of(asking.item)[:1]})
 
 
