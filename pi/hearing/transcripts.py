@@ -91,7 +91,9 @@ def is_passing_remark(command: str) -> bool:
 
 
 def as_meant(command: str) -> str:
-    """Without the question mark that a recogniser puts after "could you note that...", which asks nothing."""
+    """Without a recogniser's misleading mark: "?" after "could you note that...", or "." after a question."""
+    if not {*ASKING, "am"}.isdisjoint(_words(command)[:1]):
+        return command.removesuffix(".")
     return command.removesuffix("?") if tuple(_words(command)[:2]) in POLITE_OPENINGS else command
 
 

@@ -43,6 +43,7 @@ def test_finished(text):
 
 def test_a_polite_request_is_no_question():
     assert as_meant("Could you note that Tom likes figs?") == "Could you note that Tom likes figs"
+    assert as_meant("Am I right that Tom likes figs.") == "Am I right that Tom likes figs"
     assert as_meant("Does Tom like figs?") == "Does Tom like figs?"
 
 
