@@ -16,7 +16,7 @@ from notes_connector.parse.classifier import Classifier
 from notes_connector.parse.clauses import Clause, Span
 from notes_connector.parse.labels import WHAT, WHO, Act, Attribute, Change, Intent, Role
 from notes_connector.parse.span_tags import tagged_words
-from notes_connector.parse.tokens import Tokens, name_words
+from notes_connector.parse.tokens import CAPITAL, KNOWN_NAME, Tokens, name_words
 from notes_connector.parse.tuned_encoder import TunedEncoder
 from notes_connector.text.lexicon import lexicon
 from notes_connector.text.words import words_of
@@ -94,7 +94,7 @@ class Parser:
             intent,
             attribute,
             change,
-            _unbroken(text, sorted(_spans(text, tokens, outputs, words), key=lambda span: span.start)),
+            _unbroken(text, _without_strays(list(_spans(text, tokens, outputs, words)), tokens)),
             mine=_likeliest(outputs["mine"][own], (False, True))[0],
             confidence=confidence,
             attribute_confidence=attribute_confidence,
@@ -145,6 +145,19 @@ def _spans(text: str, tokens: Tokens, outputs: dict[str, Vectors], words: range)
             if any(not mark.isascii() or mark.isalnum() for mark in said) and said not in _ARTICLES:
                 start = text.index(said, start)
                 yield Span(role, start, start + len(said), said, confidence)
+
+
+def _without_strays(spans: list[Span], tokens: Tokens) -> list[Span]:
+    """In order. Within a thing, which is seldom labelled for people, only a capital or a known name marks one."""
+    marked = zip(tokens.bounds, tokens.firsts, strict=True)
+    names = [start for (start, _), first in marked if tokens.traits[first] & (CAPITAL | KNOWN_NAME)]
+    items = [span for span in spans if span.role is Role.ITEM]
+
+    def is_stray(span: Span) -> bool:
+        is_within = span.role is Role.OTHER and any(one.start <= span.start < span.end <= one.end for one in items)
+        return is_within and not any(span.start <= start < span.end for start in names)
+
+    return sorted((span for span in spans if not is_stray(span)), key=lambda span: span.start)
 
 
 def _unbroken(text: str, spans: list[Span]) -> tuple[Span, ...]:

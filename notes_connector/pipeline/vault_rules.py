@@ -52,6 +52,7 @@ _NOT_BOUGHT = regex(
     r"(?i)(?:\b(?:did|have)n['’]?t (?:actually )?(?:get|got|buy|bought)(?: \w+){1,3}?(?: yet| after all)?"
     r"|\b(?:ticked|checked|crossed) .+ by (?:mistake|accident))[.!]?$"
 )
+_COULD_NOT = regex(r"(?i)\b(?:could|did|was|were)(?:n['’]?t| not)\b")
 _A_SCORE = regex(r"(?i)an? ")
 _GOES_ON = regex(r"(?i)(?:and|also|plus)\b")
 _ABOUT = regex(r"(?i)(?:tell me|what do (?:i|you|my notes) (?:know|have|say)) (?:about|on)(?: my| the)? ?\??")
@@ -90,6 +91,7 @@ def _new_title(clause: Clause, _: Scene) -> Clause | None:
 def _item_on_the_list(clause: Clause, scene: Scene) -> Clause | None:
     """A doubted removal, or "I didn't get the figs", is meant if each of its things is on the shopping list."""
     is_doubted = clause.intent is Intent.LOOSE and next(iter(clause.chances), None) is Intent.FORGET
+    is_doubted &= not _COULD_NOT.search(clause.text)
     is_denied = _NOT_BOUGHT.search(clause.text) and not _is_asked(clause, tuple(Intent), scene)
     if not (is_doubted or is_denied) or not clause.items or any(not is_speaker(one.text) for one in clause.people):
         return None
