@@ -23,7 +23,7 @@ from scripts.train.token_labels import Targets
 POOLED = {"intents": len(Intent), "attributes": len(Attribute), "changes": len(Change), "mine": 2}
 OUTPUTS = {"starts": 2, "who": tag_count(WHO), "what": tag_count(WHAT)} | POOLED
 # How many messages each round draws, and its peak learning rate.
-ROUNDS = {1: (260_000, 3.5e-4), 2: (220_000, 2e-4)}
+ROUNDS = {1: (260_000, 3.5e-4), 2: (220_000, 2e-4), 3: (150_000, 1e-4)}
 BATCH, LONGEST = 32, 96
 ROUTER_MESSAGES, ROUTER_STRENGTH = 9000, 0.02
 

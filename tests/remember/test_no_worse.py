@@ -10,7 +10,7 @@ from scripts.evaluate.stories import STORIES, play, read_stories
 from scripts.evaluate.verdicts import Grade
 
 # The least right and the most harmful. Processors round 8-bit weights differently, so each has a little slack.
-SENTENCE_FLOOR = (360, 4)
+SENTENCE_FLOOR = (364, 3)
 STORY_FLOORS = {"whole": (43, 0), "time": (43, 0), "people": (43, 0), "vault": (43, 0)}
 
 
