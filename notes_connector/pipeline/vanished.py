@@ -1,7 +1,7 @@
 """Which of the lines that we wrote are no longer in the vault, through no command of ours."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from notes_connector.journal.entries import Entry
 from notes_connector.journal.outcomes import Changes, Written
@@ -39,7 +39,7 @@ class Search:
     def __init__(self, workspace: Workspace) -> None:
         self._vault = vault = workspace.vault
         self.text_of = cache(lambda file: read_text(vault.root / file))
-        self._edits_from = cache(workspace.journal.edits_from)
+        self._edits_from = lru_cache(maxsize=2)(workspace.journal.edits_from)  # each is as long as the history since
         self._changes = cache(workspace.journal.changes)
 
     def is_gone(self, entry: Entry, line: Written, *, skipping: Iterable[str] = ()) -> bool:
