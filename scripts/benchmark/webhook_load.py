@@ -27,6 +27,7 @@ from typing import Any, NamedTuple
 
 from notes_connector.core.messages import Command, Role, Sender, Status
 from notes_connector.pipeline.pipeline import Pipeline
+from notes_connector.pipeline.stale_saves import GRACE_SECONDS
 from notes_connector.vault.workspace import Workspace
 
 CLIENTS = 10
@@ -45,8 +46,10 @@ def sentence(number: int) -> str:
 
 
 def empty_notes(vault: Path) -> None:
+    """Wholly, since a note put back as it was is a stale save, whose lines would all go to the inbox."""
     for person in PEOPLE:
-        (vault / "People" / f"{person}.md").write_text("# Parcels\n")
+        (vault / "People" / f"{person}.md").write_text("")
+    time.sleep(5 * GRACE_SECONDS)  # until the server has seen that they stay empty
 
 
 def make_vault(folder: Path) -> tuple[Path, Path]:
