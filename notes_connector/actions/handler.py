@@ -8,7 +8,7 @@ from notes_connector.memory.conversation import last_entry, last_task, plans_of
 from notes_connector.memory.list_items import boxes_with, telling_words
 from notes_connector.memory.scene import Scene
 from notes_connector.parse.clauses import Clause
-from notes_connector.parse.labels import Intent, Role
+from notes_connector.parse.labels import QUOTING, Intent, Role
 from notes_connector.text.when.corrections import with_the_time_meant
 
 # A question changes nothing, however close "is the party cancelled" is to "the party is cancelled".
@@ -20,11 +20,10 @@ _AS_A_QUESTION = {
     Intent.REMINDER_CANCEL: Intent.REMINDER_LIST,
 }
 _POINTS_BACK = regex(r"(?i)\b(?:it|that|this)(?: one)? (?:to|till|until|back|forward|off|due|for|on|tomorrow|\w+day)\b")
-_QUOTING = (Intent.MAIL_WRITE, Intent.CLIP)  # a "please" or "no" may be part of the letter or the caption
 
 
 def act(clause: Clause, scene: Scene) -> Proposal | None:
-    text = _after_lead_in(clause) if clause.intent in _QUOTING else with_the_time_meant(scene.words(clause))
+    text = _after_lead_in(clause) if clause.intent in QUOTING else with_the_time_meant(scene.words(clause))
     text = without_courtesies(text)
     only_asks = take("a_question", text)[0] is not None and not mentions("a_wish", text)
     intent = _AS_A_QUESTION.get(clause.intent, clause.intent) if only_asks else clause.intent

@@ -168,3 +168,7 @@ class Role(StrEnum):
 # People are tagged apart from the rest, because they may stand inside an item: "send Jess the link".
 WHO = (Role.PERSON, Role.RELATIVE, Role.OTHER)
 WHAT = tuple(role for role in Role if role not in WHO)
+
+
+# A "please", a "no" or a "don't tell anyone" may be part of the letter or the caption.
+QUOTING = (Intent.MAIL_WRITE, Intent.CLIP)

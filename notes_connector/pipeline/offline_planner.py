@@ -16,7 +16,7 @@ from notes_connector.memory.subjects import with_subjects
 from notes_connector.parse.clauses import Clause
 from notes_connector.parse.excuses import says_nothing
 from notes_connector.parse.guards import as_statement, guarded
-from notes_connector.parse.labels import Act, Intent
+from notes_connector.parse.labels import QUOTING, Act, Intent
 from notes_connector.parse.parser import parse
 from notes_connector.parse.second_thoughts import with_the_subject_meant
 from notes_connector.parse.secrecy import without_secrecy
@@ -32,7 +32,6 @@ from notes_connector.vault.workspace import Workspace
 
 SURE = 0.8  # below this confidence in a clause, an LLM in `unsure` mode is consulted
 _CONFIDED = "confided"  # in a turn's context
-_QUOTING = (Intent.MAIL_WRITE, Intent.CLIP)  # "don't tell anyone" may be part of the letter or the caption
 _QUOTED = regex(r"""“.+”|".+"|(?<!\S)['‘].+['’](?!\w)""")
 _GOING_ON = (Intent.MORE, Intent.SAME_FOR, Intent.FIX_ITEM, Intent.FIX_PERSON)
 _STEERING = (Intent.UNDO, Intent.STOP, Intent.REPEAT, Intent.KEEP, Intent.SMALL_TALK, Intent.OTHER, Intent.FIX_PLACE)
@@ -48,7 +47,7 @@ class OfflinePlanner:
         scene = Scene(turn, self._workspace, confided=marked)
         names = self._names_in(turn.view)
         parsed = parse(with_the_subject_meant(rest or text, names), names)
-        if rest != text and any(clause.intent in _QUOTING for clause in parsed):
+        if rest != text and any(clause.intent in QUOTING for clause in parsed):
             parsed = parse(text, names)
         clauses = _further_edit(text, turn) or _quoting_edit(text) or with_notes(guarded(parsed), scene)
         return replace(
@@ -57,9 +56,10 @@ class OfflinePlanner:
 
     def only_secrecy(self, turn: Turn) -> Proposal | None:
         """For a message that only says "keep that private": the last one is filed again, and the next may be meant."""
-        said, entry = turn.command.text, last_entry(turn)
+        said = turn.command.text
         if without_secrecy(said) != ("", True):
             return None
+        entry = last_entry(turn)
         if not (entry and (entry.files or (entry.reply and entry.reply.status is Status.DONE))) or entry.private:
             return replace(ignoring("All right. What you tell me next is kept privately."), context={_CONFIDED: "next"})
         kinds = {plan["type"] for plan in plans_of(entry)}

@@ -167,8 +167,10 @@ def _after_is(words: str) -> str:
 def _ellipsis(clause: Clause, scene: Scene) -> str | None:
     """In "Karen isn't my boss any more, Steve is", Steve is "my boss"."""
     at = scene.clauses.index(clause) if clause in scene.clauses else 0
+    if not at:
+        return None
     said = words_of(words_between(clause, clause.start, clause.end, without=clause.people))
-    if not at or unlisted(said, (*EMPTY, "things.negations")):
+    if unlisted(said, (*EMPTY, "things.negations")):
         return None
     before = scene.clauses[at - 1]
     if not (old := before.all(Role.OLD)) or before.attribute is not clause.attribute:

@@ -100,7 +100,8 @@ def set_value(clause: Clause, scene: Scene) -> Proposal | None:
         named = key if key or state_named(value) else _key_among(spare, shelf) or "rating" * is_score(value)
         if named and "status" not in keys_like(named):
             offered = [*clause.items, *(span.text for span in clause.all(Role.WHEN))] or [value]
-            fitting = [one for one in offered if not is_misfit(one, shelf.key_for(named), scene)]
+            held = shelf.key_for(named)
+            fitting = [one for one in offered if not is_misfit(one, held, scene)]
             if not fitting or (fitting[0] != value and len(fitting) > 1):
                 return to_inbox(scene.words(clause), f"That doesn't look like a value for {named}.")
             return doing(*_valued(shelf, named, fitting[0], clause))

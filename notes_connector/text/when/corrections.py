@@ -14,9 +14,11 @@ def with_the_time_meant(text: str) -> str:
         before, after = text[: mark.start()].split(" "), text[mark.end() :].split(" ")
         for length in range(min(LONGEST_TIME_WORDS, len(after)), 0, -1):
             new, rest = " ".join(after[:length]), after[length:]
+            if not (kinds := _kinds(new)):
+                continue
             for start in range(max(0, len(before) - LONGEST_TIME_WORDS), len(before)):
                 old = " ".join(before[start:])
-                if (kinds := _kinds(new)) and kinds == _kinds(old):
+                if kinds == _kinds(old):
                     kept = before[: start + (before[start].lower() == "at" and after[0].lower() != "at")]
                     half = _HALF.search(old) if new.strip(",").isdecimal() else None
                     return " ".join([*kept, f"{new.strip(',')} {half[0]}" if half else new, *rest])
