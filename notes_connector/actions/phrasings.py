@@ -103,3 +103,8 @@ def split_names(text: str) -> list[str]:
 
 def counted(count: int, noun: str) -> str:
     return f"{count or 'no'} {noun}{'' if count == 1 else 's'}"
+
+
+def moving_in(text: str) -> Slots:
+    """What "push it back" or "postpone" says of the way that an event or a reminder moves."""
+    return take("moving", text, anywhere=True)[0] or take("move_event", text)[0] or {}

@@ -46,9 +46,7 @@ def _is_private_place(place: Place, vault: Vault) -> bool:
 
 
 def _privately(plan: Plan, vault: Vault, said: str = "") -> Plan:
-    if isinstance(plan, InboxPlan):
-        return plan.model_copy(update={"private": True})
-    if isinstance(plan, CreatePlan):
+    if isinstance(plan, InboxPlan | CreatePlan):
         return plan.model_copy(update={"private": True})
     if not isinstance(plan, MemoryPlan) or is_private(plan, vault):
         return plan

@@ -63,7 +63,8 @@ def _named(people: Sequence[Person], scene: Scene) -> Person | str | None:
         known = scene.view.people_named(name)
         return known[0] if len(known) == 1 else None if known else name
     mentions = [span.text for span in clause.people if span.text and not is_pronoun(span.text)]
-    mentions = mentions[spans.words[:2] in (("i", "mean"), ("i", "meant")) and mentions[:1] in (["I"], ["i"]) :]
+    if spans.words[:2] in (("i", "mean"), ("i", "meant")) and mentions[:1] in (["I"], ["i"]):
+        mentions = mentions[1:]
     if clause.intent is Intent.FIX_PERSON and mentions and not is_negated(scene.said.lower().removeprefix("no")):
         spans = Spans(mentions[0])
     skipped = word_set("conversation.padding") | {"no", "nope", "neither", "yes"}

@@ -100,7 +100,7 @@ def _set(name: str, clause: Clause, subject: Subject, scene: Scene) -> Proposal 
 def _one_of_several(name: str, said: str, subject: Subject) -> Property | None:
     """ "His work number" is the `work` under `phone`, or `work phone`."""
     kind, words = standard_key(name), set(words_of(said))
-    if kind not in ("phone", "email", "address") or not subject.note:
+    if kind not in _SEVERAL or not subject.note:
         return None
     for one in subject.note.properties.values():
         key = words_of(" ".join(one.path).replace("_", " "))

@@ -7,7 +7,17 @@ from zoneinfo import ZoneInfo
 from notes_connector.actions.action_plans import EventAddPlan, EventCancelPlan, EventInvitePlan, EventMovePlan
 from notes_connector.actions.calendar.agenda import hours_meant
 from notes_connector.actions.open_request import Missing, Need
-from notes_connector.actions.phrasings import capitalised, drop, is_only, mentions, split_names, take, trim, wording
+from notes_connector.actions.phrasings import (
+    capitalised,
+    drop,
+    is_only,
+    mentions,
+    moving_in,
+    split_names,
+    take,
+    trim,
+    wording,
+)
 from notes_connector.actions.request import (
     OnlyAStatement,
     Request,
@@ -100,7 +110,7 @@ def read_cancel(request: Request) -> EventCancelPlan:
 
 def read_move(request: Request) -> EventMovePlan:
     source, target = split_at_destination(drop("in_the_diary", request.text))
-    way = (take("moving", source, anywhere=True)[0] or take("move_event", source)[0] or {}).get("way", 1)
+    way = moving_in(source).get("way", 1)
     minutes, source = (None, source) if target else take_minutes(source, request)
     old = request.when(source, need=Need.FROM)
     plan = EventMovePlan(

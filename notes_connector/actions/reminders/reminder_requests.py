@@ -11,7 +11,7 @@ from notes_connector.actions.action_plans import (
     ReminderMovePlan,
 )
 from notes_connector.actions.open_request import Missing, Need
-from notes_connector.actions.phrasings import capitalised, drop, is_only, mentions, take, trim, wording
+from notes_connector.actions.phrasings import capitalised, drop, is_only, mentions, moving_in, take, trim, wording
 from notes_connector.actions.reminders.timing import Timing, only_timing, timing_of
 from notes_connector.actions.request import Request, only_when, split_at_destination, take_minutes
 from notes_connector.actions.titles import fitting, telling_words
@@ -223,7 +223,7 @@ def read_move(request: Request) -> ReminderMovePlan:
 def _shifted(text: str, request: Request) -> ReminderMovePlan | None:
     """ "Push it back a week" counts from the task's own day, and "snooze it for a week" from now."""
     minutes, rest = take_minutes(text, request)
-    way = (take("moving", rest, anywhere=True)[0] or take("move_event", rest)[0] or {}).get("way")
+    way = moving_in(rest).get("way")
     if not (minutes and way) or mentions("from_now", text):
         return None
     old = request.when(rest, need=Need.FROM)
